@@ -1,0 +1,189 @@
+#include "formats/bytes.hpp"
+
+#include "model/error.hpp"
+#include "model/input_limits.hpp"
+#include "model/pattern.hpp"
+#include "model/text.hpp"
+
+#include <iconv.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <memory>
+
+namespace overrun {
+namespace {
+
+/// The length of the UTF-8 character that starts `text`, or 0.
+std::size_t character_length(std::string_view text) {
+  const auto byte = [&](std::size_t i) {
+    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
+  };
+  const int lead = byte(0);
+  if (lead < 0x80) return lead == 0 ? 0 : 1;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  const int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  const int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+  if (byte(1) < least || byte(1) > most) return 0;
+  for (std::size_t i = 2; i < length; ++i) {
+    if ((byte(i) & 0xC0) != 0x80) return 0;
+  }
+  return length;
+}
+
+const char* utf16_flavour(std::string_view bytes) {
+  if (bytes.size() < 4) return nullptr;
+  const auto zero = [&](std::size_t i) { return bytes[i] == '\0'; };
+  if (bytes.starts_with("\xFF\xFE") || (!zero(0) && zero(1) && !zero(2) && zero(3)))
+    return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF") || (zero(0) && !zero(1) && zero(2) && !zero(3)))
+    return "UTF-16BE";
+  return nullptr;
+}
+
+std::string from_utf16(std::string bytes, const char* flavour) {
+  std::string text(bytes.size() * 3 / 2 + 4, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  auto in_left = bytes.size();
+  auto out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", flavour);
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left > 0) throw Error("is damaged UTF-16 at byte {}", bytes.size() - in_left);
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+void unify_line_ends(std::string& text) {
+  if (!contains(text, "\r")) return;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char next = text[i + 1];
+    if (text[i] == '\r' && (next == '\n' || next == '\r')) continue;
+    text[kept++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(kept);
+}
+
+}  // namespace
+
+bool is_gzip(std::string_view bytes) {
+  return bytes.starts_with("\x1f\x8b");
+}
+
+std::string inflate_bytes(std::string_view bytes, std::size_t most_bytes) {
+  z_stream stream{};
+  constexpr int gzip_or_zlib = 15 + 32;
+  if (inflateInit2(&stream, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, inflateEnd);
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  std::string result;
+  std::array<char, 1 << 15> chunk;
+  while (true) {
+    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
+    stream.avail_out = chunk.size();
+    const int state = inflate(&stream, Z_NO_FLUSH);
+    if (state != Z_OK && state != Z_STREAM_END)
+      throw Error("holds compressed data that is damaged or cut off");
+    const auto count = chunk.size() - stream.avail_out;
+    if (result.size() + count > most_bytes) {
+      throw Error("inflates past the limit of {} MiB", most_bytes / input_limits::mebibyte);
+    }
+    result.append(chunk.data(), count);
+    if (state != Z_STREAM_END) continue;
+    if (!is_gzip(bytes.substr(bytes.size() - stream.avail_in))) return result;
+    inflateReset(&stream);  // gzip files may be concatenated
+  }
+}
+
+std::optional<std::string> decode_base64(std::string_view text) {
+  constexpr std::string_view alphabet =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  unsigned bits = 0;
+  int count = 0;
+  for (const char c : text) {
+    if (c == '=' || c == ' ' || c == '\t' || c == '\r' || c == '\n') continue;
+    const auto value = alphabet.find(c);
+    if (value == std::string_view::npos) return std::nullopt;
+    bits = (bits << 6) | static_cast<unsigned>(value);
+    count += 6;
+    if (count >= 8) {
+      count -= 8;
+      bytes += static_cast<char>((bits >> count) & 0xFF);
+    }
+  }
+  return bytes;
+}
+
+std::string repair_utf8(std::string bytes) {
+  std::string repaired;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < bytes.size();) {
+    const auto byte = static_cast<unsigned char>(bytes[at]);
+    if (const auto length =
+            byte > 0 && byte < 0x80 ? 1 : character_length(std::string_view(bytes).substr(at))) {
+      at += length;
+      continue;
+    }
+    repaired.append(bytes, copied, at - copied);
+    if (byte != 0)
+      repaired += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
+    copied = ++at;
+  }
+  if (copied == 0) return bytes;
+  return repaired.append(bytes, copied);
+}
+
+std::string decode_file(std::string bytes) {
+  if (is_gzip(bytes)) bytes = inflate_bytes(bytes, input_limits::file_bytes);
+  if (const auto* flavour = utf16_flavour(bytes)) bytes = from_utf16(std::move(bytes), flavour);
+  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  unify_line_ends(bytes);
+  return repair_utf8(std::move(bytes));
+}
+
+std::string clean_output(std::string_view raw) {
+  auto text = repair_utf8(std::string(raw));
+  unify_line_ends(text);
+  if (contains(text, "[NON-")) text = replace_all(text, "[NON-XML-CHAR-0x1B]", "\x1b");
+  if (contains(text, "\x1b")) {
+    // The first form is a hidden note of Jenkins.
+    static const Pattern escapes(R"(\x1b\[8mha:[^\x1b]*\x1b\[0m|\x1b\[[0-9;?]*[A-Za-z]|\x1b\(B)");
+    RE2::GlobalReplace(&text, escapes, "");
+  }
+  if (contains(text, "]<std")) {
+    static const Pattern rank_tags(R"(\[[\w@.,-]{1,80}\]<std(?:out|err)>:)");
+    RE2::GlobalReplace(&text, rank_tags, "");
+  }
+  return text;
+}
+
+std::optional<double> parse_seconds(std::string_view text) {
+  text = trim(text);
+  if (text.ends_with('s')) text = trim(text.substr(0, text.size() - 1));
+  std::string plain(text);
+  // Spaces, apostrophes and no-break spaces only ever group digits.
+  std::erase_if(plain, [](char c) { return c == ' ' || c == '\'' || (c & 0x80) != 0; });
+  if (const auto comma = plain.rfind(','); comma != std::string::npos) {
+    const auto dot = plain.rfind('.');
+    const bool decimal_comma = dot == std::string::npos ? plain.find(',') == comma : dot < comma;
+    std::erase(plain, decimal_comma ? '.' : ',');
+    std::ranges::replace(plain, ',', '.');
+  }
+  double value = 0;
+  const auto* end = plain.data() + plain.size();
+  const auto [stop, error] =
+      std::from_chars(plain.data() + (plain.starts_with('+') ? 1 : 0), end, value);
+  if (error != std::errc() || stop != end || !(value >= 0 && value <= input_limits::seconds)) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+}  // namespace overrun

@@ -1,0 +1,314 @@
+#include "formats/cdash.hpp"
+
+#include "formats/readers.hpp"
+#include "model/error.hpp"
+#include "model/input_limits.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace overrun::cdash {
+namespace {
+
+/// Places instants on testing days by the one day boundary that each reply gives.
+class Calendar {
+ public:
+  explicit Calendar(const Json& reply)
+      : day(parse_day(reply["date"].text())),
+        day_start(instant_from_epoch(reply["unixtimestamp"].number().value_or(0))),
+        local_day_start_(parse_time(reply["startdate"].text(), "%A, %B %d %Y %T")) {}
+
+  Day testing_day(Instant instant) const {
+    if (!day || !day_start) return day_of(instant);
+    return *day + std::chrono::floor<Days>(instant - *day_start);
+  }
+
+  Instant read(const std::string& text) const {
+    if (const auto instant = parse_instant(text)) return *instant;
+    // The zone's name is ambiguous, but the reply shows its own day start in both forms.
+    const auto local = parse_instant(text.substr(0, 19));
+    if (!local || !day_start || !local_day_start_) {
+      throw Error("holds a build start time that cannot be read: '{}'", shortened(text, 60));
+    }
+    return *local - (*local_day_start_ - *day_start);
+  }
+
+  std::optional<Day> day;
+  std::optional<Instant> day_start;
+
+ private:
+  std::optional<Instant> local_day_start_;
+};
+
+std::optional<std::int64_t> number_after(std::string_view link, std::string_view label) {
+  const auto at = link.find(label);
+  if (at == std::string_view::npos) return std::nullopt;
+  link.remove_prefix(at + label.size());
+  return parse_integer(link.substr(0, link.find_first_not_of("0123456789")));
+}
+
+/// The id in `test/7`, `tests/7` or `testDetails.php?test=7&build=9`, and likewise for builds.
+std::optional<std::int64_t> id_in(std::string_view link, std::string_view parameter) {
+  if (const auto id = number_after(link, parameter)) return id;
+  return parse_integer(link.substr(link.rfind('/') + 1));
+}
+
+std::string run_link(std::string_view link, const std::string& base) {
+  if (base.empty()) return "";
+  if (contains(link, "test=")) return base + "/testDetails.php?test={test}&build={build}";
+  return base + (contains(link, "tests/") ? "/tests/{test}" : "/test/{test}");
+}
+
+std::string build_link(std::int64_t id, const std::string& base) {
+  return base.empty() ? "" : fmt::format("{}/buildSummary.php?buildid={}", base, id);
+}
+
+Run run_of(const Json& row, std::string name) {
+  Run run{.test = std::move(name), .detail = std::string(trim(row["details"].text()))};
+  const auto status = lower(row["status"].text());
+  if (run.test.empty()) throw Error("holds a test row without a name");
+  if (status == "failed") {
+    run.status = contains(run.detail, "Timeout") ? Status::timeout : Status::failed;
+  } else if (status == "not run" || status == "notrun") {
+    run.status = Status::skipped;
+  } else if (status != "passed") {
+    throw Error("gives test {} the unknown status '{}'", shortened(run.test, 200),
+                shortened(status, 40));
+  }
+  run.labels = row["labels"].text();
+  return run;
+}
+
+Extent extent_of(const Json& filters) {
+  auto extent = Extent::complete;
+  for (const auto& filter : filters.items()) {
+    // An unfiltered reply echoes one filter with no value.
+    if (!filter["value"].text().empty())
+      extent = std::min(extent, extent_under_filter(filter["field"].text()));
+    extent = std::min(extent, extent_of(filter["filters"]));
+  }
+  return extent;
+}
+
+BuildState state_of(const Json& build) {
+  if (build["configure"]["error"].flag()) return BuildState::configure_failed;
+  return build["compilation"]["error"].flag() ? BuildState::build_failed : BuildState::ok;
+}
+
+std::string unescape_html(std::string text) {
+  for (const auto& [entity, character] : {std::pair{"&lt;", "<"},
+                                          {"&gt;", ">"},
+                                          {"&quot;", "\""},
+                                          {"&apos;", "'"},
+                                          {"&#039;", "'"},
+                                          {"&amp;", "&"}}) {
+    text = replace_all(text, entity, character);
+  }
+  return text;
+}
+
+/// CDash lists files, so a commit appears once for each.
+void add_commit(Commit commit, std::vector<Commit>& commits) {
+  if (commit.id.empty() || commit.id == "Unknown") return;
+  if (std::ranges::find(commits, commit.id, &Commit::id) == commits.end())
+    commits.push_back(std::move(commit));
+}
+
+}  // namespace
+
+Extent extent_under_filter(std::string_view field) {
+  static const Names of_outcome{"status", "details", "time", "testoutput", "timestatus"};
+  static const Names of_test{"testname", "label", "subproject", "subprojects"};
+  return has(of_outcome, field) ? Extent::by_outcome
+         : has(of_test, field)  ? Extent::some
+                                : Extent::complete;
+}
+
+std::optional<std::string> error_in(const Json& reply) {
+  if (reply["requirelogin"].flag()) return "login required";
+  if (reply["error"]) return shortened(one_line(reply["error"].text()), 300);
+  return std::nullopt;
+}
+
+Index read_index(const Json& reply, const std::string& base) {
+  const Calendar calendar(reply);
+  Index index{reply["projectname"].text(), calendar.day, calendar.day_start};
+  std::set<std::int64_t> seen;  // "latest" groups repeat builds
+  for (const auto& group : reply["buildgroups"].items()) {
+    for (const auto& row : group["builds"].items()) {
+      if (row["expectedandmissing"].flag() && index.day) {
+        index.missing.push_back({index.project, row["site"].text(), row["buildname"].text(),
+                                 group["name"].text(), *index.day});
+      }
+      const auto id = row["id"].integer();
+      const auto started = instant_from_epoch(row["builddatefull"].number().value_or(0));
+      if (!id || !started || !seen.insert(*id).second) continue;
+      IndexBuild build{.id = *id};
+      for (const auto* count : {"pass", "fail", "notrun"})
+        build.test_count += row["test"][count].integer().value_or(0);
+      auto& submission = build.submission;
+      submission.project = index.project;
+      // In the view of a parent's children, the names stand at the top.
+      submission.site = (row["site"] ? row : reply)["site"].text();
+      submission.build = (row["buildname"] ? row : reply)["buildname"].text();
+      submission.group = group["name"].text();
+      submission.started = *started;
+      submission.ended = *started + Seconds(std::clamp<std::int64_t>(
+                                        row["timefull"].integer().value_or(0), 0, 86'400));
+      submission.day = calendar.testing_day(*started);
+      submission.origin = row["buildname"] ? Origin::cdash_index : Origin::cdash_rows;
+      submission.extent = Extent::none;
+      submission.state = state_of(row);
+      submission.has_parts = row["numchildren"].flag();
+      if (reply["updatetype"].text() == "Revision")
+        submission.revision = row["update"]["files"].text();
+      submission.url = build_link(*id, base);
+      if (!base.empty())
+        submission.aliases = {fmt::format("cdash:{}#{}@{}", base, *id, epoch_seconds(*started))};
+      index.builds.push_back(std::move(build));
+    }
+  }
+  return index;
+}
+
+std::vector<BuildRows> read_test_rows(const Json& reply, const std::string& base) {
+  const Calendar calendar(reply);
+  const auto filters = reply["filterdata"];
+  // A row limit keeps the first rows, which are sorted by status.
+  const auto extent = filters["limit"].flag() ? Extent::by_outcome : extent_of(filters["filters"]);
+  std::vector<BuildRows> builds;
+  std::map<std::string, std::size_t> positions;
+  for (const auto& row : reply["builds"].items()) {
+    const auto id = id_in(row["buildSummaryLink"].text(), "buildid=");
+    const auto link = row["testDetailsLink"].text();
+    const auto key = fmt::format("{} {} {} {}", id.value_or(0), row["site"].text(),
+                                 row["buildName"].text(), row["buildstarttime"].text());
+    const auto [position, is_new] = positions.try_emplace(key, builds.size());
+    if (is_new) {
+      auto& submission = builds.emplace_back(BuildRows{.id = id.value_or(0)}).submission;
+      submission.project = reply["projectname"].text();
+      submission.site = row["site"].text();
+      submission.build = row["buildName"].text();
+      submission.group = row["group"].text();
+      submission.started = calendar.read(row["buildstarttime"].text());
+      submission.day = calendar.testing_day(submission.started);
+      submission.origin = Origin::cdash_rows;
+      submission.extent = extent;
+      if (id) submission.url = build_link(*id, base);
+      submission.run_link = run_link(link, base);
+    }
+    auto run = run_of(row, row["testname"].text());
+    if (const auto seconds = row["time"].number();
+        run.status != Status::skipped && seconds >= 0 && seconds <= input_limits::seconds) {
+      run.seconds = seconds;
+    }
+    if (const auto count = row["nprocs"].integer()) run.processors = static_cast<int>(*count);
+    run.server_test = id_in(link, "test=");
+    run.server_build = id;
+    builds[position->second].submission.runs.push_back(std::move(run));
+  }
+  return builds;
+}
+
+std::optional<BuildRows> read_test_details(const Json& reply) {
+  const auto test = reply["test"];
+  if (!test["test"]) return std::nullopt;
+  BuildRows rows{.id = test["buildid"].integer().value_or(0)};
+  auto run = run_of(test, test["test"].text());
+  run.command = test["command"].text();
+  if (test["output"]) run.output = test["output"].text();
+  for (const auto& measurement : test["measurements"].items()) {
+    const auto count = measurement["value"].integer();
+    if (count && measurement["name"].text() == "Processors")
+      run.processors = static_cast<int>(*count);
+  }
+  auto& submission = rows.submission;
+  submission.project = reply["projectname"].text();
+  submission.site = test["site"].text();
+  submission.build = test["build"].text();
+  submission.day = Calendar(reply).day.value_or(Day{});
+  submission.runs.push_back(std::move(run));
+  return rows;
+}
+
+std::vector<Commit> read_commits(const Json& reply) {
+  std::vector<Commit> commits;
+  const auto groups = reply["updategroups"].items();
+  if (groups.empty()) return commits;
+  // The later groups are locally modified and conflicting files.
+  for (const auto& directory : groups.front()["directories"].items()) {
+    for (const auto& file : directory["files"].items()) {
+      add_commit({file["revision"].text(), file["author"].text(),
+                  one_line(unescape_html(unescape_html(file["log"].text())))},
+                 commits);
+    }
+  }
+  return commits;
+}
+
+void add_graphql_commit(const Json& file, std::vector<Commit>& commits) {
+  add_commit({file["revision"].text(), file["authorName"].text(), one_line(file["log"].text())},
+             commits);
+}
+
+}  // namespace overrun::cdash
+
+namespace overrun {
+namespace {
+
+/// A saved test page gives its time only as text: `10m 1s 410ms`.
+std::optional<double> duration_in(const std::string& text) {
+  static const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  std::optional<double> seconds;
+  for (const auto& part : split(text, " ")) {
+    const auto digits = std::min(part.find_first_not_of("0123456789"), part.size());
+    const auto count = parse_integer(part.substr(0, digits));
+    const auto unit = units.find(part.substr(digits));
+    if (!count || *count > 10'000 || unit == units.end()) return std::nullopt;
+    seconds = seconds.value_or(0) + static_cast<double>(*count) * unit->second;
+  }
+  return seconds;
+}
+
+Reading read_saved_details(const Json& root) {
+  auto rows = cdash::read_test_details(root);
+  if (!rows) throw Error("is CDash's reply for a test that it does not have");
+  auto& submission = rows->submission;
+  const cdash::Calendar calendar(root);
+  // With no zone named, the time is in that of the reply's own day start.
+  submission.started = calendar.read(root["test"]["buildstarttime"].text() + " local");
+  submission.day = calendar.testing_day(submission.started);
+  submission.origin = Origin::cdash_rows;
+  submission.extent = Extent::by_outcome;
+  auto& run = submission.runs.front();
+  if (run.status != Status::skipped) run.seconds = duration_in(root["test"]["time"].text());
+  return reading_of(std::move(submission));
+}
+
+}  // namespace
+
+MaybeReading read_cdash_reply(const Json& root) {
+  if (const auto error = cdash::error_in(root);
+      error && (root["requirelogin"] || root["code"] || root["version"])) {
+    throw Error("is an error reply of CDash: {}", *error);
+  }
+  if (root["test"]["buildstarttime"]) return read_saved_details(root);
+  Reading reading;
+  if (root["buildgroups"].is_array()) {
+    auto index = cdash::read_index(root, "");
+    for (auto& build : index.builds) reading.submissions.push_back(std::move(build.submission));
+    // In a reply cut short by a limit, CDash reports the builds that it left out as missing.
+    if (!root["filterdata"]["limit"].flag()) reading.missing = std::move(index.missing);
+    return reading;
+  }
+  const auto rows = root["builds"].items();
+  if (rows.empty() ? !(root["builds"].is_array() && root["projectname"])
+                   : !rows.front()["testname"])
+    return std::nullopt;
+  for (auto& build : cdash::read_test_rows(root, ""))
+    reading.submissions.push_back(std::move(build.submission));
+  return reading;
+}
+
+}  // namespace overrun

@@ -1,0 +1,107 @@
+#include "formats/bytes.hpp"
+#include "formats/readers.hpp"
+#include "model/error.hpp"
+#include "model/input_limits.hpp"
+
+#include <pugixml.hpp>
+
+#include <utility>
+
+namespace overrun {
+namespace {
+
+std::string output_of(const pugi::xml_node& value, const std::string& test) {
+  std::string text;
+  for (const auto& piece : value.children()) text += piece.value();
+  if (std::string_view(value.attribute("encoding").value()) != "base64") return text;
+  try {
+    auto bytes = decode_base64(text);
+    if (!bytes) throw Error("holds damaged base64");
+    if (value.attribute("compression").empty() || bytes->empty()) return std::move(*bytes);
+    return inflate_bytes(*bytes, input_limits::output_bytes);
+  } catch (const Error& error) {
+    throw Error("{} in the output of {}", error.what(), shortened(test, 200));
+  }
+}
+
+Run run_of(const pugi::xml_node& test) {
+  const auto results = test.child("Results");
+  const auto measurement = [&](const char* name) {
+    return trim(
+        results.find_child_by_attribute("NamedMeasurement", "name", name).child_value("Value"));
+  };
+  Run run{.test = std::string(trim(test.child_value("Name")))};
+  if (run.test.empty()) throw Error("holds a test without a name");
+  const auto status = lower(trim(test.attribute("Status").value()));
+  const auto exit_code = measurement("Exit Code");
+  if (status == "failed") {
+    run.status = exit_code == "Timeout" ? Status::timeout : Status::failed;
+  } else if (status == "notrun") {
+    run.status = Status::skipped;
+  } else if (status != "passed") {
+    throw Error("gives test {} the unknown status '{}'", shortened(run.test, 200),
+                shortened(status, 40));
+  }
+  if (run.status != Status::skipped) run.seconds = parse_seconds(measurement("Execution Time"));
+  run.detail = measurement("Completion Status");
+  if (status == "failed" && !exit_code.empty()) run.detail += fmt::format(" ({})", exit_code);
+  if (const auto count = parse_integer(measurement("Processors")))
+    run.processors = static_cast<int>(*count);
+  run.command = trim(test.child_value("FullCommandLine"));
+  Names labels;
+  for (const auto& label : test.child("Labels").children("Label"))
+    labels.emplace_back(label.child_value());
+  run.labels = join(labels, ", ");
+  if (const auto value = results.child("Measurement").child("Value"))
+    run.output = output_of(value, run.test);
+  return run;
+}
+
+std::optional<Instant> epoch_in(const pugi::xml_node& testing, const char* element) {
+  const std::string_view text = trim(testing.child_value(element));
+  const auto whole = parse_integer(text.substr(0, text.find_first_of(".,")));
+  return whole ? instant_from_epoch(static_cast<double>(*whole)) : std::nullopt;
+}
+
+/// A stamp is `YYYYMMDD-HHMM-Group`. For a nightly build it holds the start of the testing day.
+void date_submission(Submission& submission, const pugi::xml_node& testing) {
+  constexpr std::size_t time_length = std::string_view("YYYYMMDD-HHMM-").size();
+  const auto stamped =
+      parse_time(replace_all(submission.stamp, "-", "").substr(0, 12), "%4Y%2m%2d%2H%2M");
+  if (stamped && submission.stamp.size() > time_length)
+    submission.group = submission.stamp.substr(time_length);
+  auto started = epoch_in(testing, "StartTestTime");
+  if (!started) started = stamped;
+  if (!started) return;
+  submission.origin = Origin::ctest_file;
+  submission.started = *started;
+  submission.ended = epoch_in(testing, "EndTestTime").value_or(*started);
+  // As in CDash, a day that starts at noon or later bears the next date.
+  const bool nightly =
+      submission.group == "Nightly" && *started - *stamped < Days(2) && *started >= *stamped;
+  submission.day = day_of(nightly ? *stamped + std::chrono::hours(12) : *started);
+}
+
+}  // namespace
+
+MaybeReading read_ctest_xml(const pugi::xml_node& root) {
+  const auto testing = root.child("Testing");
+  if (std::string_view(root.name()) != "Site" || !testing) return std::nullopt;
+  const auto attribute = [&](const char* name) {
+    const auto value = trim(root.attribute(name).value());
+    return std::string(value == "(empty)" ? "" : value);
+  };
+  Submission submission;
+  submission.site = attribute("Name");
+  submission.build = attribute("BuildName");
+  submission.stamp = attribute("BuildStamp");
+  submission.pull_request = attribute("ChangeId");
+  // Some projects put the commit, not a pull request's number, into ChangeId.
+  if (!all_digits(submission.pull_request))
+    submission.revision = std::exchange(submission.pull_request, "");
+  date_submission(submission, testing);
+  for (const auto& test : testing.children("Test")) submission.runs.push_back(run_of(test));
+  return reading_of(std::move(submission));
+}
+
+}  // namespace overrun

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// What JUnit files and Jenkins's reports, which are made from them, have in common.
+namespace overrun {
+
+/// `Class.name`, or just the name where CTest repeats it as the class.
+std::string junit_test_name(std::string_view class_name, std::string_view name);
+
+/// Whether a failure's message or type is one that a runner gives a timeout. The mere word in an
+/// assertion is no evidence.
+bool is_junit_timeout(std::string_view message);
+
+/// The output, inflated where CTest left it as unmarked base64 of a zlib stream.
+std::string junit_output(std::string text);
+
+}  // namespace overrun

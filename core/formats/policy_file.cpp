@@ -1,0 +1,87 @@
+#include "formats/policy_file.hpp"
+
+#include "formats/toml_table.hpp"
+#include "model/embedded.hpp"
+#include "model/input_limits.hpp"
+
+namespace overrun {
+namespace {
+
+constexpr double shortest_limit = 0.001;
+
+BuildRule read_build_rule(TomlTable& table) {
+  BuildRule rule{.match = table.required_text("match")};
+  auto facets = table.table("facets");
+  for (const auto& name : facets.keys()) facets.read(name, rule.facets[name]);
+  bool keep = false;
+  table.read("keep_all_cases", keep);
+  if (table.has("keep_all_cases")) rule.keep_all_cases = keep;
+  table.read("tweaks_file", rule.tweaks_file);
+  table.read("ini_section", rule.ini_section);
+  table.read("cmake_condition", rule.cmake_condition);
+  table.refuse_other_keys();
+  return rule;
+}
+
+TestRule read_test_rule(TomlTable& table) {
+  TestRule rule{.match = table.required_text("match")};
+  table.read("build", rule.build);
+  double limit = 0;
+  table.read("limit", limit, shortest_limit, input_limits::seconds);
+  if (table.has("limit")) rule.limit = limit;
+  table.read("protect", rule.protect);
+  table.read("force", rule.force);
+  table.refuse_other_keys();
+  return rule;
+}
+
+void read_into(Policy& policy, TomlTable file) {
+  file.read("window_days", policy.window_days, 1, input_limits::sync_days);
+  file.read("default_limit", policy.default_limit, shortest_limit, input_limits::seconds);
+
+  auto risk = file.table("risk");
+  risk.read("act_share", policy.act_share, 0.01, 1);
+  risk.read("watch_share", policy.watch_share, 0.01, 1);
+  risk.read("act_timeouts", policy.act_timeouts, 1, 1000);
+  risk.read("baseline_nights", policy.baseline_nights, 1, 1000);
+  risk.refuse_other_keys();
+
+  auto choice = file.table("choice");
+  choice.read("ceiling_share", policy.ceiling_share, 0.01, 1);
+  choice.read("target_share", policy.target_share, 0.01, 1);
+  choice.read("least_saving_share", policy.least_saving_share, 0, 1);
+  choice.read("put_back_share", policy.put_back_share, 0, 1);
+  choice.read("search_cap", policy.search_cap, 1, 1'000'000'000);
+  choice.read("prefer_types", policy.prefer_types);
+  choice.refuse_other_keys();
+
+  auto keep = file.table("keep");
+  keep.read("modes", policy.keep_modes);
+  keep.read("newest_cuda_debug", policy.keep_newest_cuda_debug);
+  keep.read("until_timeouts", policy.keep_until_timeouts, 1, 1000);
+  keep.refuse_other_keys();
+
+  for (auto& table : file.tables("build")) policy.builds.push_back(read_build_rule(table));
+  for (auto& table : file.tables("test")) policy.tests.push_back(read_test_rule(table));
+  file.refuse_other_keys();
+}
+
+}  // namespace
+
+std::string_view default_policy_text() {
+  return embedded_files().at("policy.toml");
+}
+
+Policy default_policy() {
+  Policy policy;
+  read_into(policy, TomlTable(default_policy_text(), "default policy"));
+  return policy;
+}
+
+Policy read_policy(std::string_view text, const std::string& file_name) {
+  auto policy = default_policy();
+  read_into(policy, TomlTable(text, file_name));
+  return policy;
+}
+
+}  // namespace overrun

@@ -1,0 +1,95 @@
+#include "formats/result_file.hpp"
+
+#include "formats/bytes.hpp"
+#include "formats/readers.hpp"
+#include "model/input_limits.hpp"
+#include "model/pattern.hpp"
+
+#include <pugixml.hpp>
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+template <typename Input>
+MaybeReading first_of(std::initializer_list<MaybeReading (*)(Input)> readers,
+                      std::type_identity_t<Input> input) {
+  for (const auto reader : readers) {
+    if (auto reading = reader(input)) return reading;
+  }
+  return std::nullopt;
+}
+
+MaybeReading read_xml(std::string_view text) {
+  pugi::xml_document document;
+  const auto result =
+      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+  const std::string root = document.document_element().name();
+  if (!result) {
+    if (!root.empty() && root != "Site" && !root.starts_with("testsuite")) return std::nullopt;
+    const auto before = text.substr(0, static_cast<std::size_t>(result.offset));
+    throw Error("is XML that is cut off or damaged at line {} ({})",
+                std::ranges::count(before, '\n') + 1, result.description());
+  }
+  return first_of({read_ctest_xml, read_junit}, document.document_element());
+}
+
+MaybeReading read_json(std::string_view text) {
+  const JsonDocument document(text);
+  return first_of({read_cdash_reply, read_gtest_json, read_jenkins_report}, document.root());
+}
+
+/// Removes the time stamps that Jenkins and GitHub put before each line, and returns the first.
+std::optional<Instant> take_time_stamps(std::string& text) {
+  static const Pattern stamp(
+      R"((?m)^(?:\[(\d{4}-\d\d-\d\dT[\d:.]+Z)\] ?|(\d{4}-\d\d-\d\dT[\d:.]+Z) ?|\d\d:\d\d:\d\d ))");
+  std::string jenkins;
+  std::string github;
+  if (!stamp.find(std::string_view(text).substr(0, 1 << 16), &jenkins, &github))
+    return std::nullopt;
+  RE2::GlobalReplace(&text, stamp, "");
+  return parse_instant(jenkins + github);
+}
+
+MaybeReading read_log(std::string_view raw) {
+  auto text = clean_output(raw);
+  const auto started = take_time_stamps(text);
+  auto reading =
+      first_of({read_last_test_log, read_ctest_console, read_scram_log, read_gtest_console}, text);
+  if (reading && started) {
+    for (auto& submission : reading->submissions) submission.started = *started;
+  }
+  return reading;
+}
+
+void check_names(const Reading& reading) {
+  for (const auto& submission : reading.submissions) {
+    auto longest =
+        std::max({submission.project.size(), submission.site.size(), submission.build.size()});
+    for (const auto& run : submission.runs) longest = std::max(longest, run.test.size());
+    if (longest > input_limits::name_bytes) {
+      throw Error("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+    }
+  }
+}
+
+}  // namespace
+
+Reading read_results(std::string bytes) {
+  const auto decoded = decode_file(std::move(bytes));
+  const auto text = trim(decoded);
+  if (text.empty()) throw NotResults("is empty");
+  if (looks_like_html(text)) throw NotResults("is an HTML page, not test results");
+  auto reading = text.starts_with('<')   ? read_xml(text)
+                 : text.starts_with('{') ? read_json(text)
+                                         : read_log(decoded);
+  if (!reading) {
+    throw NotResults(
+        "holds no test results (Overrun reads CTest, gtest, JUnit, CDash and Jenkins results)");
+  }
+  check_names(*reading);
+  return std::move(*reading);
+}
+
+}  // namespace overrun

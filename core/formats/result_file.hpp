@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/error.hpp"
+#include "model/submission.hpp"
+
+namespace overrun {
+
+/// The bytes are sound, but hold no test results.
+class NotResults : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Reads a file of any known format, told by its content. What the file does not say is left
+/// empty. An Error's text continues a sentence that starts with the file's name.
+Reading read_results(std::string bytes);
+
+}  // namespace overrun

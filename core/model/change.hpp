@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/run.hpp"
+#include "model/time.hpp"
+
+namespace overrun {
+
+/// The cache stores these values.
+enum class Action : std::uint8_t {
+  watch = 0,
+  investigate = 1,
+  disable = 2,
+  split = 3,
+  run_serial = 4,
+  raise_limit = 5,
+  disable_test = 6,
+};
+
+std::string_view name_of(Action action);
+std::optional<Action> action_named(std::string_view name);
+
+/// The next run's time: its median and 90% interval.
+struct Forecast {
+  double seconds = 0;
+  double low = 0;
+  double high = 0;
+};
+
+/// What to do to one test in one build.
+struct Change {
+  std::string project;
+  std::string build;
+  std::string test;
+  Action action = Action::watch;
+  Names disable;
+  Names enable;
+  int shards = 0;
+  double new_limit = 0;
+  std::optional<Forecast> forecast;
+  Instant newest_run{};  // the last run that the advice knew of
+
+  bool edits_cases() const { return !disable.empty() || !enable.empty(); }
+  /// Whether there is anything to write into a file.
+  bool is_edit() const { return edits_cases() || action > Action::disable; }
+};
+
+}  // namespace overrun

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace overrun {
+
+/// What sets a build apart: `compiler`, `cuda`, `mode`, `backend`, `system`, `arch`, and `variant`
+/// for the words that are none of these. The policy may add others. An unknown facet is absent.
+using Facets = std::map<std::string, std::string, std::less<>>;
+
+/// The value of `cuda` when a name does not give the version.
+inline constexpr std::string_view unknown_version = "unknown";
+
+Facets facets_from_name(std::string_view build);
+std::string facet(const Facets& facets, std::string_view name);
+
+/// 0 for equal facets. A different mode outweighs all else, as it changes case times unevenly.
+int facet_distance(const Facets& a, const Facets& b);
+
+}  // namespace overrun

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace overrun {
+
+using Path = std::filesystem::path;
+
+/// Throws an Error with the cause, but without the path, which the caller words.
+std::string read_bytes(const Path& path, std::size_t most_bytes);
+/// A policy or build file. Errors name the path.
+std::string read_settings_file(const Path& path);
+
+/// New content, written and flushed beside its target. `commit` renames it into place; without
+/// that call the target is never touched.
+class StagedFile {
+ public:
+  StagedFile(const Path& target, std::string_view content);
+  ~StagedFile();
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+
+  void commit();
+
+ private:
+  Path target_;
+  Path staged_;
+};
+
+/// Leaves the old content or the new, whatever happens meanwhile.
+void write_file(const Path& path, std::string_view content);
+
+}  // namespace overrun

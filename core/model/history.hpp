@@ -1,0 +1,72 @@
+#pragma once
+
+#include "model/submission.hpp"
+
+#include <memory>
+
+namespace overrun {
+
+enum class SubmissionId : std::int64_t {};
+enum class TestId : std::int32_t {};
+
+struct StoredSubmission : SubmissionHeader {
+  SubmissionId id{};
+};
+using SubmissionPtr = std::shared_ptr<const StoredSubmission>;
+
+struct RunKey {
+  SubmissionId submission{};
+  TestId test{};
+  std::int32_t occurrence = 0;  // counts repeats of a name; negative for attempts that were retried
+
+  auto operator<=>(const RunKey&) const = default;
+};
+
+/// What is known of a run beyond its outcome. Loaded only for tests that need a closer look.
+struct RunDetails {
+  std::string url;
+  std::string command;
+  std::optional<CaseLog> log;  // empty while the output has not been fetched
+};
+
+/// A stored run.
+struct Sample {
+  RunKey key;
+  const StoredSubmission* submission = nullptr;  // owned by the History or list that holds this
+  Status status = Status::passed;
+  std::optional<double> seconds;
+  std::optional<float> stated_limit;
+  /// How slow the submission's tests were on the whole, against the usual night of its site.
+  float machine = 1;
+  std::shared_ptr<const RunDetails> details;
+
+  Day day() const { return submission->day; }
+  bool retried() const { return key.occurrence < 0; }
+  bool timed_out() const { return status == Status::timeout; }
+  /// Whether the time tells how long the test needs. A failure may have stopped early.
+  bool timed() const { return seconds && (status == Status::passed || timed_out()); }
+  const CaseLog* log() const { return details && details->log ? &*details->log : nullptr; }
+};
+
+/// The runs of one test in one build at one site, oldest first.
+struct Series {
+  std::vector<Sample> samples;
+
+  const std::string& build() const { return samples.front().submission->build; }
+  const std::string& site() const { return samples.front().submission->site; }
+};
+
+struct TestHistory {
+  std::string test;
+  std::vector<Series> series;  // by build, then site
+};
+
+/// A project's nightly runs over some days.
+struct History {
+  std::string project;
+  DayRange days{};
+  std::vector<SubmissionPtr> submissions;  // oldest first
+  std::vector<TestHistory> tests;          // by name
+};
+
+}  // namespace overrun

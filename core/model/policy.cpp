@@ -1,0 +1,30 @@
+#include "model/policy.hpp"
+
+namespace overrun {
+
+BuildRule Policy::for_build(std::string_view build) const {
+  BuildRule merged{.match = std::string(build), .facets = facets_from_name(build)};
+  for (const auto& rule : builds) {
+    if (!glob_matches(rule.match, build)) continue;
+    for (const auto& [name, value] : rule.facets) merged.facets[name] = value;
+    if (rule.keep_all_cases) merged.keep_all_cases = rule.keep_all_cases;
+    for (const auto text :
+         {&BuildRule::tweaks_file, &BuildRule::ini_section, &BuildRule::cmake_condition}) {
+      if (!(rule.*text).empty()) merged.*text = rule.*text;
+    }
+  }
+  return merged;
+}
+
+TestRule Policy::for_test(std::string_view build, std::string_view test) const {
+  TestRule merged;
+  for (const auto& rule : tests) {
+    if (!glob_matches(rule.match, test) || !glob_matches(rule.build, build)) continue;
+    if (rule.limit) merged.limit = rule.limit;
+    merged.protect.insert(merged.protect.end(), rule.protect.begin(), rule.protect.end());
+    merged.force.insert(merged.force.end(), rule.force.begin(), rule.force.end());
+  }
+  return merged;
+}
+
+}  // namespace overrun

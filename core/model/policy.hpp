@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/facets.hpp"
+#include "model/text.hpp"
+
+namespace overrun {
+
+/// Settings for the builds whose name matches. Later rules override earlier ones.
+struct BuildRule {
+  std::string match;
+  Facets facets;
+  std::optional<bool> keep_all_cases;
+  std::string tweaks_file;
+  std::string ini_section;
+  std::string cmake_condition;
+};
+
+/// Settings for the tests whose name matches, in the builds that match.
+struct TestRule {
+  std::string match;
+  std::string build = "*";
+  std::optional<double> limit;
+  Names protect;  // globs of case names
+  Names force;
+};
+
+/// The values and their meaning are in resources/policy.toml. Shares are fractions of the limit.
+struct Policy {
+  int window_days = 0;
+  double default_limit = 0;
+
+  double act_share = 0;
+  double watch_share = 0;
+  int act_timeouts = 0;
+  int baseline_nights = 0;
+
+  double ceiling_share = 0;
+  double target_share = 0;
+  double least_saving_share = 0;
+  double put_back_share = 0;
+  int search_cap = 0;
+  Names prefer_types;
+
+  Names keep_modes;
+  bool keep_newest_cuda_debug = false;
+  int keep_until_timeouts = 0;
+
+  std::vector<BuildRule> builds;
+  std::vector<TestRule> tests;
+
+  /// All matching rules as one, with the facets that the name gives.
+  BuildRule for_build(std::string_view build) const;
+  TestRule for_test(std::string_view build, std::string_view test) const;
+};
+
+}  // namespace overrun

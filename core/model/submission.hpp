@@ -1,0 +1,104 @@
+#pragma once
+
+#include "model/run.hpp"
+#include "model/time.hpp"
+
+namespace overrun {
+
+// The cache stores the values of the enums in this file.
+
+/// Who described a submission. Where two disagree on its name, start or day, the higher wins.
+enum class Origin : std::uint8_t {
+  undated_file = 0,  // a log or JUnit file: its start is a guess
+  jenkins = 1,
+  ctest_file = 2,
+  cdash_rows = 3,  // test rows alone, whose start may be that of a sub-project
+  cdash_index = 4,
+};
+
+/// Which of a submission's runs are known.
+enum class Extent : std::uint8_t {
+  none = 0,
+  by_outcome = 1,  // picked by status or time: never a basis for a rate
+  some = 2,
+  complete = 3,  // only this proves that a test is absent
+};
+
+enum class BuildState : std::uint8_t {
+  ok = 0,
+  job_failed = 1,  // the job failed before any test ran
+  aborted = 2,
+  job_timeout = 3,
+  build_failed = 4,
+  configure_failed = 5,
+};
+
+std::string_view name_of(BuildState state);
+
+/// The project of files that name none.
+inline constexpr std::string_view local_project = "local";
+
+struct SubmissionHeader {
+  std::string project;
+  std::string site;
+  std::string build;
+  std::string group;
+  Instant started{};
+  Instant ended{};  // not after `started` when unknown
+  Day day{};
+  Origin origin = Origin::undated_file;
+  Extent extent = Extent::complete;
+  BuildState state = BuildState::ok;
+  bool has_parts = false;  // a CDash parent build
+  std::string stamp;
+  std::string revision;
+  std::string node;
+  std::string pull_request;
+  std::string base_build;  // the build that a pull request is to be compared with
+  std::string url;
+  std::string run_link;  // a run's page, with {test} and {build} for the server's ids
+  std::string note;      // why the job broke, in the source's words
+};
+
+/// Results that belong to one executable, from a file that is not CTest's.
+struct ExecutableCases {
+  std::string executable;
+  CaseLog log;
+};
+
+struct Commit {
+  std::string id;
+  std::string author;
+  std::string message;
+
+  bool operator==(const Commit&) const = default;
+};
+
+/// One execution of a build, as a source reports it.
+struct Submission : SubmissionHeader {
+  Names aliases;  // ids under which the source knows it
+  std::vector<Run> runs;
+  std::optional<ExecutableCases> cases;
+  std::vector<Commit> commits;
+};
+
+/// A build that the server expected on a day and did not get.
+struct MissingBuild {
+  std::string project;
+  std::string site;
+  std::string build;
+  std::string group;
+  Day day{};
+};
+
+/// What one file or one server request yields.
+struct Reading {
+  std::vector<Submission> submissions;
+  std::vector<MissingBuild> missing;
+};
+
+/// Whether two lists of runs come from one execution: they share tests, and on each of those the
+/// times agree to the hundredth of a second that logs print.
+bool same_execution(const std::vector<Run>& a, const std::vector<Run>& b);
+
+}  // namespace overrun
