@@ -1,0 +1,109 @@
+#include "cache/cache.hpp"
+
+#include "cache/database.hpp"
+#include "model/error.hpp"
+
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <array>
+#include <thread>
+
+namespace overrun {
+namespace {
+
+constexpr int application_id = 0x4F56524E;  // "OVRN"
+
+/// WAL needs memory shared between all users of the file, which these cannot give across hosts.
+bool is_on_network_file_system(const Path& path) {
+  constexpr std::array<std::uint32_t, 6> kinds{0x6969 /* NFS */,      0x0BD00BD0 /* Lustre */,
+                                               0x47504653 /* GPFS */, 0xFF534D42 /* CIFS */,
+                                               0xFE534D42 /* SMB2 */, 0x19830326 /* BeeGFS */};
+  struct statfs info {};
+  return statfs(path.c_str(), &info) == 0 &&
+         std::ranges::find(kinds, static_cast<std::uint32_t>(info.f_type)) != kinds.end();
+}
+
+std::size_t checked_version(Database& database, std::size_t newest) {
+  // One statement, so that another program's first migration cannot land between the values.
+  auto rows = database.query(
+      "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, "
+      "pragma_application_id");
+  rows.next();
+  const auto version = rows.get<std::size_t>(0);
+  if (rows.get<int>(1) != application_id && (version != 0 || rows.get<int>(2) != 0)) {
+    throw Error("{} is another program's database, not an Overrun cache; it was left as it is",
+                database.path().string());
+  }
+  if (version > newest) {
+    throw Error("the cache {} has format {}, from a newer Overrun; this one reads up to format {}",
+                database.path().string(), version, newest);
+  }
+  return version;
+}
+
+void back_up(Database& database, std::size_t version) {
+  const Path backup =
+      fmt::format("{}.format{}.bak", std::filesystem::absolute(database.path()).string(), version);
+  const Path partial = backup.string() + ".tmp";
+  std::filesystem::remove(partial);
+  database.run("VACUUM INTO ?", partial.string());
+  std::filesystem::rename(partial, backup);
+}
+
+void choose_journal(Database& database) {
+  const bool shared_disk = is_on_network_file_system(database.path());
+  // Changing the mode does not wait for other connections as writes do.
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return database.script(shared_disk
+                                 ? "PRAGMA journal_mode = DELETE"
+                                 : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    } catch (const Error&) {
+      if (attempt == 20) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  }
+}
+
+}  // namespace
+
+Cache::Cache(Path path, std::span<const char* const> migrations)
+    : path_(std::move(path)), migrations_(migrations) {
+  std::error_code absent;
+  if (std::filesystem::is_directory(path_, absent))
+    throw Error("the cache {} is a folder, not a file", path_.string());
+  open(std::filesystem::exists(path_, absent) ? path_ : Path());
+}
+
+Cache::~Cache() = default;
+
+Database& Cache::for_writing() {
+  if (database_->path() != path_) {
+    std::error_code error;
+    std::filesystem::create_directories(std::filesystem::absolute(path_).parent_path(), error);
+    if (error)
+      throw Error("cannot make the folder of the cache {}: {}", path_.string(), error.message());
+    open(path_);
+  }
+  return *database_;
+}
+
+void Cache::open(const Path& path) {
+  auto database = std::make_unique<Database>(path);
+  const auto found = checked_version(*database, migrations_.size());
+  if (!path.empty()) choose_journal(*database);
+  if (found < migrations_.size()) {
+    if (found > 0) back_up(*database, found);
+    Transaction transaction(*database);
+    // Read again under the lock: another program may have migrated meanwhile.
+    for (const auto* step : migrations_.subspan(checked_version(*database, migrations_.size())))
+      database->script(step);
+    database->script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                 application_id, migrations_.size()));
+    transaction.commit();
+  }
+  database_ = std::move(database);
+}
+
+}  // namespace overrun

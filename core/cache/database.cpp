@@ -1,0 +1,99 @@
+#include "cache/database.hpp"
+
+#include "model/error.hpp"
+
+#include <sqlite3.h>
+
+namespace overrun {
+
+bool Rows::next() {
+  try {
+    return statement_.executeStep();
+  } catch (const SQLite::Exception& cause) {
+    database_.fail(cause);
+  }
+}
+
+Database::Database(const Path& path) : path_(path) {
+  constexpr int busy_milliseconds = 60'000;
+  try {
+    // An absolute path cannot be mistaken for `:memory:` or a `file:` URI.
+    connection_ = std::make_unique<SQLite::Database>(
+        path.empty() ? ":memory:" : std::filesystem::absolute(path).string(),
+        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, busy_milliseconds);
+  } catch (const SQLite::Exception& cause) {
+    fail(cause);
+  }
+}
+
+void Database::fail(const SQLite::Exception& cause) const {
+  const auto file = path_.string();
+  switch (cause.getErrorCode() & 0xFF) {
+    case SQLITE_NOTADB: throw Error("{} is not an Overrun cache; it was left as it is", file);
+    case SQLITE_CORRUPT: throw Error("the cache {} is damaged; it was left as it is", file);
+    case SQLITE_FULL: throw Error("cannot write the cache {}: the disk is full", file);
+    case SQLITE_READONLY:
+      throw Error("cannot write the cache {}: it or its folder is read-only", file);
+    case SQLITE_BUSY:
+      throw Error("the cache {} has been locked by another program for a minute", file);
+    default: throw Error("cannot use the cache {}: {}", file, cause.what());
+  }
+}
+
+SQLite::Statement& Database::prepared(const char* sql) {
+  auto& statement = statements_[sql];
+  try {
+    if (!statement) statement = std::make_unique<SQLite::Statement>(*connection_, sql);
+  } catch (const SQLite::Exception& cause) {
+    fail(cause);
+  }
+  return *statement;
+}
+
+void Database::script(const std::string& sql) {
+  try {
+    connection_->exec(sql);
+  } catch (const SQLite::Exception& cause) {
+    fail(cause);
+  }
+}
+
+std::optional<std::int64_t> Database::find_name(NameKind kind, const std::string& text) {
+  auto& ids = ids_[kind];
+  if (const auto known = ids.find(text); known != ids.end()) return known->second;
+  const auto id =
+      value<std::int64_t>("SELECT id FROM name WHERE kind = ? AND text = ?", kind, text);
+  if (id) ids[text] = *id;
+  return id;
+}
+
+std::int64_t Database::intern(NameKind kind, const std::string& text) {
+  if (const auto id = find_name(kind, text)) return *id;
+  run("INSERT INTO name(kind, text) VALUES (?, ?)", kind, text);
+  return ids_[kind][text] = last_id();
+}
+
+const std::string& Database::name(std::int64_t id) {
+  const auto [entry, is_new] = names_.try_emplace(id);
+  if (is_new)
+    entry->second = value<std::string>("SELECT text FROM name WHERE id = ?", id).value_or("");
+  return entry->second;
+}
+
+Transaction::Transaction(Database& database) : database_(database) {
+  database_.run("BEGIN IMMEDIATE");
+}
+
+void Transaction::commit() {
+  database_.run("COMMIT");
+  committed_ = true;
+}
+
+Transaction::~Transaction() {
+  if (committed_) return;
+  database_.connection_->tryExec("ROLLBACK");
+  database_.ids_.clear();  // some of them were never stored
+  database_.names_.clear();
+}
+
+}  // namespace overrun

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cache/rows.hpp"
+
+namespace overrun {
+
+struct Identity {
+  SubmissionRow row;                   // the arriving header, merged with those of all matches
+  std::vector<SubmissionRow> matches;  // stored submissions that are the same execution
+};
+
+/// Decides which stored submissions an arriving one is. For the files of this folder only.
+Identity identify(Database& database, const Submission& arriving);
+
+}  // namespace overrun

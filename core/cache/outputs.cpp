@@ -1,0 +1,153 @@
+#include "cache/outputs.hpp"
+
+#include "cache/rows.hpp"
+#include "formats/case_log.hpp"
+#include "model/error.hpp"
+#include "model/gtest_filter.hpp"
+#include "model/input_limits.hpp"
+
+#include <zstd.h>
+
+namespace overrun {
+namespace {
+
+constexpr std::int64_t size_when_gone = -1;
+
+std::string compress(std::string_view text) {
+  thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(
+      ZSTD_createCCtx(), ZSTD_freeCCtx);
+  std::string frame(ZSTD_compressBound(text.size()), '\0');
+  const auto size = ZSTD_compressCCtx(context.get(), frame.data(), frame.size(), text.data(),
+                                      text.size(), ZSTD_CLEVEL_DEFAULT);
+  if (ZSTD_isError(size) != 0)
+    throw Error("cannot compress an output: {}", ZSTD_getErrorName(size));
+  frame.resize(size);
+  return frame;
+}
+
+std::string decompress(std::string_view frame) {
+  const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (size <= input_limits::file_bytes) {
+    std::string text(size, '\0');
+    if (ZSTD_decompress(text.data(), text.size(), frame.data(), frame.size()) == size) return text;
+  }
+  throw Error("a stored output is damaged");
+}
+
+void save(Database& database, const RunKey& key, std::int64_t size, const CaseLog& log,
+          const std::string& command, const std::optional<Blob>& data) {
+  database.run("REPLACE INTO output VALUES (?,?,?,?,?,?,?,?,?,?)", key.submission, key.test,
+               key.occurrence, size, log.truncated, log.framework, log.announced, log.filter,
+               command, data);
+  database.run("DELETE FROM case_result WHERE submission = ? AND test = ? AND occurrence = ?",
+               key.submission, key.test, key.occurrence);
+  int position = 0;
+  for (const auto& result : log.cases) {
+    database.run("INSERT INTO case_result VALUES (?,?,?,?,?,?,?)", key.submission, key.test,
+                 key.occurrence, position++, database.intern(NameKind::test_case, result.name),
+                 result.status, to_duration(result.seconds));
+  }
+}
+
+struct StoredOutput {
+  std::int64_t size = 0;
+  bool truncated = false;
+  std::string command;
+};
+
+std::optional<StoredOutput> stored_output(Database& database, const RunKey& key) {
+  auto rows = database.query(
+      "SELECT size, truncated, command FROM output WHERE submission = ? AND test = ? AND "
+      "occurrence = ?",
+      key.submission, key.test, key.occurrence);
+  if (!rows.next()) return std::nullopt;
+  StoredOutput stored;
+  rows.into(stored.size, stored.truncated, stored.command);
+  return stored;
+}
+
+}  // namespace
+
+void merge_output(Database& database, const RunKey& key, const Run& run, bool read_cases) {
+  if (!run.output) return;
+  const auto stored = stored_output(database, key);
+  const auto command = std::max(run.command, stored ? stored->command : "");
+  const auto fullness = [](std::int64_t size, bool truncated) {
+    return std::pair(size > 0 && !truncated, size);
+  };
+  const auto size = std::ssize(*run.output);
+  if (stored &&
+      fullness(size, is_truncated(*run.output)) <= fullness(stored->size, stored->truncated)) {
+    if (command == stored->command) return;
+    return database.run(
+        "UPDATE output SET command = ? WHERE submission = ? AND test = ? AND occurrence = ?",
+        command, key.submission, key.test, key.occurrence);
+  }
+  const auto log = read_cases ? read_case_log(*run.output) : CaseLog{};
+  const auto frame = compress(*run.output);
+  save(database, key, size, log, command, Blob{frame});
+}
+
+void merge_cases(Database& database, const RunKey& key, const CaseLog& log) {
+  const auto stored = load_case_details(database, key).log;
+  if (!stored || stored->cases.size() < log.cases.size())
+    save(database, key, 0, log, "", std::nullopt);
+}
+
+void load_output_into(Database& database, const RunKey& key, Run& run) {
+  auto rows = database.query(
+      "SELECT command, data FROM output WHERE submission = ? AND test = ? AND occurrence = ? AND "
+      "data NOT NULL",
+      key.submission, key.test, key.occurrence);
+  if (!rows.next()) return;
+  run.command = rows.get<std::string>(0);
+  run.output = decompress(rows.get<std::string>(1));
+}
+
+RunDetails load_case_details(Database& database, const RunKey& key) {
+  RunDetails details;
+  auto output = database.query(
+      "SELECT command, truncated, framework, announced, filter FROM output "
+      "WHERE submission = ? AND test = ? AND occurrence = ? AND size >= 0",
+      key.submission, key.test, key.occurrence);
+  if (!output.next()) return details;
+  auto& log = details.log.emplace();
+  output.into(details.command, log.truncated, log.framework, log.announced, log.filter);
+  if (!log.filter) log.filter = gtest_filter_in(details.command);
+  for (auto rows =
+           database.query("SELECT name, status, duration FROM case_result "
+                          "WHERE submission = ? AND test = ? AND occurrence = ? ORDER BY position",
+                          key.submission, key.test, key.occurrence);
+       rows.next();) {
+    log.cases.push_back({database.name(rows.get<std::int64_t>(0)), rows.get<CaseStatus>(1),
+                         to_seconds(rows.get<std::optional<std::int64_t>>(2))});
+  }
+  return details;
+}
+
+void store_output(Cache& cache, const RunKey& key, const Run& fetched) {
+  auto& database = cache.for_writing();
+  Transaction transaction(database);
+  if (fetched.output) {
+    merge_output(database, key, fetched, true);
+  } else if (!stored_output(database, key)) {
+    save(database, key, size_when_gone, {}, fetched.command, std::nullopt);
+  }
+  database.run(
+      "UPDATE run SET processors = coalesce(processors, ?) WHERE submission = ? AND test = ? AND "
+      "occurrence = ?",
+      fetched.processors, key.submission, key.test, key.occurrence);
+  transaction.commit();
+}
+
+bool output_was_fetched(Cache& cache, const RunKey& key) {
+  return stored_output(cache.for_reading(), key).has_value();
+}
+
+std::optional<std::string> load_output(Cache& cache, const RunKey& key) {
+  Run run;
+  load_output_into(cache.for_reading(), key, run);
+  return std::move(run.output);
+}
+
+}  // namespace overrun

@@ -1,0 +1,216 @@
+#include "cache/query.hpp"
+
+#include "cache/outputs.hpp"
+#include "cache/rows.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+std::string url_of(const SubmissionHeader& submission, std::optional<std::int64_t> test,
+                   std::optional<std::int64_t> build) {
+  if (submission.run_link.empty() || !test) return submission.url;
+  return replace_all(replace_all(submission.run_link, "{test}", std::to_string(*test)), "{build}",
+                     std::to_string(build.value_or(0)));
+}
+
+/// Retries come first, in their order, and then the verdicts.
+std::pair<bool, int> attempt_order(const RunKey& key) {
+  return {key.occurrence >= 0, std::abs(key.occurrence)};
+}
+
+/// Sorts samples into tests and series as they are read.
+class HistoryBuilder {
+ public:
+  explicit HistoryBuilder(Database& database) : database_(database) {}
+
+  void read(const StoredSubmission& submission, Rows& rows) {
+    auto& positions = positions_[{submission.build, submission.site}];
+    while (rows.next()) {
+      Sample sample{.key = {submission.id}, .submission = &submission};
+      std::optional<std::int64_t> duration;
+      rows.into(sample.key.test, sample.key.occurrence, sample.status, duration,
+                sample.stated_limit);
+      sample.seconds = to_seconds(duration);
+      auto& test = tests_[sample.key.test];
+      const auto [position, is_new] = positions.try_emplace(sample.key.test, test.series.size());
+      if (is_new) test.series.emplace_back();
+      auto& samples = test.series[position->second].samples;
+      auto at = samples.end();
+      while (sample.retried() && at != samples.begin() && (at - 1)->submission == &submission) --at;
+      samples.insert(at, std::move(sample));
+    }
+  }
+
+  std::vector<TestHistory> finish() {
+    std::vector<TestHistory> tests;
+    for (auto& [id, test] : tests_) {
+      test.test = database_.name(static_cast<std::int64_t>(id));
+      std::ranges::sort(test.series, {},
+                        [](const Series& s) { return std::tie(s.build(), s.site()); });
+      tests.push_back(std::move(test));
+    }
+    std::ranges::sort(tests, {}, &TestHistory::test);
+    return tests;
+  }
+
+ private:
+  Database& database_;
+  std::unordered_map<TestId, TestHistory> tests_;
+  std::map<std::pair<std::string, std::string>, std::unordered_map<TestId, std::size_t>> positions_;
+};
+
+}  // namespace
+
+std::vector<Project> list_projects(Cache& cache) {
+  std::vector<Project> projects;
+  for (auto rows = cache.for_reading().query(R"sql(
+      SELECT text, (SELECT min(day) FROM submission WHERE project = name.id) AS first,
+        coalesce((SELECT day FROM submission s WHERE project = name.id AND pull_request = ''
+                    AND EXISTS (SELECT 1 FROM run WHERE submission = s.id) ORDER BY day DESC LIMIT 1),
+                 (SELECT max(day) FROM submission WHERE project = name.id))
+      FROM name WHERE kind = ? AND first NOT NULL ORDER BY text)sql",
+                                             NameKind::project);
+       rows.next();) {
+    auto& project = projects.emplace_back();
+    rows.into(project.name, project.days.first, project.days.last);
+  }
+  return projects;
+}
+
+std::vector<SubmissionPtr> list_submissions(Cache& cache, const std::string& project,
+                                            DayRange days) {
+  auto& database = cache.for_reading();
+  std::vector<SubmissionPtr> submissions;
+  for (auto rows =
+           database.query("SELECT * FROM submission WHERE project = ? AND day BETWEEN ? AND ?",
+                          database.find_name(NameKind::project, project), days.first, days.last);
+       rows.next();) {
+    submissions.push_back(std::make_shared<SubmissionRow>(submission_row(database, rows)));
+  }
+  std::ranges::sort(submissions, {}, [](const SubmissionPtr& s) {
+    return std::tie(s->day, s->started, s->build, s->site, s->id);
+  });
+  return submissions;
+}
+
+std::vector<MissingBuild> list_missing(Cache& cache, const std::string& project, DayRange days) {
+  auto& database = cache.for_reading();
+  std::vector<MissingBuild> builds;
+  for (auto rows =
+           database.query(R"sql(
+      SELECT site, build, build_group, day FROM missing_build m
+      WHERE project = ? AND day BETWEEN ? AND ? AND NOT EXISTS (SELECT 1 FROM submission s
+        WHERE (s.project, s.day, s.build, s.site) = (m.project, m.day, m.build, m.site)))sql",
+                          database.find_name(NameKind::project, project), days.first, days.last);
+       rows.next();) {
+    builds.push_back({project, database.name(rows.get<std::int64_t>(0)),
+                      database.name(rows.get<std::int64_t>(1)), rows.get<std::string>(2),
+                      rows.get<Day>(3)});
+  }
+  return builds;
+}
+
+std::vector<Commit> list_commits(Cache& cache, const std::string& project,
+                                 const std::string& revision) {
+  auto& database = cache.for_reading();
+  std::vector<Commit> commits;
+  // CDash's index gives only the start of a revision.
+  for (auto rows = database.query("SELECT DISTINCT id, author, message FROM revision_commit "
+                                  "WHERE project = ?1 AND ?2 <> '' AND revision >= ?2 AND revision "
+                                  "< ?2 || '~' ORDER BY id",
+                                  database.find_name(NameKind::project, project), revision);
+       rows.next();) {
+    auto& commit = commits.emplace_back();
+    rows.into(commit.id, commit.author, commit.message);
+  }
+  return commits;
+}
+
+std::vector<ListedRun> list_runs(Cache& cache, const StoredSubmission& submission) {
+  std::vector<ListedRun> runs;
+  for (auto& [key, run] : load_runs(cache.for_reading(), submission.id)) {
+    auto url = url_of(submission, run.server_test, run.server_build);
+    runs.push_back({key, std::move(run), std::move(url)});
+  }
+  std::ranges::sort(runs, {}, [](const ListedRun& listed) {
+    return std::pair(std::string_view(listed.run.test), attempt_order(listed.key));
+  });
+  return runs;
+}
+
+std::vector<ListedLog> list_case_logs(Cache& cache, SubmissionId submission) {
+  auto& database = cache.for_reading();
+  std::vector<ListedLog> logs;
+  for (auto rows =
+           database.query("SELECT test, occurrence, text FROM output JOIN name ON name.id = test "
+                          "WHERE submission = ? AND framework <> 0 ORDER BY text, occurrence >= 0, "
+                          "abs(occurrence)",
+                          submission);
+       rows.next();) {
+    const RunKey key{submission, rows.get<TestId>(0), rows.get<int>(1)};
+    logs.push_back(
+        {rows.get<std::string>(2), load_case_details(database, key).log.value_or(CaseLog{})});
+  }
+  return logs;
+}
+
+std::vector<TestHistory> load_tests(Cache& cache, const std::vector<SubmissionPtr>& submissions,
+                                    const std::optional<Names>& tests) {
+  auto& database = cache.for_reading();
+  HistoryBuilder builder(database);
+  for (const auto& submission : submissions) {
+    if (!tests) {
+      auto rows = database.query(
+          "SELECT test, occurrence, status, duration, stated_limit FROM run WHERE submission = ?",
+          submission->id);
+      builder.read(*submission, rows);
+      continue;
+    }
+    for (const auto& test : *tests) {
+      auto rows = database.query(
+          "SELECT test, occurrence, status, duration, stated_limit FROM run WHERE submission = ? "
+          "AND test = ?",
+          submission->id, database.find_name(NameKind::test, test));
+      builder.read(*submission, rows);
+    }
+  }
+  return builder.finish();
+}
+
+RunDetails load_details(Cache& cache, const StoredSubmission& submission, const RunKey& key) {
+  auto details = load_case_details(cache.for_reading(), key);
+  const auto server = submission.run_link.empty() ? std::nullopt : load_server_run(cache, key);
+  details.url = server ? server->url : submission.url;
+  return details;
+}
+
+std::optional<ServerRun> load_server_run(Cache& cache, const RunKey& key) {
+  auto rows = cache.for_reading().query(
+      "SELECT run_link, server_test, server_build FROM run JOIN submission s ON s.id = submission "
+      "WHERE submission = ? AND test = ? AND occurrence = ? AND server_test NOT NULL AND run_link "
+      "<> ''",
+      key.submission, key.test, key.occurrence);
+  if (!rows.next()) return std::nullopt;
+  ServerRun run{key};
+  SubmissionHeader header;
+  rows.into(header.run_link, run.test, run.build);
+  run.url = url_of(header, run.test, run.build);
+  return run;
+}
+
+std::set<TestId> tests_with_exclusions(Cache& cache,
+                                       const std::vector<SubmissionPtr>& submissions) {
+  std::set<TestId> tests;
+  for (const auto& submission : submissions) {
+    for (auto rows = cache.for_reading().query(
+             "SELECT test FROM output WHERE submission = ? AND instr(filter, '-')", submission->id);
+         rows.next();) {
+      tests.insert(rows.get<TestId>(0));
+    }
+  }
+  return tests;
+}
+
+}  // namespace overrun

@@ -1,0 +1,74 @@
+#include "cache/rows.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace overrun {
+
+std::optional<std::int64_t> to_duration(std::optional<double> seconds) {
+  return seconds ? std::optional<std::int64_t>(std::llround(*seconds * 1e6)) : std::nullopt;
+}
+
+std::optional<double> to_seconds(std::optional<std::int64_t> duration) {
+  return duration ? std::optional(static_cast<double>(*duration) / 1e6) : std::nullopt;
+}
+
+SubmissionRow submission_row(Database& database, const Rows& rows) {
+  SubmissionRow row;
+  std::int64_t project = 0;
+  std::int64_t site = 0;
+  std::int64_t build = 0;
+  rows.into(row.id, project, site, build, row.group, row.started, row.ended, row.day, row.origins,
+            row.extent, row.state, row.has_parts, row.stamp, row.revision, row.node,
+            row.pull_request, row.base_build, row.url, row.run_link, row.note);
+  row.project = database.name(project);
+  row.site = database.name(site);
+  row.build = database.name(build);
+  row.origin = static_cast<Origin>(std::bit_width(row.origins) - 1);
+  return row;
+}
+
+std::optional<SubmissionRow> load_submission(Database& database, SubmissionId id) {
+  auto rows = database.query("SELECT * FROM submission WHERE id = ?", id);
+  return rows.next() ? std::optional(submission_row(database, rows)) : std::nullopt;
+}
+
+SubmissionId save_submission(Database& database, const SubmissionRow& row) {
+  database.run(
+      "REPLACE INTO submission VALUES (nullif(?, 0),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", row.id,
+      database.intern(NameKind::project, row.project), database.intern(NameKind::site, row.site),
+      database.intern(NameKind::build, row.build), row.group, row.started, row.ended, row.day,
+      row.origins, row.extent, row.state, row.has_parts, row.stamp, row.revision, row.node,
+      row.pull_request, row.base_build, row.url, row.run_link, row.note);
+  return SubmissionId{database.last_id()};
+}
+
+std::vector<RunRow> load_runs(Database& database, SubmissionId submission) {
+  std::vector<RunRow> runs;
+  for (auto rows = database.query("SELECT * FROM run WHERE submission = ?", submission);
+       rows.next();) {
+    auto& [key, run] = runs.emplace_back();
+    std::optional<std::int64_t> duration;
+    std::optional<std::int64_t> detail;
+    std::optional<std::int64_t> labels;
+    rows.into(key.submission, key.test, key.occurrence, run.status, duration, detail, labels,
+              run.processors, run.limit, run.server_test, run.server_build);
+    run.test = database.name(static_cast<std::int64_t>(key.test));
+    run.seconds = to_seconds(duration);
+    run.retried = key.occurrence < 0;
+    if (detail) run.detail = database.name(*detail);
+    if (labels) run.labels = database.name(*labels);
+  }
+  return runs;
+}
+
+void save_run(Database& database, const RunKey& key, const Run& run) {
+  const auto word = [&](const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(database.intern(NameKind::word, text));
+  };
+  database.run("REPLACE INTO run VALUES (?,?,?,?,?,?,?,?,?,?,?)", key.submission, key.test,
+               key.occurrence, run.status, to_duration(run.seconds), word(run.detail),
+               word(run.labels), run.processors, run.limit, run.server_test, run.server_build);
+}
+
+}  // namespace overrun

@@ -1,0 +1,137 @@
+#include "cache/run_merge.hpp"
+
+#include "cache/outputs.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace overrun {
+namespace {
+
+/// CDash sends the test `007` as the number 7.
+std::string_view comparable_name(std::string_view test) {
+  if (all_digits(test)) test.remove_prefix(std::min(test.find_first_not_of('0'), test.size() - 1));
+  return test;
+}
+
+/// Sources round differently; the one with more digits is the closer to the truth.
+std::optional<double> finer(std::optional<double> a, std::optional<double> b) {
+  const auto rank = [](std::optional<double> seconds) {
+    int zeros = 0;
+    for (auto duration = to_duration(seconds).value_or(0); zeros < 7 && duration % 10 == 0;
+         duration /= 10)
+      ++zeros;
+    return std::pair(-zeros, seconds);
+  };
+  return rank(a) < rank(b) ? b : a;
+}
+
+Run merged(Run stored, const Run& run) {
+  if (std::pair(run.status, run.detail) > std::pair(stored.status, stored.detail)) {
+    stored.status = run.status;
+    stored.detail = run.detail;
+  }
+  stored.seconds =
+      stored.status == Status::skipped ? std::nullopt : finer(stored.seconds, run.seconds);
+  stored.labels = std::max(stored.labels, run.labels);
+  stored.processors = std::max(stored.processors, run.processors);
+  stored.limit = std::max(stored.limit, run.limit);
+  if (run.server_test) {
+    stored.server_test = run.server_test;
+    stored.server_build = run.server_build;
+  }
+  return stored;
+}
+
+/// The stored runs of a submission. Each can be claimed by one arriving run.
+class StoredRuns {
+ public:
+  explicit StoredRuns(std::vector<RunRow> rows) : rows_(std::move(rows)) {
+    for (auto& row : rows_) unclaimed_[comparable_name(row.run.test)].push_back(&row);
+  }
+
+  /// Of the namesakes that `fits`, takes the one closest in time.
+  template <typename Fits>
+  const RunRow* claim(const Run& run, Fits fits) {
+    const auto found = unclaimed_.find(comparable_name(run.test));
+    if (found == unclaimed_.end()) return nullptr;
+    auto& namesakes = found->second;
+    const auto distance = [&](const RunRow* row) {
+      return std::pair(std::abs(row->run.seconds.value_or(0) - run.seconds.value_or(0)),
+                       row->run.status != run.status);
+    };
+    auto best = namesakes.end();
+    for (auto row = namesakes.begin(); row != namesakes.end(); ++row) {
+      if ((*row)->run.retried != run.retried || !fits((*row)->run)) continue;
+      if (best == namesakes.end() || distance(*row) < distance(*best)) best = row;
+      if (distance(*best) == std::pair(0.0, false)) break;
+    }
+    if (best == namesakes.end()) return nullptr;
+    const auto* claimed = *best;
+    namesakes.erase(best);
+    return claimed;
+  }
+
+  const std::vector<RunRow>& all() const { return rows_; }
+
+ private:
+  std::vector<RunRow> rows_;
+  std::unordered_map<std::string_view, std::vector<const RunRow*>> unclaimed_;
+};
+
+/// Prefers a zero-padded name that another source gave to CDash's number.
+TestId test_id(Database& database, const Run& run) {
+  std::optional<std::int64_t> id;
+  if (run.server_test && all_digits(run.test) && !database.find_name(NameKind::test, run.test)) {
+    id = database.value<std::int64_t>(
+        "SELECT id FROM name WHERE kind = ? AND text GLOB '0*' AND ltrim(text, '0') = ?",
+        NameKind::test, run.test);
+  }
+  return static_cast<TestId>(id ? *id : database.intern(NameKind::test, run.test));
+}
+
+}  // namespace
+
+std::size_t merge_runs(Database& database, SubmissionId submission, const std::vector<Run>& runs,
+                       RunMergeOptions options) {
+  StoredRuns stored(load_runs(database, submission));
+  std::vector<const RunRow*> matches;
+  for (const auto& run : runs) {
+    matches.push_back(stored.claim(run, [&](const Run& old) {
+      return run.server_test && old.server_test == run.server_test &&
+             old.server_build == run.server_build;
+    }));
+  }
+  struct Counts {
+    int verdicts = 0;
+    int retries = 0;
+  };
+  std::unordered_map<TestId, Counts> counts;
+  for (const auto& row : stored.all())
+    ++(row.run.retried ? counts[row.key.test].retries : counts[row.key.test].verdicts);
+
+  std::vector<std::pair<RunKey, const Run*>> added;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const auto& run = runs[i];
+    const auto* match = matches[i] != nullptr ? matches[i] : stored.claim(run, [&](const Run& old) {
+      return !(options.ids_tell_runs_apart && old.server_test && run.server_test);
+    });
+    if (match != nullptr) {
+      save_run(database, match->key, merged(match->run, run));
+      merge_output(database, match->key, run, options.read_cases);
+      continue;
+    }
+    const auto test = test_id(database, run);
+    auto& count = counts[test];
+    added.emplace_back(RunKey{submission, test, run.retried ? -++count.retries : count.verdicts++},
+                       &run);
+  }
+  std::ranges::sort(added);  // in key order the rows are appended, which fills the pages
+  for (const auto& [key, run] : added) {
+    save_run(database, key, *run);
+    merge_output(database, key, *run, options.read_cases);
+  }
+  return added.size();
+}
+
+}  // namespace overrun

@@ -1,0 +1,78 @@
+#include "cache/cache.hpp"
+
+#include <array>
+
+namespace overrun {
+namespace {
+
+// Days count from 1970-01-01, instants are epoch seconds, durations are microseconds. Enums have
+// the values that core/model gives them. Integer columns that name something refer to `name`.
+constexpr const char* format_1 = R"sql(
+CREATE TABLE setting(key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE name(id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, text TEXT NOT NULL,
+  UNIQUE(kind, text));
+
+-- Ids follow arrival, not time. `origins` has a bit for each Origin that described the submission.
+CREATE TABLE submission(id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project INTEGER NOT NULL, site INTEGER NOT NULL, build INTEGER NOT NULL, build_group TEXT NOT NULL,
+  started INTEGER NOT NULL, ended INTEGER NOT NULL, day INTEGER NOT NULL,
+  origins INTEGER NOT NULL, extent INTEGER NOT NULL, state INTEGER NOT NULL,
+  has_parts INTEGER NOT NULL, stamp TEXT NOT NULL, revision TEXT NOT NULL, node TEXT NOT NULL,
+  pull_request TEXT NOT NULL, base_build TEXT NOT NULL, url TEXT NOT NULL, run_link TEXT NOT NULL,
+  note TEXT NOT NULL);
+CREATE INDEX submission_by_day ON submission(project, day);
+CREATE INDEX submission_by_build ON submission(build, started);
+
+CREATE TABLE alias(alias TEXT PRIMARY KEY, submission INTEGER NOT NULL) WITHOUT ROWID;
+
+-- A negative occurrence is an attempt that was retried. There is no second index, on purpose.
+CREATE TABLE run(submission INTEGER NOT NULL, test INTEGER NOT NULL, occurrence INTEGER NOT NULL,
+  status INTEGER NOT NULL, duration INTEGER, detail INTEGER, labels INTEGER, processors INTEGER,
+  stated_limit REAL, server_test INTEGER, server_build INTEGER,
+  PRIMARY KEY(submission, test, occurrence)) WITHOUT ROWID;
+
+-- `data` is the raw output as a zstd frame. It is NULL, with `size` -1, if the server had none to
+-- give, and NULL with `size` 0 for the cases of a gtest file, which belong to no run.
+CREATE TABLE output(submission INTEGER NOT NULL, test INTEGER NOT NULL, occurrence INTEGER NOT NULL,
+  size INTEGER NOT NULL, truncated INTEGER NOT NULL, framework INTEGER NOT NULL, announced INTEGER,
+  filter TEXT, command TEXT NOT NULL, data BLOB,
+  UNIQUE(submission, test, occurrence));
+
+-- Read from `output` when that is stored.
+CREATE TABLE case_result(submission INTEGER NOT NULL, test INTEGER NOT NULL,
+  occurrence INTEGER NOT NULL, position INTEGER NOT NULL, name INTEGER NOT NULL,
+  status INTEGER NOT NULL, duration INTEGER,
+  PRIMARY KEY(submission, test, occurrence, position)) WITHOUT ROWID;
+
+CREATE TABLE missing_build(project INTEGER NOT NULL, day INTEGER NOT NULL, build INTEGER NOT NULL,
+  site INTEGER NOT NULL, build_group TEXT NOT NULL,
+  PRIMARY KEY(project, day, build, site)) WITHOUT ROWID;
+
+-- The commits that brought a project to a revision.
+CREATE TABLE revision_commit(project INTEGER NOT NULL, revision TEXT NOT NULL, id TEXT NOT NULL,
+  author TEXT NOT NULL, message TEXT NOT NULL,
+  PRIMARY KEY(project, revision, id)) WITHOUT ROWID;
+
+-- What was asked of a server. `settled` means that the answer was whole and can no longer change.
+CREATE TABLE fetch(source TEXT NOT NULL, item TEXT NOT NULL, query TEXT NOT NULL,
+  settled INTEGER NOT NULL, PRIMARY KEY(source, item, query)) WITHOUT ROWID;
+
+CREATE TABLE source(name TEXT PRIMARY KEY, url TEXT NOT NULL, project TEXT NOT NULL,
+  build_template TEXT NOT NULL, ca_file TEXT NOT NULL) WITHOUT ROWID;
+
+-- Saved patches. Lists of cases have one name a line.
+CREATE TABLE saved_change(project TEXT NOT NULL, build TEXT NOT NULL, test TEXT NOT NULL,
+  newest_run INTEGER NOT NULL, action INTEGER NOT NULL, disable TEXT NOT NULL, enable TEXT NOT NULL,
+  shards INTEGER NOT NULL, new_limit REAL NOT NULL, seconds REAL, low REAL, high REAL,
+  PRIMARY KEY(project, build, test, newest_run)) WITHOUT ROWID;
+)sql";
+
+}  // namespace
+
+std::span<const char* const> cache_migrations() {
+  static constexpr std::array steps{format_1};
+  return steps;
+}
+
+}  // namespace overrun
