@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/history.hpp"
+
+namespace overrun {
+
+/// Joins the series of a build that runs on another agent nearly every night. Kept apart, none of
+/// them would have a history.
+void pool_passing_agents(History& history);
+
+/// Sets `Sample::machine`: the median, over a submission's tests, of time against the usual time.
+void measure_machines(History& history);
+
+}  // namespace overrun

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/assessment.hpp"
+
+// The remedies other than disabling cases. Each is empty where it cannot help.
+namespace overrun {
+
+/// Runs the cases in the fewest gtest shards that fit.
+std::optional<Remedy> split_remedy(const Assessment& assessment, const Policy& policy);
+std::optional<Remedy> run_alone_remedy(const Assessment& assessment);
+std::optional<Remedy> raise_limit_remedy(const Assessment& assessment, const Policy& policy);
+Remedy disable_test_remedy(const Assessment& assessment);
+
+/// "about 412 s (370 to 460 s)".
+std::string forecast_text(const Forecast& forecast);
+
+}  // namespace overrun

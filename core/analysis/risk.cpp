@@ -1,0 +1,168 @@
+#include "analysis/risk.hpp"
+
+#include "analysis/statistics.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace overrun {
+namespace {
+
+Level level_of(const Standing& standing, const Limit& limit, const Policy& policy) {
+  if (standing.current.empty()) return Level::ok;
+  double share = 0;
+  for (const auto* run : standing.current) {
+    if (run->status == Status::passed && limit.seconds)
+      share = std::max(share, run->seconds.value_or(0) / *limit.seconds);
+  }
+  if (standing.current.back()->timed_out()) return Level::timeout;
+  if (standing.timeouts >= policy.act_timeouts || share >= policy.act_share) return Level::act;
+  return standing.timeouts > 0 || share >= policy.watch_share ? Level::watch : Level::ok;
+}
+
+/// Marks the sites that have not reported since another site showed a new filter.
+void retire_sites_before_patch(std::vector<Standing>& sites) {
+  for (const auto& patched : sites) {
+    const auto& step = patched.trend.step;
+    if (!step || !step->new_filter) continue;
+    for (auto& site : sites) {
+      if (site.current.empty() ||
+          site.current.back()->submission->started >= step->first->submission->started ||
+          filter_of(*site.current.back()) == filter_of(*step->first)) {
+        continue;
+      }
+      site.outdated = true;
+      site.level = Level::ok;
+    }
+  }
+}
+
+/// Of sites that all time out, the one that finishes the fewest cases is the slowest.
+auto badness(const Standing& site) {
+  stats::Values seconds;
+  stats::Values cases;
+  for (const auto* run : site.current) {
+    if (run->timed())
+      seconds.push_back(run->timed_out() ? limit_behind_timeout(*run->seconds) : *run->seconds);
+    if (const auto* log = run->log();
+        log != nullptr && log->interrupted() != nullptr && run->timed_out()) {
+      cases.push_back(log->finished_seconds() * 1e-9 - static_cast<double>(log->cases.size()));
+    }
+  }
+  return std::tuple(site.level, !site.outdated, stats::median(seconds), !cases.empty(),
+                    stats::median(cases), site.timeouts);
+}
+
+}  // namespace
+
+std::string_view name_of(Level level) {
+  constexpr std::array names{"ok", "watch", "act", "timeout"};
+  return names.at(static_cast<std::size_t>(level));
+}
+
+Samples timed(SampleSpan runs) {
+  Samples result;
+  std::ranges::copy_if(runs, std::back_inserter(result),
+                       [](const Sample* run) { return run->timed(); });
+  return result;
+}
+
+bool Risk::is_healthy() const {
+  return level() < Level::act && !worst().current.empty() &&
+         worst().current.back()->status == Status::passed;
+}
+
+double Risk::share() const {
+  return limit.seconds ? worst().worst_seconds.value_or(0) / *limit.seconds : 0;
+}
+
+std::optional<Day> Risk::drift_reaches_limit() const {
+  const auto& drift = worst().trend.drift;
+  return drift && limit.seconds ? drift->reaches(*limit.seconds) : std::nullopt;
+}
+
+bool more_urgent(const Risk& a, const Risk& b) {
+  const auto rank = [](const Risk& risk) {
+    return std::tuple(risk.level(), risk.worst().timeouts, risk.share());
+  };
+  if (rank(a) != rank(b)) return rank(a) > rank(b);
+  return std::tie(a.test, a.build, a.project) < std::tie(b.test, b.build, b.project);
+}
+
+RiskJudge::RiskJudge(const History& history, const Policy& policy, std::optional<double> limit_flag)
+    : history_(history), policy_(policy), limits_(history, policy, limit_flag) {
+  for (const auto& submission : history.submissions)
+    submissions_[{submission->build, submission->site}].push_back(submission.get());
+}
+
+bool RiskJudge::needs_closer_look(const TestHistory& test) const {
+  // Low enough to see a drift well before it is worth watching.
+  const double near = std::min(policy_.watch_share / 2, policy_.act_share);
+  return std::ranges::any_of(test.series, [&](const Series& series) {
+    const auto limit = limits_.find(test, series.build()).seconds;
+    return std::ranges::any_of(series.samples, [&](const Sample& run) {
+      return run.timed_out() || (limit && run.seconds >= near * *limit);
+    });
+  });
+}
+
+Standing RiskJudge::standing_of(const Series& series, const Limit& limit, bool with_trend) const {
+  Standing standing{.series = &series};
+  Samples runs;
+  for (const auto& sample : series.samples) {
+    if (sample.status != Status::skipped) runs.push_back(&sample);
+  }
+  if (with_trend) standing.trend = find_trend(timed(runs), policy_.baseline_nights);
+  const auto first =
+      standing.trend.step ? std::ranges::find(runs, standing.trend.step->first) : runs.begin();
+  standing.earlier.assign(runs.begin(), first);
+  standing.current.assign(first, runs.end());
+  for (const auto* run : standing.current) {
+    standing.worst_seconds = std::max(standing.worst_seconds, run->seconds);
+    standing.runs += 1;
+    standing.timeouts += static_cast<int>(run->timed_out());
+  }
+  if (runs.empty()) return standing;
+
+  int nights_without = 0;
+  for (const auto* submission : submissions_.at({series.build(), runs.back()->submission->site})) {
+    if (submission->extent == Extent::by_outcome) {
+      standing.unseen_nights +=
+          static_cast<int>(std::ranges::find(runs, submission, &Sample::submission) == runs.end());
+    } else if (submission->extent == Extent::complete && submission->state == BuildState::ok &&
+               submission->origin != Origin::undated_file && submission->day > runs.back()->day()) {
+      ++nights_without;
+    }
+  }
+  standing.outdated = nights_without >= policy_.baseline_nights;
+  if (!standing.outdated) standing.level = level_of(standing, limit, policy_);
+  return standing;
+}
+
+std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& site_glob) const {
+  const bool with_trend =
+      needs_closer_look(test) || std::ranges::any_of(test.series, [](const Series& s) {
+        return s.samples.back().details != nullptr;
+      });
+  std::vector<Risk> risks;
+  for (const auto& series : test.series) {
+    if (risks.empty() || risks.back().build != series.build()) {
+      risks.push_back(
+          {history_.project, series.build(), test.test, limits_.find(test, series.build())});
+    }
+    auto& standing =
+        risks.back().sites.emplace_back(standing_of(series, risks.back().limit, with_trend));
+    if (!site_glob.empty() && !glob_matches(site_glob, series.site())) {
+      standing.outdated = true;
+      standing.level = Level::ok;
+    }
+  }
+  for (auto& risk : risks) {
+    if (risk.sites.size() == 1) continue;
+    retire_sites_before_patch(risk.sites);
+    std::ranges::stable_sort(risk.sites, std::greater(), badness);
+  }
+  return risks;
+}
+
+}  // namespace overrun

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "analysis/limit.hpp"
+#include "analysis/trend.hpp"
+
+namespace overrun {
+
+enum class Level { ok, watch, act, timeout };
+std::string_view name_of(Level level);
+
+/// How one series stands against its limit. It points into the series.
+struct Standing {
+  const Series* series = nullptr;
+  Trend trend;
+  Samples earlier;  // the runs before the last step, without skipped ones
+  Samples current;  // and those since
+  Level level = Level::ok;
+  std::optional<double> worst_seconds;
+  int runs = 0;
+  int timeouts = 0;
+  /// The test no longer runs here, or a patch has come into force since this site last reported.
+  bool outdated = false;
+  /// Nights whose rows were picked by status or time and do not include this test.
+  int unseen_nights = 0;
+};
+
+/// The timed ones among `runs`.
+Samples timed(SampleSpan runs);
+
+/// One test in one build.
+struct Risk {
+  std::string project;
+  std::string build;
+  std::string test;
+  Limit limit;
+  std::vector<Standing> sites;  // the worst first
+
+  const Standing& worst() const { return sites.front(); }
+  Level level() const { return worst().level; }
+  /// Whether its latest run passed, and with time to spare.
+  bool is_healthy() const;
+  /// The slowest run as a share of the limit, or 0.
+  double share() const;
+  std::optional<Day> drift_reaches_limit() const;
+};
+
+/// Whether `a` needs attention before `b`.
+bool more_urgent(const Risk& a, const Risk& b);
+
+/// Judges the tests of one history. It keeps references to its arguments.
+class RiskJudge {
+ public:
+  RiskJudge(const History& history, const Policy& policy, std::optional<double> limit_flag);
+
+  /// Whether any run came near enough to its limit for its cases to matter.
+  bool needs_closer_look(const TestHistory& test) const;
+  /// One for each build. Sites that do not match `site_glob` are not judged, and rank last.
+  std::vector<Risk> judge(const TestHistory& test, const std::string& site_glob) const;
+
+ private:
+  Standing standing_of(const Series& series, const Limit& limit, bool with_trend) const;
+
+  const History& history_;
+  const Policy& policy_;
+  LimitFinder limits_;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<const StoredSubmission*>>
+      submissions_;
+};
+
+}  // namespace overrun
