@@ -1,0 +1,156 @@
+#include "patch/patch.hpp"
+
+#include "patch/atdm_files.hpp"
+#include "patch/ini_file.hpp"
+#include "patch/style.hpp"
+#include "patch/text_edit.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace overrun {
+namespace {
+
+struct Style {
+  std::string_view name;
+  void (*write)(const PatchItem&, StyleContext&);  // null if it edits no file
+};
+
+constexpr std::array styles{Style{"atdm", write_atdm}, Style{"ini", write_ini},
+                            Style{"cmake", write_cmake}, Style{"filter", nullptr}};
+
+const Style& style_named(const std::string& name) {
+  const auto* style = std::ranges::find(styles, name, &Style::name);
+  if (style == styles.end())
+    throw UsageError("'{}' is no patch style; choose from {}", name, join(patch_styles(), ", "));
+  return *style;
+}
+
+std::string commit_message(const std::vector<const PatchItem*>& items) {
+  if (items.empty()) return "";
+  std::set<std::string> tests;
+  std::string body;
+  for (const auto* item : items) {
+    tests.insert(item->change.test);
+    body += "\n" + wrapped(fmt::format("{} ({}): {}", item->change.build,
+                                       name_of(item->change.action), summary_of(*item)),
+                           "");
+    for (const auto& name : item->change.disable) body += "  off: " + one_line(name) + "\n";
+    for (const auto& name : item->change.enable) body += "  on: " + one_line(name) + "\n";
+    for (const auto& link : item->advice->links) body += "  " + one_line(link) + "\n";
+  }
+  return fmt::format("Fit {} into the time limit\n{}",
+                     tests.size() == 1 ? one_line(*tests.begin()) : counted(tests.size(), "test"),
+                     body);
+}
+
+/// Runs an edit on a copy, so that one that fails halfway leaves no trace.
+template <typename Edit>
+bool attempt(const std::string& subject, std::optional<Checkout>& checkout, Patch& patch,
+             Edit edit) {
+  auto copy = checkout;
+  Names warnings;
+  try {
+    edit(copy, warnings);
+  } catch (const Inexpressible& why) {
+    patch.left_out.push_back(fmt::format("{}: {}", subject, why.what()));
+    return false;
+  } catch (const InDoubt& why) {
+    patch.questions.push_back(fmt::format("{}: {}", subject, why.what()));
+    return false;
+  }
+  if (checkout) {
+    if (std::ranges::equal(copy->edits(), checkout->edits(), {}, &FileEdit::after,
+                           &FileEdit::after))
+      return false;
+    checkout = std::move(copy);
+  }
+  for (auto& warning : warnings) {
+    if (!has(patch.warnings, warning)) patch.warnings.push_back(std::move(warning));
+  }
+  return true;
+}
+
+}  // namespace
+
+BuildInfos describe_builds(const History& history, const Policy& policy) {
+  BuildInfos builds;
+  for (const auto& submission : history.submissions) {
+    auto [build, is_new] = builds.try_emplace(submission->build);
+    if (is_new) build->second.rule = policy.for_build(submission->build);
+    if (!has(build->second.sites, submission->site))
+      build->second.sites.push_back(submission->site);
+  }
+  std::map<std::string_view, int> mpi_lead;
+  for (const auto& test : history.tests) {
+    for (const auto& series : test.series)
+      mpi_lead[series.build()] += contains(test.test, "_MPI_") ? 1 : -1;
+  }
+  for (auto& [name, build] : builds) build.has_mpi_names = mpi_lead[name] >= 0;
+  return builds;
+}
+
+Names patch_styles() {
+  Names names;
+  for (const auto& style : styles) names.emplace_back(style.name);
+  return names;
+}
+
+bool style_needs_source(const std::string& style) {
+  return style_named(style).write != nullptr;
+}
+
+std::string detect_style(const Path& source) {
+  const Checkout checkout(source);
+  if (checkout.read(std::string(config_specs_file))) return "ini";
+  return checkout.list(std::string(atdm_folder)).empty() ? "cmake" : "atdm";
+}
+
+Patch make_patch(const PatchRequest& request) {
+  const auto& style = style_named(request.style);
+  std::optional<Checkout> checkout;
+  if (style.write != nullptr) {
+    if (!request.source)
+      throw UsageError("style {} edits a checkout: give it with --source", style.name);
+    checkout.emplace(*request.source);
+  }
+  Patch patch;
+  std::vector<const PatchItem*> written;
+  for (const auto& item : request.items) {
+    if (!item.change.is_edit()) continue;
+    const auto subject = fmt::format("{} in {} ({})", item.change.test, item.change.build,
+                                     name_of(item.change.action));
+    const bool changed =
+        attempt(subject, checkout, patch, [&](std::optional<Checkout>& copy, Names& warnings) {
+          if (item.advice->unverified)
+            warnings.push_back(subject +
+                               " is unverified: no complete run backs all of its forecast");
+          if (!copy) {
+            patch.text += filter_line(item);
+            return;
+          }
+          StyleContext context{*copy, request.builds, warnings};
+          style.write(item, context);
+        });
+    if (!changed) continue;
+    written.push_back(&item);
+    patch.changes.push_back(item.change);
+  }
+  if (request.keep_output) {
+    attempt("the output size", checkout, patch, [](std::optional<Checkout>& copy, Names&) {
+      if (!copy) throw Inexpressible("a filter cannot express it");
+      write_output_size(*copy);
+    });
+  }
+  if (checkout) {
+    patch.edits = checkout->edits();
+    patch.text = unified_diff(patch.edits);
+  }
+  patch.commit_message = written.empty() && !patch.edits.empty()
+                             ? "Keep the output of passing tests whole\n"
+                             : commit_message(written);
+  return patch;
+}
+
+}  // namespace overrun

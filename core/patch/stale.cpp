@@ -1,0 +1,96 @@
+#include "patch/stale.hpp"
+
+#include "model/pattern.hpp"
+#include "patch/atdm_files.hpp"
+#include "patch/cmake_script.hpp"
+#include "patch/cmake_style.hpp"
+#include "patch/ini_file.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+class Finder {
+ public:
+  Finder(const Path& source, const KnownTests& known) : checkout_(source), known_(known) {}
+
+  std::vector<StaleEntry> find() {
+    for (const auto folder : {atdm_folder, overrides_folder}) {
+      for (const auto& path : checkout_.find(std::string(folder), "*.cmake")) {
+        if (folder == overrides_folder || contains(path, "/tweaks/") ||
+            path.ends_with("Disables.cmake"))
+          read_cmake(path);
+      }
+    }
+    open(std::string(config_specs_file));
+    const IniFile ini(text_);
+    for (const auto& section : ini.sections()) {
+      for (const auto& line : section.lines)
+        check_variable(line.variable, line.value, line.value_begin);
+    }
+    return std::move(entries_);
+  }
+
+ private:
+  void open(const std::string& path) {
+    path_ = path;
+    text_ = checkout_.read(path).value_or("");
+  }
+
+  void read_cmake(const std::string& path) {
+    open(path);
+    for (const auto& command : parse_cmake(text_, path)) {
+      const std::string first(command.argument(0));
+      if (command.name != "set_tests_properties") {
+        if (contains(command.name, "set"))
+          check_variable(first, std::string(command.argument(1)), command.begin);
+        continue;
+      }
+      const auto value = replace_all(command.argument(3), "GTEST_FILTER=set:", gtest_filter_flag);
+      check(first, gtest_filter_in(value), false, command.begin);
+    }
+  }
+
+  void check_variable(const std::string& variable, const std::string& value, std::size_t at) {
+    static const Pattern form(
+        R"(^([^$]+?)_(EXTRA_ARGS|DISABLE|EXE_DISABLE|SET_RUN_SERIAL|SET_DISABLED_AND_MSG)$)");
+    std::string test;
+    std::string kind;
+    if (!form.find(variable, &test, &kind) || kind == "EXE_DISABLE") return;
+    check(test, gtest_filter_in(replace_all(value, ";", " ")), kind == "DISABLE", at);
+  }
+
+  void check(const std::string& test, const std::optional<std::string>& filter, bool hides_test,
+             std::size_t at) {
+    const auto line =
+        static_cast<int>(std::ranges::count(std::string_view(text_).substr(0, at), '\n')) + 1;
+    if (!known_.tests.contains(test))
+      return entries_.push_back({path_, line, test, "", !hides_test});
+    const auto cases = known_.cases.find(test);
+    if (!filter || cases == known_.cases.end()) return;
+    const GtestFilter parsed(*filter);
+    for (const auto& pattern : parsed.excluded()) {
+      if (contains(pattern, "${") || std::ranges::any_of(cases->second, [&](const auto& name) {
+            return glob_matches(pattern, name);
+          }))
+        continue;
+      entries_.push_back(
+          {path_, line, test, pattern, !has(known_.always_excluded.at(test), pattern)});
+    }
+  }
+
+  Checkout checkout_;
+  const KnownTests& known_;
+  std::string path_;
+  std::string text_;
+  std::vector<StaleEntry> entries_;
+};
+
+}  // namespace
+
+std::vector<StaleEntry> find_stale_entries(const Path& source, const KnownTests& known) {
+  return Finder(source, known).find();
+}
+
+}  // namespace overrun
