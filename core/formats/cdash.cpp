@@ -211,18 +211,26 @@ std::vector<BuildRows> read_test_rows(const Json& reply, const std::string& base
   return builds;
 }
 
+Run read_output(const Json& test, std::string_view measurements_field) {
+  Run run{.command = test["command"].text()};
+  if (test["output"]) run.output = test["output"].text();
+  for (const auto& measurement : test[measurements_field].items()) {
+    const auto count = measurement["value"].integer();
+    if (count && measurement["name"].text() == "Processors")
+      run.processors = static_cast<int>(*count);
+  }
+  return run;
+}
+
 std::optional<BuildRows> read_test_details(const Json& reply) {
   const auto test = reply["test"];
   if (!test["test"]) return std::nullopt;
   BuildRows rows{.id = test["buildid"].integer().value_or(0)};
   auto run = run_of(test, test["test"].text());
-  run.command = test["command"].text();
-  if (test["output"]) run.output = test["output"].text();
-  for (const auto& measurement : test["measurements"].items()) {
-    const auto count = measurement["value"].integer();
-    if (count && measurement["name"].text() == "Processors")
-      run.processors = static_cast<int>(*count);
-  }
+  auto details = read_output(test, "measurements");
+  run.command = std::move(details.command);
+  run.output = std::move(details.output);
+  run.processors = details.processors;
   auto& submission = rows.submission;
   submission.project = reply["projectname"].text();
   submission.site = test["site"].text();

@@ -31,6 +31,8 @@ std::optional<std::string> error_in(const Json& reply);
 
 Index read_index(const Json& reply, const std::string& base);
 std::vector<BuildRows> read_test_rows(const Json& reply, const std::string& base);
+/// The command, output and processor count of a test, as REST or GraphQL gives them.
+Run read_output(const Json& test, std::string_view measurements_field);
 /// One test's page. Empty if the server no longer has it.
 std::optional<BuildRows> read_test_details(const Json& reply);
 std::vector<Commit> read_commits(const Json& reply);

@@ -73,7 +73,7 @@ std::string last_error_line(std::string_view console) {
 namespace overrun {
 namespace {
 
-Run run_of(const Json& result) {
+Run run_of(const Json& result, bool own_output) {
   auto name = result["name"].text();
   // The xunit plugin appends a gtest case's parameter, which is no part of its name.
   static const Pattern with_parameter(R"(^(\w+/\w+) \(.*\)\s*$)");
@@ -81,7 +81,7 @@ Run run_of(const Json& result) {
   Run run{.test = junit_test_name(result["className"].text(), name)};
   const auto status = result["status"].text();
   const auto message = result["errorDetails"].text();
-  auto output = junit_output(result["stdout"].text());
+  auto output = own_output ? junit_output(result["stdout"].text()) : "";
   // The plugin calls a disabled test passed, since it has no <skipped> child.
   const bool disabled = trim(output) == "Disabled" || name.starts_with("DISABLED_") ||
                         result["className"].text().starts_with("DISABLED_");
@@ -100,14 +100,18 @@ Run run_of(const Json& result) {
 Submission submission_of(const Json& report) {
   Submission submission;
   for (const auto& suite : report["suites"].items()) {
-    for (const auto& result : suite["cases"].items()) {
+    const auto results = suite["cases"].items();
+    const auto suite_output = suite["stdout"].text();
+    for (const auto& result : results) {
       // The plugin invents these for report files that it cannot read.
       static const Names invented{"[empty]", "[failed-to-read]", "<init>"};
       if (has(invented, result["name"].text()) || has(invented, result["className"].text())) {
         submission.extent = Extent::some;
         submission.note = "Jenkins could not read all of the job's report files";
       } else {
-        submission.runs.push_back(run_of(result));
+        // A case without output of its own repeats the whole suite's.
+        const bool own_output = results.size() == 1 || result["stdout"].text() != suite_output;
+        submission.runs.push_back(run_of(result, own_output));
       }
     }
   }

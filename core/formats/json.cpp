@@ -88,7 +88,7 @@ JsonDocument::JsonDocument(std::string_view text) : parser_(std::make_unique<Par
     return;
   }
   if (looks_like_html(text)) throw Error("is an HTML page, not JSON");
-  if (text.starts_with("{u'") || text.starts_with("{'"))
+  if (const auto key = trim(text.substr(1)); key.starts_with("u'") || key.starts_with('\''))
     throw Error("is a Python literal, not JSON");
   if (error == simdjson::DEPTH_ERROR) throw Error("is JSON nested deeper than 1024 levels");
   if (text.starts_with('{') && !text.ends_with('}')) throw Error("is JSON that is cut off");

@@ -1,0 +1,227 @@
+#include "sources/cdash_details.hpp"
+
+#include "cache/outputs.hpp"
+#include "cache/records.hpp"
+#include "cache/store.hpp"
+#include "formats/cdash.hpp"
+
+#include <map>
+
+namespace overrun {
+namespace {
+
+constexpr std::string_view output_query =
+    "query Output($build: ID!, $test: ID!) { build(id: $build) { tests(filters: {eq: {id: $test}}) "
+    "{ "
+    "edges { node { id command output testMeasurements { name value } } } } } }";
+constexpr std::string_view commits_query =
+    "query Commits($build: ID!, $after: String) { build(id: $build) { updateStep { "
+    "updateFiles(first: 500, after: $after) { "
+    "pageInfo { hasNextPage endCursor } edges { node { revision authorName log } } } } } }";
+
+bool is_gone(const HttpReply& reply) {
+  return reply.status == 404 || reply.status == 400 || reply.status == 410;
+}
+
+/// Counts what went wrong, since a line for each of 500 requests would help nobody.
+class Tally {
+ public:
+  Tally(PullReport& report, std::string noun) : report_(report), noun_(std::move(noun)) {}
+
+  /// Wraps a reply's handler, so that a bad reply is counted and the others go on.
+  template <typename Read>
+  std::function<void(HttpReply&)> guard(Read read, std::function<void()> keep) {
+    return [this, read, keep = std::move(keep)](HttpReply& reply) {
+      try {
+        if (!read(reply)) return;
+      } catch (const Error& error) {
+        // What may pass fails the sync, so that it is run again. A call that is off stays off.
+        ++(reply.status == 0 || reply.status == 429 || (reply.status >= 500 && reply.status != 501)
+               ? failed_
+               : unavailable_)[error.what()];
+        return;
+      }
+      keep();
+    };
+  }
+  void gone() { ++unavailable_["the server no longer has it"]; }
+
+  void report() const {
+    for (const auto& [why, count] : unavailable_)
+      report_.note(fmt::format("Skipped {}: {}", counted(count, noun_), why));
+    for (const auto& [why, count] : failed_)
+      report_.failures.push_back(fmt::format("{}: {}", counted(count, noun_), why));
+  }
+
+ private:
+  PullReport& report_;
+  std::string noun_;
+  std::map<std::string, std::size_t> unavailable_;
+  std::map<std::string, std::size_t> failed_;
+};
+
+class OutputPuller {
+ public:
+  explicit OutputPuller(CdashApi& api)
+      : api_(api), pull_(api.pull()), tally_(pull_.report, "output") {}
+
+  void pull(std::vector<ServerRun> runs) {
+    if (runs.empty()) return;
+    // The first reply shows whether this server gives output only through GraphQL.
+    ask_rest(runs.front());
+    pull_.http.run("Fetching outputs", pull_.observer);
+    for (const auto& run : std::span(runs).subspan(1))
+      use_graphql_ ? ask_graphql(run) : ask_rest(run);
+    pull_.http.run("Fetching outputs", pull_.observer);
+    tally_.report();
+  }
+
+ private:
+  /// `read` gives the run as the reply has it, or nothing if another request takes over.
+  template <typename Read>
+  void ask(const ServerRun& run, HttpRequest request, Read read) {
+    const auto fetched = std::make_shared<std::optional<Run>>();
+    request.on_reply =
+        tally_.guard([=](HttpReply& reply) { return (*fetched = read(reply)).has_value(); },
+                     [=, this] {
+                       store_output(pull_.cache, run.key, **fetched);
+                       if (!(*fetched)->output) return tally_.gone();
+                       pull_.report.outputs += 1;
+                       pull_.observer.stored();
+                     });
+    pull_.http.add(std::move(request));
+  }
+
+  void ask_rest(const ServerRun& run) {
+    const auto query = contains(run.url, "testDetails.php")
+                           ? fmt::format("test={}&build={}", run.test, run.build)
+                           : fmt::format("buildtestid={}", run.test);
+    ask(run, {.url = api_.url("testDetails", query)},
+        [this, run](HttpReply& reply) -> std::optional<Run> {
+          if (reply.status == 400 && call_is_retired(reply)) {
+            use_graphql_ = true;
+            ask_graphql(run);
+            return std::nullopt;
+          }
+          if (is_gone(reply)) return Run{};
+          auto rows = cdash::read_test_details(api_.read(reply)->root());
+          return rows ? std::move(rows->submission.runs.front()) : Run{};
+        });
+  }
+
+  void ask_graphql(const ServerRun& run) {
+    ask(run,
+        api_.graphql(output_query, fmt::format(R"("build":"{}","test":"{}")", run.build, run.test)),
+        [this](HttpReply& reply) -> std::optional<Run> {
+          const auto document = api_.read_graphql(reply);
+          const auto edges = document->root()["data"]["build"]["tests"]["edges"].items();
+          return edges.empty() ? Run{}
+                               : cdash::read_output(edges.front()["node"], "testMeasurements");
+        });
+  }
+
+  CdashApi& api_;
+  Pull& pull_;
+  Tally tally_;
+  bool use_graphql_ = false;
+};
+
+class CommitPuller {
+ public:
+  explicit CommitPuller(CdashApi& api)
+      : api_(api), pull_(api.pull()), tally_(pull_.report, "commit list") {}
+
+  void pull(const std::vector<SubmissionPtr>& submissions) {
+    const auto prefix = api_.base() + "/buildSummary.php?buildid=";
+    std::set<std::string> revisions;
+    for (const auto& submission : submissions) {
+      // The first build at a revision is the one whose update brought it.
+      if (submission->revision.empty() || !submission->url.starts_with(prefix) ||
+          !revisions.insert(submission->revision).second)
+        continue;
+      const auto work =
+          std::make_shared<Work>(Work{submission, submission->url.substr(prefix.size())});
+      if (!is_settled(pull_.cache, fetch_of(*work))) ask_rest(work);
+    }
+    pull_.http.run("Fetching commits", pull_.observer);
+    tally_.report();
+  }
+
+ private:
+  struct Work {
+    SubmissionPtr submission;
+    std::string build;
+    std::vector<Commit> commits;
+  };
+
+  Fetch fetch_of(const Work& work) const {
+    return {"cdash:" + api_.base() + " " + work.submission->project,
+            "commits of " + work.submission->revision};
+  }
+
+  template <typename Read>
+  void ask(const std::shared_ptr<Work>& work, HttpRequest request, Read read) {
+    request.on_reply = tally_.guard(read, [this, work] {
+      store_commits(pull_.cache, work->submission->project, work->submission->revision,
+                    work->commits);
+      record_fetch(pull_.cache, fetch_of(*work), true);
+    });
+    pull_.http.add(std::move(request));
+  }
+
+  void ask_rest(const std::shared_ptr<Work>& work) {
+    ask(work, {.url = api_.url("viewUpdate", "buildid=" + work->build)},
+        [this, work](HttpReply& reply) {
+          if (call_is_retired(reply)) {
+            ask_graphql(work, "null");
+            return false;
+          }
+          if (is_gone(reply)) {
+            tally_.gone();
+          } else {
+            work->commits = cdash::read_commits(api_.read(reply)->root());
+          }
+          return true;
+        });
+  }
+
+  void ask_graphql(const std::shared_ptr<Work>& work, const std::string& after) {
+    ask(work,
+        api_.graphql(commits_query, fmt::format(R"("build":"{}","after":{})", work->build, after)),
+        [this, work, after](HttpReply& reply) {
+          if (reply.status == 404) {  // a server without either call
+            tally_.gone();
+            return true;
+          }
+          const auto document = api_.read_graphql(reply);
+          const auto files = document->root()["data"]["build"]["updateStep"]["updateFiles"];
+          for (const auto& edge : files["edges"].items())
+            cdash::add_graphql_commit(edge["node"], work->commits);
+          const auto cursor = json_string(files["pageInfo"]["endCursor"].text());
+          const bool more = files["pageInfo"]["hasNextPage"].flag() && cursor != after;
+          if (more) ask_graphql(work, cursor);
+          return !more;
+        });
+  }
+
+  CdashApi& api_;
+  Pull& pull_;
+  Tally tally_;
+};
+
+}  // namespace
+
+void pull_cdash_outputs(CdashApi& api, const std::vector<RunKey>& runs) {
+  std::vector<ServerRun> ours;
+  for (const auto& key : runs) {
+    const auto run = load_server_run(api.pull().cache, key);
+    if (run && run->url.starts_with(api.base() + "/test")) ours.push_back(*run);
+  }
+  OutputPuller(api).pull(std::move(ours));
+}
+
+void pull_cdash_commits(CdashApi& api, const std::vector<SubmissionPtr>& submissions) {
+  CommitPuller(api).pull(submissions);
+}
+
+}  // namespace overrun

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "model/submission.hpp"
+#include "sources/url.hpp"
+
+namespace overrun {
+
+// CDash's codes for comparisons.
+inline constexpr int compare_greater = 43;
+inline constexpr int compare_is = 61;
+inline constexpr int compare_is_not = 62;
+
+/// The filters of a CDash page, which can be sent on and added to.
+class CdashFilters {
+ public:
+  CdashFilters() = default;
+  explicit CdashFilters(const Url& url);
+
+  /// Takes the value as plain text.
+  void add(const std::string& field, int compare, const std::string& value);
+  void match_any() { any_ = true; }
+
+  bool empty() const { return filters_.empty(); }
+  /// Whether adding a filter narrows the selection.
+  bool can_narrow() const { return !any_; }
+  /// Whether they name their own time span, which switches CDash's date parameters off.
+  bool sets_dates() const;
+  /// Which of a selected build's runs they leave.
+  Extent extent() const;
+  /// `&filtercount=...`, or nothing.
+  std::string query() const;
+
+ private:
+  struct Filter {
+    Names fields;      // several for a block
+    std::string text;  // the parameters, with \1 for the filter's number
+  };
+  std::vector<Filter> filters_;
+  bool any_ = false;
+};
+
+/// What a pasted CDash address points to.
+struct CdashLink {
+  std::string base;  // the server's root, without a final slash
+  std::string project;
+  std::optional<std::int64_t> project_id;
+  std::optional<std::int64_t> build;
+  std::optional<std::int64_t> test;
+  std::optional<std::int64_t> parent;
+  std::optional<std::pair<std::string, std::string>> only_build;  // site and name, once resolved
+  std::optional<Day> first_day;
+  std::optional<Day> last_day;
+  CdashFilters build_filters;  // of a dashboard
+  CdashFilters test_filters;   // of a query, or of a build's list of tests
+  std::string build_options;   // `&subproject=`, `&buildgroup=`
+  std::string row_limit;       // `&limit=`
+};
+
+/// Empty if the address has the form of no CDash page.
+std::optional<CdashLink> read_cdash_link(const Url& url);
+
+}  // namespace overrun

@@ -1,0 +1,279 @@
+#include "sources/http.hpp"
+
+#include "model/input_limits.hpp"
+#include "sources/url.hpp"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <array>
+#include <list>
+#include <map>
+
+namespace overrun {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+constexpr int most_redirects = 5;
+constexpr std::chrono::seconds longest_wait{300};
+
+struct Transfer {
+  HttpRequest request;
+  int failures = 0;
+  int redirects = 0;
+  Clock::time_point not_before{};
+  HttpReply reply;
+  std::array<char, CURL_ERROR_SIZE> error{};
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{nullptr, curl_slist_free_all};
+  std::unique_ptr<CURL, void (*)(CURL*)> handle{nullptr, curl_easy_cleanup};
+};
+
+std::size_t receive(char* data, std::size_t /*size*/, std::size_t count, void* target) {
+  auto& body = *static_cast<std::string*>(target);
+  if (body.size() + count > input_limits::file_bytes) return 0;
+  body.append(data, count);
+  return count;
+}
+
+template <typename T>
+T info(CURL* handle, CURLINFO what) {
+  T value{};
+  curl_easy_getinfo(handle, what, &value);
+  return value;
+}
+
+}  // namespace
+
+struct HttpClient::State {
+  HttpOptions options;
+  std::string origin;
+  std::optional<Credential> credential;
+  AuthScheme scheme;
+  // CDash's GraphQL knows the token only by the cookie that an earlier call set.
+  std::unique_ptr<CURLSH, CURLSHcode (*)(CURLSH*)> cookies{curl_share_init(), curl_share_cleanup};
+  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi{curl_multi_init(), curl_multi_cleanup};
+  std::list<std::unique_ptr<Transfer>> waiting;
+  std::map<CURL*, std::unique_ptr<Transfer>> running;
+  Clock::time_point paused_until{};
+  std::size_t requests = 0;
+  std::size_t answered = 0;
+  bool server_has_answered = false;
+
+  void start(std::unique_ptr<Transfer> transfer) {
+    transfer->handle.reset(curl_easy_init());
+    transfer->headers.reset();
+    transfer->error[0] = '\0';
+    CURL* handle = transfer->handle.get();
+    const auto& request = transfer->request;
+    const auto header = [&](const std::string& line) {
+      transfer->headers.reset(curl_slist_append(transfer->headers.release(), line.c_str()));
+    };
+    const auto target = parse_url(request.url).origin;
+    // An upgrade to https on the same host is the same server.
+    const bool is_ours = target == origin || "https" + origin.substr(4) == target;
+    transfer->reply = {.redirected_away = !is_ours};
+    if (is_ours) {
+      curl_easy_setopt(handle, CURLOPT_SHARE, cookies.get());
+      curl_easy_setopt(handle, CURLOPT_COOKIEFILE, "");
+      if (credential && scheme == AuthScheme::bearer)
+        header("Authorization: Bearer " + credential->token);
+      if (credential && scheme == AuthScheme::basic) {
+        curl_easy_setopt(handle, CURLOPT_USERNAME, credential->user.c_str());
+        curl_easy_setopt(handle, CURLOPT_PASSWORD, credential->token.c_str());
+      }
+    }
+    if (!request.json_body.empty()) {
+      header("Content-Type: application/json");
+      curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.json_body.c_str());
+    }
+    if (!options.ca_file.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, options.ca_file.c_str());
+    curl_easy_setopt(handle, CURLOPT_URL, request.url.c_str());
+    curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(handle, CURLOPT_HTTPHEADER, transfer->headers.get());
+    curl_easy_setopt(handle, CURLOPT_USERAGENT, "Overrun");
+    curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, 20L);
+    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall.count()));
+    curl_easy_setopt(handle, CURLOPT_MAXFILESIZE_LARGE,
+                     static_cast<curl_off_t>(input_limits::file_bytes));
+    curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
+    curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer->reply.body);
+    curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->error.data());
+    curl_multi_add_handle(multi.get(), handle);
+    running[handle] = std::move(transfer);
+    ++requests;
+  }
+
+  /// How often a request that ends like this is worth making.
+  int attempts_for(const Transfer& transfer, CURLcode code) const {
+    const auto status = transfer.reply.status;
+    switch (code) {
+      case CURLE_OK: break;
+      case CURLE_COULDNT_CONNECT:
+      case CURLE_COULDNT_RESOLVE_HOST: return server_has_answered ? options.attempts : 1;
+      case CURLE_OPERATION_TIMEDOUT: return 2;
+      case CURLE_PARTIAL_FILE:
+      case CURLE_GOT_NOTHING:
+      case CURLE_SEND_ERROR:
+      case CURLE_RECV_ERROR:
+      case CURLE_HTTP2:
+      case CURLE_HTTP2_STREAM:
+      case CURLE_BAD_CONTENT_ENCODING: return options.attempts;
+      default: return 1;
+    }
+    if (status == 500 || status == 502 || status == 504)
+      return transfer.request.may_be_too_large ? 3 : options.attempts;
+    // Without a length, a reply that was cut off looks complete to HTTP.
+    const auto body = trim(transfer.reply.body);
+    const bool cut_json = status == 200 && body.starts_with("{\"") && !body.ends_with('}');
+    return status == 408 || status == 429 || status == 503 ? options.attempts
+           : cut_json                                      ? std::min(options.attempts, 5)
+                                                           : 1;
+  }
+
+  /// Requeues the transfer if it has been redirected or should be tried again.
+  bool goes_on(std::unique_ptr<Transfer>& transfer, CURLcode code) {
+    CURL* handle = transfer->handle.get();
+    auto& reply = transfer->reply;
+    if (code == CURLE_OK) {
+      reply.status = info<long>(handle, CURLINFO_RESPONSE_CODE);
+      server_has_answered = true;
+    } else if (code == CURLE_WRITE_ERROR || code == CURLE_FILESIZE_EXCEEDED) {
+      reply.error = fmt::format("the reply is larger than the limit of {} MiB",
+                                input_limits::file_bytes / input_limits::mebibyte);
+    } else {
+      reply.error = code == CURLE_OPERATION_TIMEDOUT ? "the connection stalled and timed out"
+                    : transfer->error[0] != '\0'     ? one_line(transfer->error.data())
+                                                     : curl_easy_strerror(code);
+    }
+    if (const char* location =
+            code == CURLE_OK ? info<char*>(handle, CURLINFO_REDIRECT_URL) : nullptr) {
+      try {
+        parse_url(location);
+        if (++transfer->redirects > most_redirects) throw Error("it goes round in circles");
+      } catch (const Error& error) {
+        reply = {.error = fmt::format("a redirect was not followed: {}", error.what())};
+        return false;
+      }
+      transfer->request.url = location;
+    } else {
+      if (++transfer->failures >= attempts_for(*transfer, code)) return false;
+      const std::chrono::seconds asked(info<curl_off_t>(handle, CURLINFO_RETRY_AFTER));
+      if (asked > longest_wait) {
+        reply = {.error =
+                     fmt::format("the server asks to wait {} s; sync again later", asked.count())};
+        return false;
+      }
+      // The server asks this of the client, not of the one request.
+      paused_until = std::max(paused_until, Clock::now() + asked);
+      transfer->not_before =
+          Clock::now() + options.first_delay * (1 << std::min(transfer->failures - 1, 8));
+    }
+    waiting.push_front(std::move(transfer));
+    return true;
+  }
+
+  void start_due() {
+    const auto time = Clock::now();
+    for (auto next = waiting.begin(); next != waiting.end() &&
+                                      std::ssize(running) < options.connections &&
+                                      time >= paused_until;) {
+      if ((*next)->not_before > time) {
+        ++next;
+        continue;
+      }
+      auto transfer = std::move(*next);
+      next = waiting.erase(next);
+      start(std::move(transfer));
+    }
+  }
+
+  /// Moves the transfers on. Returns whether any ended.
+  bool advance() {
+    int count = 0;
+    curl_multi_perform(multi.get(), &count);
+    std::vector<std::unique_ptr<Transfer>> ended;
+    bool any = false;
+    while (const CURLMsg* message = curl_multi_info_read(multi.get(), &count)) {
+      const auto code = message->data.result;
+      auto transfer = std::move(running.extract(message->easy_handle).mapped());
+      curl_multi_remove_handle(multi.get(), transfer->handle.get());
+      if (!goes_on(transfer, code)) ended.push_back(std::move(transfer));
+      any = true;
+    }
+    for (const auto& transfer : ended) {
+      ++answered;
+      transfer->request.on_reply(transfer->reply);
+    }
+    return any;
+  }
+
+  void drop_all() {
+    for (const auto& [handle, transfer] : running) curl_multi_remove_handle(multi.get(), handle);
+    running.clear();
+    waiting.clear();
+  }
+};
+
+HttpClient::HttpClient(HttpOptions options, std::string origin,
+                       std::optional<Credential> credential, AuthScheme scheme) {
+  [[maybe_unused]] static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+  state_ = std::make_unique<State>(
+      State{std::move(options), std::move(origin), std::move(credential), scheme});
+  curl_share_setopt(state_->cookies.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+  curl_multi_setopt(state_->multi.get(), CURLMOPT_MAX_HOST_CONNECTIONS,
+                    static_cast<long>(state_->options.connections));
+  curl_multi_setopt(state_->multi.get(), CURLMOPT_MAXCONNECTS, 2L * state_->options.connections);
+}
+
+HttpClient::~HttpClient() {
+  state_->drop_all();
+}
+
+void HttpClient::add(HttpRequest request) {
+  auto& waiting = state_->waiting;
+  const auto at = request.urgent ? std::ranges::find_if(
+                                       waiting, [](const auto& t) { return !t->request.urgent; })
+                                 : waiting.end();
+  waiting.insert(at, std::make_unique<Transfer>(Transfer{std::move(request)}));
+}
+
+void HttpClient::run(const std::string& phase, const Observer& observer) {
+  auto& state = *state_;
+  state.answered = 0;
+  try {
+    for (bool moved = true; !state.waiting.empty() || !state.running.empty();) {
+      observer.throw_if_cancelled();
+      if (moved)
+        observer.progress(
+            {phase, state.answered, state.answered + state.waiting.size() + state.running.size()});
+      state.start_due();
+      moved = state.advance();
+      if (!moved)
+        curl_multi_poll(state.multi.get(), nullptr, 0, state.waiting.empty() ? 100 : 10, nullptr);
+    }
+  } catch (...) {
+    state.drop_all();
+    throw;
+  }
+}
+
+HttpReply HttpClient::get(const std::string& url, const Observer& observer) {
+  HttpReply result;
+  add({.url = url, .on_reply = [&](HttpReply& reply) { result = std::move(reply); }});
+  run("Contacting the server", observer);
+  return result;
+}
+
+std::size_t HttpClient::requests_made() const {
+  return state_->requests;
+}
+bool HttpClient::has_credential() const {
+  return state_->credential.has_value();
+}
+
+}  // namespace overrun

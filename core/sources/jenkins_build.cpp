@@ -1,0 +1,224 @@
+#include "cache/records.hpp"
+#include "formats/bytes.hpp"
+#include "formats/result_file.hpp"
+#include "sources/jenkins_jobs.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+constexpr std::size_t most_artifacts = 200;
+constexpr std::string_view suite_fields =
+    "suites[name,stdout,cases[className,name,status,skipped,duration,errorDetails,errorStackTrace,"
+    "stdout]]";
+
+std::string first_parameter(const jenkins::Build& build, std::initializer_list<const char*> names) {
+  for (const auto* name : names) {
+    const auto found = build.parameters.find(name);
+    if (found != build.parameters.end() && !found->second.empty()) return found->second;
+  }
+  return "";
+}
+
+/// Fills `{job}` and `{PARAMETER}` into the source's template.
+std::string build_name(std::string name, const JenkinsJob& job, const jenkins::Build& build) {
+  if (name.empty()) {
+    // One job often runs several architectures, which must not share a history.
+    const auto architecture = first_parameter(build, {"ARCHITECTURE", "SCRAM_ARCH", "ARCH"});
+    return architecture.empty() ? job.name : job.name + "/" + architecture;
+  }
+  std::string filled;
+  for (std::string_view rest = name; !rest.empty();) {
+    const auto open = rest.find('{');
+    const auto close = rest.find('}', open);
+    filled += rest.substr(0, close == std::string_view::npos ? close : open);
+    if (close == std::string_view::npos) break;
+    const std::string key(rest.substr(open + 1, close - open - 1));
+    filled += key == "job" ? job.name : first_parameter(build, {key.c_str()});
+    rest.remove_prefix(close + 1);
+  }
+  return filled.empty() ? job.name : filled;
+}
+
+Submission submission_of(const Pull& pull, const JenkinsJob& job, const jenkins::Build& build,
+                         const std::string& project) {
+  Submission submission;
+  submission.project = project;
+  submission.build = build_name(pull.source.build_template, job, build);
+  submission.node = build.node;
+  submission.site = build.node.empty() ? parse_url(job.url).host : build.node;
+  submission.started = build.started;
+  submission.ended = build.ended;
+  submission.day = day_of(build.started);
+  submission.origin = Origin::jenkins;
+  submission.revision = build.revision;
+  submission.commits = build.commits;
+  submission.url = fmt::format("{}{}/", job.url, build.number);
+  // A job that is deleted and made again starts over at 1.
+  submission.aliases = {fmt::format("jenkins:{}@{}", submission.url, epoch_seconds(build.started))};
+  submission.pull_request =
+      first_parameter(build, {"CHANGE_ID", "ghprbPullId", "PULL_REQUEST", "PULL_REQUESTS",
+                              "PULLREQUESTNUM", "PR_NUMBER", "gitlabMergeRequestIid"});
+  if (!submission.pull_request.empty()) submission.base_build = submission.build;
+  if (const auto branch = job.name.substr(std::min(job.branch_of.size() + 1, job.name.size()));
+      !job.branch_of.empty() && (branch.starts_with("PR-") || branch.starts_with("MR-"))) {
+    submission.pull_request = branch.substr(3);
+    auto base = job;
+    const auto target = first_parameter(build, {"CHANGE_TARGET"});
+    base.name = job.branch_of + "/" +
+                (!target.empty()            ? target
+                 : !job.main_branch.empty() ? job.main_branch
+                                            : "main");
+    submission.base_build = build_name(pull.source.build_template, base, build);
+  }
+  return submission;
+}
+
+std::string file_name(const std::string& path) {
+  return lower(path.substr(path.rfind('/') + 1));
+}
+bool is_ctest_file(const std::string& path) {
+  return file_name(path) == "test.xml" || file_name(path) == "test.xml.gz";
+}
+
+bool may_be_report(const std::string& path) {
+  const auto name = lower(path);
+  const bool is_xml = name.ends_with(".xml") || name.ends_with(".xml.gz");
+  return (is_xml &&
+          (contains(name, "test") || contains(name, "junit") || contains(name, "result")) &&
+          !contains(path, "Testing/2")) ||
+         file_name(path).starts_with("lasttest.log") || file_name(path).starts_with("lasttest_");
+}
+
+/// Tries a build's sources of results, the best first, until one gives runs.
+class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
+ public:
+  BuildPuller(Pull& pull, Submission submission, const jenkins::Build& build, Fetch fetch)
+      : pull_(pull), submission_(std::move(submission)), build_(build), fetch_(std::move(fetch)) {
+    stages_.push_back(artifacts(is_ctest_file));
+    if (build.has_report) {
+      stages_.push_back({submission_.url + "testReport/api/json?tree=" +
+                         percent_encode(fmt::format(
+                             "{0},childReports[child[number,url],result[{0}]]", suite_fields))});
+    }
+    stages_.push_back(artifacts(may_be_report));
+    stages_.push_back({submission_.url + "consoleText"});
+  }
+
+  void next_stage() {
+    while (submission_.runs.empty() && stage_ < stages_.size() && failure_.empty()) {
+      const auto& urls = stages_[stage_++];
+      bodies_.assign(urls.size(), "");
+      open_ = urls.size();
+      for (std::size_t i = 0; i < urls.size(); ++i) {
+        pull_.http.add({.url = urls[i],
+                        .on_reply = [self = shared_from_this(),
+                                     i](HttpReply& reply) { self->receive(i, reply); },
+                        .urgent = true});
+      }
+      if (open_ > 0) return;
+    }
+    finish();
+  }
+
+ private:
+  Names artifacts(bool (*wanted)(const std::string&)) const {
+    Names urls;
+    for (const auto& path : build_.artifacts) {
+      auto segments = split(path, "/");
+      if (!wanted(path) || has(segments, "..") || urls.size() == most_artifacts) continue;
+      std::ranges::transform(segments, segments.begin(), percent_encode);
+      urls.push_back(submission_.url + "artifact/" + join(segments, "/"));
+    }
+    return urls;
+  }
+
+  void receive(std::size_t index, HttpReply& reply) {
+    if (reply.status == 200 && looks_like_html(reply.body)) {
+      failure_ = "an HTML login page came in place of its results; " + access_advice(pull_);
+    } else if (reply.status == 200) {
+      bodies_[index] = std::move(reply.body);
+    } else if (reply.status != 404) {  // no report, or an artifact that has expired
+      failure_ = reply.status == 0 ? reply.error : fmt::format("HTTP {}", reply.status);
+    }
+    if (--open_ > 0) return;
+    for (auto& body : bodies_) read(std::move(body));
+    next_stage();
+  }
+
+  void read(std::string body) {
+    const bool is_console = stage_ == stages_.size();
+    if (is_console && jenkins::job_timed_out(body)) build_.state = BuildState::job_timeout;
+    if (is_console && build_.state != BuildState::ok)
+      submission_.note = jenkins::last_error_line(body);
+    Reading reading;
+    try {
+      reading = read_results(std::move(body));
+    } catch (const NotResults&) {
+      return;
+    } catch (const Error& error) {
+      submission_.extent = Extent::some;
+      return pull_.report.note(
+          fmt::format("Skipped a file of {}, which {}", submission_.url, error.what()));
+    }
+    for (auto& part : reading.submissions) {
+      if (part.origin == Origin::ctest_file && !part.build.empty() && !part.site.empty() &&
+          pull_.source.build_template.empty()) {
+        // CDash knows the build by the names in this file.
+        submission_.site = part.site;
+        submission_.build = part.build;
+        submission_.stamp = part.stamp;
+        submission_.day = part.day;
+      }
+      if (same_execution(submission_.runs, part.runs) &&
+          part.runs.size() == submission_.runs.size())
+        continue;  // in two formats
+      if (!part.note.empty()) submission_.note = part.note;
+      submission_.extent = std::min(submission_.extent, part.extent);
+      if (reading.submissions.size() == 1 && bodies_.size() == 1 && part.cases) {
+        submission_.cases = ExecutableCases{submission_.build, std::move(part.cases->log)};
+      }
+      std::ranges::move(part.runs, std::back_inserter(submission_.runs));
+    }
+  }
+
+  void finish() {
+    if (!failure_.empty())
+      return pull_.report.failures.push_back(fmt::format("{}: {}", submission_.url, failure_));
+    // A job fails when a test does; that is only its own failure if no test ran.
+    if (build_.state != BuildState::job_failed || submission_.runs.empty())
+      submission_.state = build_.state;
+    if (build_.running) submission_.state = BuildState::ok;
+    if (build_.running || submission_.state != BuildState::ok)
+      submission_.extent = std::min(submission_.extent, Extent::some);
+    if (submission_.runs.empty()) submission_.extent = Extent::none;
+    if (build_.running) submission_.note.clear();
+    pull_.store(submission_);
+    record_fetch(pull_.cache, fetch_, !build_.running);
+    pull_.observer.stored();
+  }
+
+  Pull& pull_;
+  Submission submission_;
+  jenkins::Build build_;
+  Fetch fetch_;
+  std::vector<Names> stages_;
+  std::size_t stage_ = 0;
+  Names bodies_;
+  std::size_t open_ = 0;
+  std::string failure_;
+};
+
+}  // namespace
+
+void pull_jenkins_build(Pull& pull, const JenkinsJob& job, const jenkins::Build& build,
+                        const std::string& project) {
+  auto submission = submission_of(pull, job, build, project);
+  Fetch fetch{"jenkins in " + project, submission.aliases.front() + " as " + submission.build};
+  if (!is_settled(pull.cache, fetch))
+    std::make_shared<BuildPuller>(pull, std::move(submission), build, std::move(fetch))
+        ->next_stage();
+}
+
+}  // namespace overrun

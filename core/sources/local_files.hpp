@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cache/cache.hpp"
+#include "model/progress.hpp"
+#include "model/text.hpp"
+#include "model/time.hpp"
+
+namespace overrun {
+
+/// For what the files do not say. Only the project overrides a file's own word.
+struct ImportOptions {
+  std::string project;
+  std::string build;
+  std::string site;
+  std::optional<Day> day;
+};
+
+struct ImportReport {
+  std::size_t files = 0;
+  std::size_t runs = 0;
+  std::size_t new_runs = 0;
+  Names notes;
+  Names failures;  // a line for each bad file
+};
+
+/// Reads files, and folders at any depth. A bad file is reported and the rest are kept.
+ImportReport import_paths(Cache& cache, const std::vector<Path>& paths,
+                          const ImportOptions& options, const Observer& observer);
+
+}  // namespace overrun

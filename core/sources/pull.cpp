@@ -1,0 +1,55 @@
+#include "sources/pull.hpp"
+
+#include "cache/store.hpp"
+#include "model/input_limits.hpp"
+#include "sources/url.hpp"
+
+namespace overrun {
+
+DayRange DayChoice::resolve(Day last, int default_days) const {
+  auto range = DayRange::ending(to.value_or(last), days.value_or(default_days));
+  if (from) range = {*from, to ? *to : days ? *from + Days(*days - 1) : std::max(last, *from)};
+  if (range.length() > input_limits::sync_days)
+    throw UsageError("a sync can take at most {} days", input_limits::sync_days);
+  return range;
+}
+
+void Pull::store(const Submission& submission) {
+  report.new_runs += overrun::store(cache, submission).new_runs;
+  report.submissions += 1;
+}
+
+std::string access_advice(const Pull& pull) {
+  return pull.http.has_credential()
+             ? "the token was not accepted: it is wrong, has expired or lacks access"
+             : "a token is needed: put one in ~/.netrc or OVERRUN_TOKEN";
+}
+
+std::unique_ptr<JsonDocument> json_reply(const HttpReply& reply, const Pull& pull,
+                                         bool error_bodies) {
+  const auto host = parse_url(pull.source.url).origin;
+  if (reply.status == 0) throw Error("no reply from {}: {}", host, reply.error);
+  const bool is_json = trim(reply.body).starts_with('{') || reply.body.starts_with("\xEF\xBB\xBF{");
+  if (reply.status == 200 ||
+      (error_bodies && is_json && reply.status / 100 == 4 && reply.status != 429)) {
+    const auto page = looks_like_html(reply.body) ? lower(reply.body) : "";
+    const auto says = [&](std::string_view word) { return contains(page, word); };
+    if (!page.empty() && (reply.redirected_away || says("password") || says("login") ||
+                          says("log in") || says("sign in") || says("sign-on"))) {
+      throw Error("{} answered with an HTML login page; {}", host, access_advice(pull));
+    }
+    try {
+      return std::make_unique<JsonDocument>(reply.body);
+    } catch (const Error& error) {
+      throw Error("the reply of {} {}; is this a CDash or Jenkins address?", host, error.what());
+    }
+  }
+  if (reply.status == 401 || reply.status == 403)
+    throw Error("{} refused access (HTTP {}); {}", host, reply.status, access_advice(pull));
+  if (reply.status == 404)
+    throw Error("{} has no such page (HTTP 404); check the address, and that your token may see it",
+                host);
+  throw Error("{} answered with HTTP {}", host, reply.status);
+}
+
+}  // namespace overrun
