@@ -171,7 +171,8 @@ void treat_slow_cases(Assessment& assessment, const std::vector<Assessment>& bui
     advice.cause = Cause::unknown;
     advice.change.action = Action::investigate;
     advice.reason +=
-        " With only timeouts and no case times, slow cases cannot be told from a hang. Fetch its "
+        " With little but timeouts, and no case times, slow cases cannot be told from a hang. "
+        "Fetch its "
         "output, or run it once with a higher limit.";
     return;
   }
@@ -251,6 +252,18 @@ Change Advice::change_with(Names disable, Names enable) const {
                 std::move(disable), std::move(enable)};
   if (model) result.forecast = model->forecast(model->with(result.disable, result.enable));
   result.newest_run = change.newest_run;
+  return result;
+}
+
+Advice Advice::what_if(const Change& chosen) const {
+  auto result = *this;
+  result.change = chosen;
+  result.reason = fmt::format(
+      "With your choice of cases it takes {}, against a limit of {}: a timeout has a chance of "
+      "{:.0f}%.{}",
+      forecast_text(chosen.forecast.value_or(Forecast{})),
+      seconds_text(risk.limit.seconds.value_or(0)),
+      100 * timeout_chance_of(chosen.forecast).value_or(0), reason::caveats(*this));
   return result;
 }
 

@@ -37,7 +37,8 @@ struct Advice {
   Framework framework = Framework::none;
   std::string filter;              // in force
   bool filter_in_command = false;  // so that GTEST_FILTER would do nothing
-  std::string only_case;           // set where the test is one case, as gtest_discover_tests makes
+  bool command_known = false;
+  std::string only_case;  // set where the test is one case, as gtest_discover_tests makes
   bool truncated = false;
   Names protected_cases;
   std::map<std::string, Cover> cover;  // by case
@@ -47,6 +48,8 @@ struct Advice {
   std::optional<double> timeout_chance_of(const std::optional<Forecast>& forecast) const;
   /// The change that drops and restores just these cases, with its forecast.
   Change change_with(Names disable, Names enable) const;
+  /// This advice with the user's own change in place of the advised one.
+  Advice what_if(const Change& chosen) const;
   /// The remedy of one kind, if it is on offer.
   const Change* remedy(Action action) const;
 };

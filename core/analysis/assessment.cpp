@@ -59,6 +59,7 @@ void read_newest_output(const Risk& risk, Advice& advice) {
   const auto& log = *newest->log();
   advice.framework = log.framework;
   advice.filter = filter_of(*newest).value_or("");
+  advice.command_known = !newest->details->command.empty();
   advice.filter_in_command = gtest_filter_in(newest->details->command).has_value();
   if (log.cases.size() == 1 && log.announced == 1 &&
       GtestFilter(advice.filter).selects_only(log.cases[0].name)) {
@@ -126,7 +127,8 @@ bool is_unverified(const Advice& advice) {
         return run->submission->extent == Extent::by_outcome;
       }))
     return true;
-  if (!advice.model || advice.model->anchored) return false;
+  if (!advice.model) return false;
+  if (advice.model->anchored) return advice.risk.worst().timeouts * 2 > advice.risk.worst().runs;
   const double noticeable = 0.01 * advice.risk.limit.seconds.value_or(0);
   const auto rests_on_this_run = [&](const CaseEstimate& c) {
     return !c.hidden && c.evidence == Evidence::bound_only && c.time.seconds > noticeable;

@@ -152,7 +152,8 @@ class Doctor {
   }
 
   std::optional<Diagnosis> slow_machine() const {
-    if (good_.empty()) return std::nullopt;
+    // Where the slow nights are the rule, they are the baseline.
+    if (good_.size() < bad_.size()) return std::nullopt;
     const auto slow = slow_nights();
     const double usual = median_seconds(good_);
     const auto explained = [&](const Sample* run) {
@@ -217,15 +218,12 @@ class Doctor {
   }
 
   std::optional<Diagnosis> erratic() const {
-    const auto own_level = [](const Sample* run) {
-      return log_seconds(*run) - (run->timed_out() ? 0 : std::log(run->machine));
-    };
+    const auto level = [](const Sample* run) { return log_seconds(*run); };
     int swings = 0;
     for (std::size_t i = 1; i < runs_.size(); ++i) {
-      swings += static_cast<int>(std::abs(own_level(runs_[i]) - own_level(runs_[i - 1])) >
-                                 std::log(1.45));
+      swings += static_cast<int>(std::abs(level(runs_[i]) - level(runs_[i - 1])) > std::log(1.45));
     }
-    const auto [quickest, slowest] = std::ranges::minmax(runs_, {}, own_level);
+    const auto [quickest, slowest] = std::ranges::minmax(runs_, {}, level);
     if (swings < std::max<std::ptrdiff_t>(3, std::ssize(runs_) / 5) ||
         *slowest->seconds < 2 * *quickest->seconds)
       return std::nullopt;

@@ -14,6 +14,7 @@ using stats::square;
 constexpr double usual_night_noise = 0.06;
 constexpr double usual_case_noise = 0.05;
 constexpr double prior_nights = 2;
+constexpr double most_borrowed_nights = 6;
 constexpr double least_noise = 0.015;
 
 Forecast scaled(const Forecast& time, double factor) {
@@ -24,9 +25,9 @@ Forecast exactly(double seconds) {
 }
 
 /// From the median to the upper end, for the next of `nights` values with this variance.
-double prediction_factor(double variance, double nights) {
+double prediction_factor(double variance, double nights, double borrowed_nights = 0) {
   nights = std::max(nights, 1.0);
-  return std::exp(stats::student_quantile(0.95, nights + 4) *
+  return std::exp(stats::student_quantile(0.95, nights + borrowed_nights + 4) *
                   std::sqrt(variance * (1 + 1 / nights)));
 }
 
@@ -59,7 +60,8 @@ std::optional<Totals> totals_of(SampleSpan runs) {
   for (const auto* run : runs) {
     if (run->timed()) (run->timed_out() ? timeouts : passes).push_back(log_seconds(*run));
   }
-  if (passes.empty()) return std::nullopt;
+  // A rare pass among timeouts says nothing of how far over the limit the others would have run.
+  if (passes.empty() || timeouts.size() > 3 * passes.size()) return std::nullopt;
   const auto fit = stats::fit_censored(passes, timeouts, usual_night_noise / 2);
   return Totals{std::exp(timeouts.empty() ? stats::robust_mean(passes) : fit.mean),
                 {fit.squares, static_cast<double>(passes.size() + timeouts.size() - 1)},
@@ -85,6 +87,8 @@ class Fitter {
       cases += donor->profile.of_cases;
     }
     night_prior_ = other_nights.variance(square(usual_night_noise), prior_nights);
+    // Other builds of the test tell of its noise too, which matters while this one has few nights.
+    borrowed_nights_ = std::min(other_nights.degrees, most_borrowed_nights);
     case_variance_ = cases.variance(square(usual_case_noise), 0.5);
   }
 
@@ -222,8 +226,8 @@ class Fitter {
   }
 
   void set_noise() {
-    const double of_total =
-        std::max(nights_.variance(night_prior_, prior_nights), square(least_noise));
+    const double of_total = std::max(
+        nights_.variance(night_prior_, prior_nights + borrowed_nights_), square(least_noise));
     // The cases' own noise is part of that of the total; what remains of it is the night's.
     const auto running = model_.as_it_runs();
     const double total = std::max(model_.total(running), 1e-9);
@@ -231,9 +235,9 @@ class Fitter {
     for (const auto& estimate : model_.cases)
       concentration += estimate.hidden ? 0 : square(estimate.time.seconds / total);
     const double of_case = std::min(case_variance_, of_total / std::max(concentration, 1e-9));
-    model_.night_factor =
-        prediction_factor(std::max(of_total - of_case * concentration, 0.0), nights_.degrees + 1);
-    model_.case_factor = prediction_factor(of_case, nights_.degrees + 1);
+    model_.night_factor = prediction_factor(std::max(of_total - of_case * concentration, 0.0),
+                                            nights_.degrees + 1, borrowed_nights_);
+    model_.case_factor = prediction_factor(of_case, nights_.degrees + 1, borrowed_nights_);
   }
 
   const FitInput& input_;
@@ -241,6 +245,7 @@ class Fitter {
   Scatter nights_;
   std::vector<const Donor*> donors_;
   double night_prior_ = 0;
+  double borrowed_nights_ = 0;
   double case_variance_ = 0;
   int running_names_ = 0;
   std::map<std::string, double> lifted_;

@@ -18,7 +18,7 @@ struct FitInput {
 /// Empty if nothing but lower bounds is known.
 std::optional<ForecastModel> fit_model(const FitInput& input);
 
-/// A model without cases, from total times alone. Empty if no run passed.
+/// A model without cases, from total times alone. Empty if hardly any run passed.
 std::optional<ForecastModel> fit_totals(SampleSpan runs);
 
 /// The model for a test that takes `factor` times as long.

@@ -37,20 +37,48 @@ void retire_sites_before_patch(std::vector<Standing>& sites) {
   }
 }
 
-/// Of sites that all time out, the one that finishes the fewest cases is the slowest.
-auto badness(const Standing& site) {
-  stats::Values seconds;
-  stats::Values cases;
-  for (const auto* run : site.current) {
-    if (run->timed())
-      seconds.push_back(run->timed_out() ? limit_behind_timeout(*run->seconds) : *run->seconds);
-    if (const auto* log = run->log();
-        log != nullptr && log->interrupted() != nullptr && run->timed_out()) {
-      cases.push_back(log->finished_seconds() * 1e-9 - static_cast<double>(log->cases.size()));
+/// How slow a site is. Of sites that all time out, the slowest finishes the fewest cases, and takes
+/// the longest over them.
+struct Slowness {
+  double seconds = 0;
+  double cases_not_finished = -1e9;  // the count of finished ones, negated; least if unknown
+  double seconds_in_cases = 0;
+
+  explicit Slowness(const Standing& site) {
+    stats::Values totals;
+    stats::Values counts;
+    stats::Values finished;
+    for (const auto* run : site.current) {
+      if (run->timed())
+        totals.push_back(run->timed_out() ? limit_behind_timeout(*run->seconds) : *run->seconds);
+      if (const auto* log = run->log(); log != nullptr && run->timed_out()) {
+        counts.push_back(-static_cast<double>(log->cases.size()));
+        finished.push_back(log->finished_seconds());
+      }
     }
+    seconds = stats::median(totals);
+    if (!counts.empty()) cases_not_finished = stats::median(counts);
+    seconds_in_cases = stats::median(finished);
   }
-  return std::tuple(site.level, !site.outdated, stats::median(seconds), !cases.empty(),
-                    stats::median(cases), site.timeouts);
+
+  auto operator<=>(const Slowness&) const = default;
+  bool is_about(const Slowness& other) const {
+    return seconds >= 0.97 * other.seconds && cases_not_finished == other.cases_not_finished &&
+           seconds_in_cases >= 0.97 * other.seconds_in_cases;
+  }
+};
+
+void put_worst_first(std::vector<Standing>& sites) {
+  std::ranges::stable_sort(sites, std::greater(), [](const Standing& s) {
+    return std::tuple(s.level, !s.outdated, Slowness(s));
+  });
+  // Of sites that are about as bad, the one with the most runs gives the best forecast.
+  auto best = sites.begin();
+  for (auto site = sites.begin();
+       site != sites.end() && site->level == best->level && !site->outdated; ++site) {
+    if (site->runs > best->runs && Slowness(*site).is_about(Slowness(sites.front()))) best = site;
+  }
+  std::rotate(sites.begin(), best, best + 1);
 }
 
 }  // namespace
@@ -160,7 +188,7 @@ std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& s
   for (auto& risk : risks) {
     if (risk.sites.size() == 1) continue;
     retire_sites_before_patch(risk.sites);
-    std::ranges::stable_sort(risk.sites, std::greater(), badness);
+    put_worst_first(risk.sites);
   }
   return risks;
 }

@@ -1,0 +1,113 @@
+#include "cli/command.hpp"
+#include "formats/policy_file.hpp"
+#include "workspace/sample.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <ostream>
+
+namespace overrun::cli {
+namespace {
+
+constexpr std::string_view clear_line = "\r\x1b[K";
+
+int print_policy(const Context& context) {
+  context.terminal.out << default_policy_text();
+  return exit_success;
+}
+
+int start_window(const Context& context) {
+  const auto& options = context.arguments.workspace;
+  Names line{std::filesystem::read_symlink("/proc/self/exe").replace_filename("overrun-gui")};
+  if (!options.cache.empty()) line.push_back("--cache=" + options.cache.string());
+  if (!options.policy.empty()) line.push_back("--policy=" + options.policy.string());
+  if (options.sample) line.emplace_back("--sample");
+  std::vector<char*> argv;
+  for (auto& word : line) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  execv(argv.front(), argv.data());
+  throw Error("cannot start {}: the window is not installed", line.front());
+}
+
+}  // namespace
+
+std::span<const Command> commands() {
+  static constexpr std::array all{
+      Command{"import", "Read result files and folders", "project build site date", "PATH",
+              import_files},
+      Command{"sync", "Pull from a CDash or Jenkins address, or from every saved source",
+              "days from to project outputs connections stall build-name ca-file", "URL", sync},
+      Command{"sources", "List sources, or: add NAME URL, edit NAME, remove NAME",
+              "name url project build-name ca-file", "ACTION", sources},
+      Command{"sample", "Load the sample project, a reconstruction of Trilinos in June 2018", "",
+              "", sample},
+      Command{"runs", "List test results", "FILTER limit", "", runs},
+      Command{"cases", "List gtest and Teuchos cases", "FILTER limit", "", cases},
+      Command{"builds", "List submissions, with their commits, and missing builds", "FILTER", "",
+              builds},
+      Command{"risks", "Rank tests by how near they are to their limit", "FILTER limit", "", risks},
+      Command{"advise", "Say why a test is at risk, and what to do",
+              "FILTER limit source style disable enable", "", advise},
+      Command{"coverage", "Count each family's cases in each build, before and after the advice",
+              "FILTER limit", "", coverage},
+      Command{"patch", "Write the advice as a patch",
+              "FILTER limit source style remedy disable enable keep-output apply output message "
+              "remember",
+              "", patch},
+      Command{"followup", "Say whether saved patches took effect, and whether their forecasts held",
+              "FILTER", "", follow_up},
+      Command{"stale", "List a checkout's entries that match no test or case", "FILTER source", "",
+              stale},
+      Command{"backtest", "Score past forecasts and warnings against what came next",
+              "FILTER limit", "", backtest},
+      Command{"pulls", "Compare pull-request builds with their base", "FILTER", "", pull_requests},
+      Command{"policy", "Print the default policy, to start your own from", "", "", print_policy},
+      Command{"gui", "Open the window", "", "", start_window},
+  };
+  return all;
+}
+
+std::unique_ptr<Workspace> Context::open() const {
+  return std::make_unique<Workspace>(arguments.workspace.sample
+                                         ? load_sample(arguments.workspace, observer)
+                                         : arguments.workspace);
+}
+
+void Context::say(std::string_view text) const {
+  terminal.out.flush();
+  terminal.err << (terminal.shows_progress ? clear_line : "") << one_line(text) << std::endl;
+}
+
+int Context::conclude(const Names& notes, const Names& failures) const {
+  for (const auto& note : notes) say(note);
+  for (const auto& failure : failures) say("overrun: " + failure);
+  return failures.empty() ? exit_success : exit_failure;
+}
+
+int run(const std::vector<std::string>& arguments, const Terminal& terminal) {
+  Arguments parsed;
+  Context context{parsed, terminal};
+  context.observer.cancelled = terminal.interrupted;
+  if (terminal.shows_progress) {
+    context.observer.progress = [&](const Progress& progress) {
+      terminal.err << clear_line
+                   << fmt::format("{}: {} of {}\r", progress.phase, progress.done, progress.total)
+                   << std::flush;
+    };
+  }
+  try {
+    const auto* command = parse(arguments, parsed, terminal.out);
+    const int code = command != nullptr ? command->run(context) : exit_success;
+    if (!terminal.out.flush()) throw Error("cannot write the output");
+    return code;
+  } catch (const UsageError& error) {
+    context.say(fmt::format("overrun: {}", error.what()));
+    return exit_usage;
+  } catch (const std::exception& error) {
+    context.say(fmt::format("overrun: {}", error.what()));
+    return exit_failure;
+  }
+}
+
+}  // namespace overrun::cli

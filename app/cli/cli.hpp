@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace overrun::cli {
+
+inline constexpr int exit_success = 0;
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_usage = 2;
+
+struct Terminal {
+  std::ostream& out;  // data
+  std::ostream& err;  // progress and errors
+  bool shows_progress = false;
+  std::function<bool()> interrupted = [] { return false; };
+};
+
+/// Runs a command line, without the program's name, and returns the exit code.
+int run(const std::vector<std::string>& arguments, const Terminal& terminal);
+
+}  // namespace overrun::cli

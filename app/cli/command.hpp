@@ -1,0 +1,88 @@
+#pragma once
+
+#include "cli/cli.hpp"
+#include "model/source.hpp"
+#include "report/row_writer.hpp"
+#include "workspace/workspace.hpp"
+
+#include <span>
+
+namespace overrun::cli {
+
+inline constexpr std::string_view empty_cache_hint =
+    "The cache is empty. Fill it with `overrun sync URL` or `overrun import PATH`, or try "
+    "--sample.";
+
+/// Every option of every command.
+struct Arguments {
+  WorkspaceOptions workspace;
+  Format format = Format::table;
+  Filter filter;
+  std::optional<double> limit;
+  Names words;  // what follows the command without a flag
+  std::optional<Day> date;
+  std::optional<int> days;
+  std::optional<int> outputs;
+  std::optional<int> connections;
+  std::optional<int> stall;
+  std::optional<std::string> url;
+  std::optional<std::string> name;
+  std::optional<std::string> build_name;
+  std::optional<std::string> ca_file;
+  std::optional<std::string> project;  // also in `filter`; here it can be set to nothing
+  std::optional<std::string> source;
+  std::optional<std::string> style;
+  std::optional<std::string> remedy;
+  std::optional<std::string> output;
+  std::optional<std::string> message;
+  Names disable;
+  Names enable;
+  bool apply = false;
+  bool remember = false;
+  bool keep_output = false;
+};
+
+/// What a command works with.
+struct Context {
+  const Arguments& arguments;
+  const Terminal& terminal;
+  Observer observer;
+
+  /// Opens the cache; with --sample, after loading the sample into it.
+  std::unique_ptr<Workspace> open() const;
+  /// One line on stderr.
+  void say(std::string_view text) const;
+  /// Prints notes and failures, and gives the exit code that they call for.
+  int conclude(const Names& notes, const Names& failures) const;
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view flags;  // those it takes, besides the global ones
+  std::string_view words;  // the name of its plain arguments, if it takes any
+  int (*run)(const Context&);
+};
+
+std::span<const Command> commands();
+
+/// Throws UsageError. Returns null after printing the help or the version.
+const Command* parse(const Names& line, Arguments& arguments, std::ostream& out);
+
+int import_files(const Context& context);
+int sync(const Context& context);
+int sources(const Context& context);
+int sample(const Context& context);
+int runs(const Context& context);
+int cases(const Context& context);
+int builds(const Context& context);
+int risks(const Context& context);
+int advise(const Context& context);
+int coverage(const Context& context);
+int patch(const Context& context);
+int follow_up(const Context& context);
+int stale(const Context& context);
+int backtest(const Context& context);
+int pull_requests(const Context& context);
+
+}  // namespace overrun::cli

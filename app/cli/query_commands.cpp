@@ -1,0 +1,130 @@
+#include "cli/command.hpp"
+#include "report/records.hpp"
+#include "workspace/findings.hpp"
+#include "workspace/hindsight.hpp"
+#include "workspace/listings.hpp"
+#include "workspace/sample.hpp"
+
+// The commands that print rows.
+namespace overrun::cli {
+namespace {
+
+/// `none` is what to say when a cache that has data gives no rows.
+template <typename Produce>
+int print_rows(const Context& context, std::string_view columns, std::string_view none,
+               Produce produce) {
+  const auto workspace = context.open();
+  RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
+  Names notes;
+  produce(*workspace, context.arguments.filter, notes, [&](const Record& record) {
+    context.observer.throw_if_cancelled();
+    writer.add(record);
+  });
+  writer.finish();
+  if (writer.rows() == 0)
+    notes.emplace_back(workspace->projects({}).empty() ? empty_cache_hint : none);
+  return context.conclude(notes, {});
+}
+
+constexpr std::string_view no_match = "Nothing matches the filter.";
+
+}  // namespace
+
+int runs(const Context& context) {
+  return print_rows(context, "started site build test status seconds", no_match,
+                    [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+                      each_run(workspace, filter, sink);
+                    });
+}
+
+int cases(const Context& context) {
+  return print_rows(
+      context, "started build test case status seconds",
+      "No stored output that matches the filter holds cases.",
+      [](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
+        if (const auto count = each_case(workspace, filter, sink))
+          notes.push_back(fmt::format("{}: {}", counted(count, "run"), truncation_hint));
+      });
+}
+
+int builds(const Context& context) {
+  return print_rows(context, "day site build state complete revision", no_match,
+                    [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+                      each_build(workspace, filter, sink);
+                    });
+}
+
+int risks(const Context& context) {
+  return print_rows(
+      context, "level test build limit worst_seconds runs timeouts limit_source reaches_limit",
+      no_match,
+      [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
+        const auto findings = find(workspace, filter, context.arguments.limit, context.observer);
+        for (const auto* risk : findings.risks) sink(risk_record(*risk));
+        notes = findings.notes;
+      });
+}
+
+int coverage(const Context& context) {
+  return print_rows(
+      context, "test family build before after inferred", "No test at risk has case times.",
+      [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+        const auto findings = find(workspace, filter, context.arguments.limit, context.observer);
+        std::map<const std::vector<Advice>*, std::vector<Change>> changes;
+        std::vector<const std::vector<Advice>*> tests;
+        for (const auto* advice : findings.advice) {
+          const auto* test = &findings.survey_of(advice->risk).advice.at(advice->risk.test);
+          if (!changes.contains(test)) tests.push_back(test);
+          changes[test].push_back(advice->change);
+        }
+        for (const auto* test : tests) {
+          for (const auto& record :
+               coverage_records(test->front(), coverage_grid(*test, changes[test])))
+            sink(record);
+        }
+      });
+}
+
+int follow_up(const Context& context) {
+  return print_rows(context, "test build action effect note",
+                    "No patch has been saved; patch does so with --apply, --output or --remember.",
+                    [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+                      for (const auto& result : follow_ups(workspace, filter))
+                        sink(follow_up_record(result));
+                    });
+}
+
+int stale(const Context& context) {
+  return print_rows(
+      context, "file line test pattern certain", "Every entry matches a test or case.",
+      [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+        const auto source = context.arguments.source ? Path(*context.arguments.source)
+                                                     : default_checkout(workspace);
+        if (!source) throw UsageError("stale reads a checkout: give it with --source");
+        for (const auto& entry : stale_entries(workspace, filter, *source))
+          sink(stale_record(entry));
+      });
+}
+
+int backtest(const Context& context) {
+  return print_rows(
+      context,
+      "project nights forecasts interval_held median_error timeouts timeouts_warned warnings "
+      "warnings_borne_out",
+      no_match, [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+        for (const auto& score :
+             overrun::backtest(workspace, filter, context.arguments.limit, context.observer))
+          sink(backtest_record(score));
+      });
+}
+
+int pull_requests(const Context& context) {
+  return print_rows(context, "pull_request build test verdict seconds base_seconds",
+                    "No pull-request build differs from its base.",
+                    [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+                      for (const auto& finding : pull_request_findings(workspace, filter))
+                        sink(pull_request_record(finding));
+                    });
+}
+
+}  // namespace overrun::cli

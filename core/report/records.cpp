@@ -1,0 +1,259 @@
+#include "report/records.hpp"
+
+#include "patch/text_edit.hpp"
+
+#include <cmath>
+
+namespace overrun {
+namespace {
+
+/// Estimates carry no more digits than this.
+double rounded(double number) {
+  return std::round(number * 1000) / 1000;
+}
+Value rounded(std::optional<double> number) {
+  return number ? Value(rounded(*number)) : Value();
+}
+Value share(int part, int whole) {
+  return whole > 0 ? Value(rounded(static_cast<double>(part) / whole)) : Value();
+}
+
+Value forecast_value(const std::optional<Forecast>& forecast) {
+  if (!forecast) return {};
+  return Record{{"seconds", rounded(forecast->seconds)},
+                {"low", rounded(forecast->low)},
+                {"high", rounded(forecast->high)}};
+}
+
+Value chance_after(const Advice& advice, const Change& change) {
+  if (change.action == Action::raise_limit && change.forecast)
+    return rounded(timeout_chance(*change.forecast, change.new_limit));
+  return rounded(advice.timeout_chance_of(change.forecast));
+}
+
+Value step_value(const std::optional<Step>& step) {
+  if (!step) return {};
+  return Record{{"day", step->first->day()},
+                {"ratio", rounded(step->ratio)},
+                {"machine_ratio", rounded(step->machine_ratio)},
+                {"new_filter", step->new_filter}};
+}
+
+}  // namespace
+
+Record run_record(const SubmissionHeader& submission, const Run& run, const std::string& url) {
+  return {{"site", submission.site},
+          {"build", submission.build},
+          {"test", run.test},
+          {"started", submission.started},
+          {"seconds", run.seconds},
+          {"status", name_of(run.status)},
+          {"url", known(url)},
+          {"project", submission.project},
+          {"day", submission.day},
+          {"retried", run.retried},
+          {"detail", known(run.detail)},
+          {"labels", split(replace_all(run.labels, ", ", "\n"), "\n")},
+          {"processors", run.processors},
+          {"pull_request", known(submission.pull_request)}};
+}
+
+Record case_record(const SubmissionHeader& submission, const std::string& test,
+                   const CaseResult& result, bool truncated) {
+  const auto parts = split_case_name(result.name);
+  return {{"site", submission.site},
+          {"build", submission.build},
+          {"test", test},
+          {"started", submission.started},
+          {"case", result.name},
+          {"seconds", result.seconds},
+          {"status", name_of(result.status)},
+          {"family", parts.family},
+          {"scalar", known(parts.scalar)},
+          {"ordinal", known(parts.ordinal)},
+          {"offset", known(parts.offset)},
+          {"layout", known(parts.layout)},
+          {"space", known(parts.space)},
+          {"project", submission.project},
+          {"day", submission.day},
+          {"truncated", truncated}};
+}
+
+Record build_record(const SubmissionHeader& submission, const std::vector<Commit>& commits) {
+  std::vector<Record> listed;
+  for (const auto& commit : commits)
+    listed.push_back({{"id", commit.id}, {"author", commit.author}, {"message", commit.message}});
+  const bool arrived = submission.started != Instant{};
+  return {{"project", submission.project},
+          {"site", submission.site},
+          {"build", submission.build},
+          {"day", submission.day},
+          {"started", arrived ? Value(submission.started) : Value()},
+          {"state", arrived ? name_of(submission.state) : "missing"},
+          {"complete", submission.extent == Extent::complete},
+          {"group", known(submission.group)},
+          {"revision", known(submission.revision)},
+          {"node", known(submission.node)},
+          {"pull_request", known(submission.pull_request)},
+          {"note", known(submission.note)},
+          {"url", known(submission.url)},
+          {"commits", listed}};
+}
+
+Record build_record(const MissingBuild& missing) {
+  return build_record({.project = missing.project,
+                       .site = missing.site,
+                       .build = missing.build,
+                       .group = missing.group,
+                       .day = missing.day,
+                       .extent = Extent::none},
+                      {});
+}
+
+Record risk_record(const Risk& risk) {
+  const auto& site = risk.worst();
+  return {{"build", risk.build},
+          {"test", risk.test},
+          {"level", name_of(risk.level())},
+          {"limit", risk.limit.seconds},
+          {"worst_seconds", site.worst_seconds},
+          {"runs", site.runs},
+          {"timeouts", site.timeouts},
+          {"project", risk.project},
+          {"site", site.series->site()},
+          {"limit_source", name_of(risk.limit.source)},
+          {"step", step_value(site.trend.step)},
+          {"reaches_limit", risk.drift_reaches_limit()}};
+}
+
+Record advice_record(const Advice& advice) {
+  const auto& risk = advice.risk;
+  const auto& change = advice.change;
+  std::vector<Record> alternatives;
+  for (const auto& [other, summary] : advice.alternatives) {
+    alternatives.push_back({{"action", name_of(other.action)},
+                            {"summary", summary},
+                            {"disable", other.disable},
+                            {"forecast", forecast_value(other.forecast)},
+                            {"timeout_chance", chance_after(advice, other)}});
+  }
+  return {{"build", risk.build},
+          {"test", risk.test},
+          {"limit", risk.limit.seconds},
+          {"cause", name_of(advice.cause)},
+          {"action", name_of(change.action)},
+          {"disable", change.disable},
+          {"enable", change.enable},
+          {"forecast", forecast_value(change.forecast)},
+          {"reason", advice.reason},
+          {"project", risk.project},
+          {"site", risk.worst().series->site()},
+          {"level", name_of(risk.level())},
+          {"limit_source", name_of(risk.limit.source)},
+          {"timeout_chance", chance_after(advice, change)},
+          {"forecast_unchanged", forecast_value(advice.unchanged)},
+          {"timeout_chance_unchanged", rounded(advice.timeout_chance_of(advice.unchanged))},
+          {"families_lost", advice.model ? lost_families(*advice.model, change.disable) : Names()},
+          {"shards", change.shards > 0 ? Value(change.shards) : Value()},
+          {"new_limit", change.new_limit > 0 ? Value(change.new_limit) : Value()},
+          {"unverified", advice.unverified},
+          {"search_capped", advice.search_capped},
+          {"truncated", advice.truncated},
+          {"step", step_value(risk.worst().trend.step)},
+          {"reaches_limit", risk.drift_reaches_limit()},
+          {"times_out_with", advice.times_out_with},
+          {"links", advice.links},
+          {"alternatives", alternatives}};
+}
+
+std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid) {
+  std::vector<Record> records;
+  for (std::size_t family = 0; family < grid.families.size(); ++family) {
+    for (std::size_t build = 0; build < grid.builds.size(); ++build) {
+      const auto& cell = grid.cells[family][build];
+      records.push_back({{"project", advice.risk.project},
+                         {"test", advice.risk.test},
+                         {"family", grid.families[family]},
+                         {"build", grid.builds[build]},
+                         {"before", cell.before},
+                         {"after", cell.after},
+                         {"inferred", cell.inferred}});
+    }
+  }
+  return records;
+}
+
+Record follow_up_record(const FollowUp& result) {
+  const auto& change = result.change;
+  return {{"project", change.project},
+          {"build", change.build},
+          {"test", change.test},
+          {"action", name_of(change.action)},
+          {"disable", change.disable},
+          {"enable", change.enable},
+          {"forecast", forecast_value(change.forecast)},
+          {"after", change.newest_run},
+          {"effect", name_of(result.effect)},
+          {"runs", result.runs},
+          {"timeouts", result.timeouts},
+          {"seconds", result.seconds},
+          {"forecast_held", result.forecast_held},
+          {"note", result.note}};
+}
+
+Record stale_record(const StaleEntry& entry) {
+  return {{"file", entry.file},
+          {"line", entry.line},
+          {"test", entry.test},
+          {"pattern", known(entry.pattern)},
+          {"certain", entry.certain}};
+}
+
+Record backtest_record(const Backtest& score) {
+  return {{"project", score.project},
+          {"nights", score.nights},
+          {"forecasts", score.forecasts},
+          {"interval_held", share(score.inside_interval, score.forecasts)},
+          {"median_error",
+           score.errors.empty() ? Value() : Value(rounded(stats::median(score.errors)))},
+          {"timeouts", score.timeouts},
+          {"timeouts_warned", score.timeouts_warned},
+          {"warnings", score.warnings},
+          {"warnings_borne_out", score.warnings_borne_out}};
+}
+
+Record pull_request_record(const PullRequestFinding& finding) {
+  const auto& submission = finding.submission;
+  return {{"project", submission.project},
+          {"pull_request", submission.pull_request},
+          {"build", submission.build},
+          {"base", submission.base_build},
+          {"started", submission.started},
+          {"test", finding.test},
+          {"verdict", name_of(finding.verdict)},
+          {"seconds", finding.seconds},
+          {"base_seconds", finding.base_seconds},
+          {"url", known(submission.url)}};
+}
+
+Record source_record(const Source& source) {
+  return {{"name", source.name},
+          {"url", source.url},
+          {"project", known(source.project)},
+          {"build_name", known(source.build_template)},
+          {"ca_file", known(source.ca_file)}};
+}
+
+std::string advice_text(const Advice& advice) {
+  auto text =
+      fmt::format("{} in {}\n  {}; cause: {}; action: {}\n{}", one_line(advice.risk.test),
+                  one_line(advice.risk.build), name_of(advice.risk.level()), name_of(advice.cause),
+                  name_of(advice.change.action), wrapped(advice.reason, "  "));
+  for (const auto& name : advice.change.disable) text += "    disable " + one_line(name) + "\n";
+  for (const auto& name : advice.change.enable) text += "    enable  " + one_line(name) + "\n";
+  for (const auto& remedy : advice.alternatives) text += wrapped("Or: " + remedy.summary, "  ");
+  for (const auto& link : advice.links) text += "  " + one_line(link) + "\n";
+  return text;
+}
+
+}  // namespace overrun

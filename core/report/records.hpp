@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analysis/backtest.hpp"
+#include "analysis/coverage.hpp"
+#include "analysis/follow_up.hpp"
+#include "analysis/pull_request.hpp"
+#include "model/source.hpp"
+#include "patch/stale.hpp"
+#include "report/row_writer.hpp"
+
+// The fields that scripts rely on. Add to them; never rename or remove one.
+namespace overrun {
+
+Record run_record(const SubmissionHeader& submission, const Run& run, const std::string& url);
+Record case_record(const SubmissionHeader& submission, const std::string& test,
+                   const CaseResult& result, bool truncated);
+Record build_record(const SubmissionHeader& submission, const std::vector<Commit>& commits);
+Record build_record(const MissingBuild& missing);
+Record risk_record(const Risk& risk);
+Record advice_record(const Advice& advice);
+std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid);
+Record follow_up_record(const FollowUp& result);
+Record stale_record(const StaleEntry& entry);
+Record backtest_record(const Backtest& score);
+Record pull_request_record(const PullRequestFinding& finding);
+Record source_record(const Source& source);
+
+/// The advice as paragraphs for a terminal.
+std::string advice_text(const Advice& advice);
+
+}  // namespace overrun

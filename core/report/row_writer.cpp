@@ -1,0 +1,114 @@
+#include "report/row_writer.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <ostream>
+
+namespace overrun {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Value& value);
+
+Json json_of(const Record& record) {
+  auto object = Json::object();
+  for (const auto& [name, value] : record) object[name] = json_of(value);
+  return object;
+}
+
+Json json_of(const Value& value) {
+  return std::visit(
+      []<typename T>(const T& held) -> Json {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+          return nullptr;
+        } else if constexpr (std::is_same_v<T, Record>) {
+          return json_of(held);
+        } else if constexpr (std::is_same_v<T, std::vector<Record>>) {
+          auto array = Json::array();
+          for (const auto& record : held) array.push_back(json_of(record));
+          return array;
+        } else {
+          return held;
+        }
+      },
+      value.data);
+}
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string plain_text(const Value& value) {
+  if (std::holds_alternative<std::monostate>(value.data)) return "";
+  if (const auto* text = std::get_if<std::string>(&value.data)) return *text;
+  if (const auto* number = std::get_if<double>(&value.data)) return fmt::format("{}", *number);
+  if (const auto* list = std::get_if<Names>(&value.data)) return join(*list, "; ");
+  return dump(json_of(value));
+}
+
+std::string csv_cell(const Value& value) {
+  auto text = plain_text(value);
+  const bool is_text =
+      std::holds_alternative<std::string>(value.data) || std::holds_alternative<Names>(value.data);
+  // A spreadsheet would run such a cell as a formula.
+  if (is_text && text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  return text.find_first_of(",\"\r\n") == std::string::npos
+             ? text
+             : '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
+std::string table_cell(const Value& value) {
+  const auto* number = std::get_if<double>(&value.data);
+  const auto text = number != nullptr ? fmt::format("{:.{}f}", *number,
+                                                    *number >= 100 ? 1
+                                                    : *number >= 1 ? 2
+                                                                   : 3)
+                                      : one_line(plain_text(value));
+  return text.empty() ? "-" : text;
+}
+
+}  // namespace
+
+RowWriter::RowWriter(std::ostream& out, Format format, Names table_columns)
+    : out_(out), format_(format), columns_(std::move(table_columns)) {}
+
+void RowWriter::add(const Record& record) {
+  Names cells;
+  if (format_ == Format::json) {
+    out_ << (rows_ == 0 ? "[\n" : ",\n") << dump(json_of(record));
+  } else if (format_ == Format::csv) {
+    Names header;
+    for (const auto& [name, value] : record) {
+      header.push_back(name);
+      cells.push_back(csv_cell(value));
+    }
+    out_ << (rows_ == 0 ? join(header, ",") + "\n" : "") << join(cells, ",") << '\n';
+  } else {
+    for (const auto& column : columns_)
+      cells.push_back(
+          table_cell(std::ranges::find(record, column, &Record::value_type::first)->second));
+    table_.push_back(std::move(cells));
+  }
+  ++rows_;
+}
+
+void RowWriter::finish() {
+  if (format_ == Format::json) out_ << (rows_ == 0 ? "[]\n" : "\n]\n");
+  if (format_ == Format::csv && rows_ == 0) out_ << join(columns_, ",") << '\n';
+  if (table_.empty()) return;
+  table_.insert(table_.begin(), columns_);
+  std::vector<std::size_t> widths(columns_.size());
+  for (const auto& row : table_) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i)
+      widths[i] = std::max(widths[i], row[i].size() + 2);
+  }
+  for (const auto& row : table_) {
+    for (std::size_t i = 0; i < row.size(); ++i) out_ << fmt::format("{:<{}}", row[i], widths[i]);
+    out_ << '\n';
+  }
+}
+
+}  // namespace overrun

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "model/change.hpp"
+
+#include <iosfwd>
+#include <variant>
+
+namespace overrun {
+
+enum class Format { table, json, csv };
+
+struct Value;
+using Record = std::vector<std::pair<std::string, Value>>;
+
+/// One field of a result. An empty optional is unknown: `null` in JSON.
+struct Value {
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Names, Record,
+               std::vector<Record>>
+      data;
+
+  Value() = default;
+  Value(bool flag) : data(flag) {}
+  Value(int count) : data(std::int64_t{count}) {}
+  Value(double number) : data(number) {}
+  Value(std::string text) : data(std::move(text)) {}
+  Value(std::string_view text) : data(std::string(text)) {}
+  Value(const char* text) : data(std::string(text)) {}
+  Value(Names list) : data(std::move(list)) {}
+  Value(Record record) : data(std::move(record)) {}
+  Value(std::vector<Record> records) : data(std::move(records)) {}
+  Value(Day day) : data(day_text(day)) {}
+  Value(Instant instant) : data(instant_text(instant)) {}
+  template <typename T>
+  Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value()) {}
+};
+
+/// Null for empty text.
+inline Value known(const std::string& text) {
+  return text.empty() ? Value() : Value(text);
+}
+
+/// Prints records that all have the same fields. JSON and CSV stream; a table waits for its widths.
+class RowWriter {
+ public:
+  /// A table shows only `table_columns`. They are also the CSV header if there are no rows.
+  RowWriter(std::ostream& out, Format format, Names table_columns);
+
+  void add(const Record& record);
+  void finish();
+  std::size_t rows() const { return rows_; }
+
+ private:
+  std::ostream& out_;
+  Format format_;
+  Names columns_;
+  std::vector<Names> table_;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace overrun

@@ -1,0 +1,139 @@
+#include "workspace/findings.hpp"
+
+#include "cache/records.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+bool selects(const Filter& filter, const Risk& risk) {
+  const auto& site = risk.worst();
+  return filter.has_build(risk.build) && filter.has_test(risk.test) &&
+         std::ranges::any_of(
+             risk.sites, [&](const Standing& s) { return filter.has_site(s.series->site()); }) &&
+         (filter.has_status(name_of(risk.level())) ||
+          filter.has_status(name_of(site.series->samples.back().status)));
+}
+
+void note_quiet_builds(const History& history, const Filter& filter, Names& notes) {
+  std::map<std::string, std::set<Day>> nights;
+  std::set<Day> all;
+  for (const auto& submission : history.submissions) {
+    if (!filter.has_build(submission->build)) continue;
+    auto& own = nights[submission->build];
+    if (submission->extent != Extent::none) own.insert(*all.insert(submission->day).first);
+  }
+  Names quiet;
+  for (const auto& [build, own] : nights) {
+    if (own.size() * 2 < all.size()) quiet.push_back(fmt::format("{} ({})", build, own.size()));
+  }
+  if (quiet.empty()) return;
+  notes.push_back(
+      fmt::format("No result is not a pass: {} had results on fewer than half of {}: {}",
+                  counted(quiet.size(), "build"), counted(all.size(), "night"),
+                  shortened(join(quiet, ", "), 300)));
+}
+
+}  // namespace
+
+const Survey& Findings::survey_of(const Risk& risk) const {
+  return *std::ranges::find_if(
+      surveys, [&](const Survey& survey) { return survey.history.project == risk.project; });
+}
+
+Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,
+                   const Filter& filter, std::optional<double> limit, const Observer& observer) {
+  auto history = workspace.history(project, days);
+  const auto& rules = workspace.policy().tests;
+  const auto filtered = tests_with_exclusions(workspace.cache(), history.submissions);
+  const SurveyOptions options{
+      limit, filter.test, filter.site,
+      [&](const TestHistory& test) {
+        return filtered.contains(test.series.front().samples.front().key.test) ||
+               std::ranges::any_of(rules, [&](const TestRule& rule) {
+                 return !rule.force.empty() && glob_matches(rule.match, test.test);
+               });
+      },
+      [&](TestHistory& test) { workspace.load_details(test); }};
+  return survey(std::move(history), workspace.policy(), options, observer);
+}
+
+Findings find(Workspace& workspace, const Filter& filter, std::optional<double> limit,
+              const Observer& observer) {
+  Findings findings;
+  for (const auto& project : workspace.projects(filter)) {
+    const auto days = workspace.window(project, filter);
+    findings.surveys.push_back(survey_days(workspace, project.name, days, filter, limit, observer));
+    std::ranges::move(list_missing(workspace.cache(), project.name, days),
+                      std::back_inserter(findings.missing));
+  }
+  for (const auto& survey : findings.surveys) {
+    findings.builds.merge(describe_builds(survey.history, workspace.policy()));
+    note_quiet_builds(survey.history, filter, findings.notes);
+    for (const auto& risk : survey.risks) {
+      if (selects(filter, risk)) findings.risks.push_back(&risk);
+    }
+  }
+  std::ranges::sort(findings.risks,
+                    [](const Risk* a, const Risk* b) { return more_urgent(*a, *b); });
+  for (const auto* risk : findings.risks) {
+    if (const auto* advice = findings.advice_for(*risk); advice != nullptr && advice->is_listed())
+      findings.advice.push_back(advice);
+  }
+  return findings;
+}
+
+PatchRequest patch_request(const Findings& findings, std::string style, std::optional<Path> source,
+                           std::optional<Action> remedy) {
+  PatchRequest request{std::move(style), std::move(source), {}, findings.builds};
+  for (const auto* advice : findings.advice) {
+    if (const auto* change = remedy ? advice->remedy(*remedy) : &advice->change)
+      request.items.push_back({*change, advice});
+  }
+  return request;
+}
+
+std::vector<PatchItem> items_for_cases(const Findings& findings, const Names& disable,
+                                       const Names& enable) {
+  std::vector<PatchItem> items;
+  for (const auto* advice : findings.advice) {
+    if (!advice->model) continue;
+    Names off;
+    Names on;
+    for (const auto& estimate : advice->model->cases) {
+      if (any_glob_matches(estimate.hidden ? enable : disable, estimate.name))
+        (estimate.hidden ? on : off).push_back(estimate.name);
+    }
+    if (!off.empty() || !on.empty()) items.push_back({advice->change_with(off, on), advice});
+  }
+  if (items.empty())
+    throw Error("no case of the selected tests at risk matches {}",
+                join(disable.empty() ? enable : disable, " or "));
+  return items;
+}
+
+Advice supported_by(const PatchRequest& request, const Advice& advice) {
+  auto supported = advice;
+  std::erase_if(supported.alternatives, [&](const Remedy& remedy) {
+    return !make_patch({request.style, request.source, {{remedy.change, &advice}}, request.builds})
+                .left_out.empty();
+  });
+  return supported;
+}
+
+void apply_patch(Workspace& workspace, const Patch& patch, const Path& source) {
+  apply_edits(source, patch.edits);
+  remember_patch(workspace, patch);
+}
+
+void save_patch(Workspace& workspace, const Patch& patch, const Path& file) {
+  write_file(file, patch.text);
+  remember_patch(workspace, patch);
+}
+
+void remember_patch(Workspace& workspace, const Patch& patch) {
+  store_changes(workspace.cache(), patch.changes);
+}
+
+}  // namespace overrun

@@ -1,0 +1,134 @@
+#include "workspace/hindsight.hpp"
+
+#include "cache/records.hpp"
+#include "workspace/findings.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+FollowUp follow(Workspace& workspace, const Change& change) {
+  auto later = list_submissions(workspace.cache(), change.project,
+                                {day_of(change.newest_run) - Days(1), DayRange::all().last});
+  std::erase_if(later, [&](const SubmissionPtr& s) {
+    return s->build != change.build || s->started <= change.newest_run || !s->pull_request.empty();
+  });
+  auto tests = load_tests(workspace.cache(), later, Names{change.test});
+  Samples runs;
+  for (auto& test : tests) {
+    workspace.load_details(test);
+    for (const auto& series : test.series) {
+      for (const auto& sample : series.samples) runs.push_back(&sample);
+    }
+  }
+  std::ranges::stable_sort(runs, {}, [](const Sample* run) { return run->submission->started; });
+  return follow_up(change, later, runs);
+}
+
+void learn_cases(const ListedLog& listed, KnownTests& known,
+                 std::map<std::string, std::set<std::string>>& seen) {
+  const auto& log = listed.log;
+  for (const auto& result : log.cases) seen[listed.test].insert(result.name);
+  if (log.truncated || log.interrupted() != nullptr || log.announced != std::ssize(log.cases))
+    return;
+  const auto excluded = GtestFilter(log.filter.value_or("")).excluded();
+  auto& always = known.always_excluded.try_emplace(listed.test, excluded).first->second;
+  std::erase_if(always, [&](const std::string& pattern) { return !has(excluded, pattern); });
+}
+
+}  // namespace
+
+std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter) {
+  std::map<std::tuple<std::string, std::string, std::string>, Change> newest;
+  for (const auto& change : list_changes(workspace.cache())) {
+    if ((filter.project.empty() || filter.project == change.project) &&
+        filter.has_build(change.build) && filter.has_test(change.test)) {
+      newest[{change.project, change.test, change.build}] = change;
+    }
+  }
+  std::vector<FollowUp> results;
+  for (const auto& [key, change] : newest) results.push_back(follow(workspace, change));
+  return results;
+}
+
+std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter,
+                                      const Path& source) {
+  KnownTests known;
+  std::map<std::string, std::set<std::string>> seen;
+  bool complete = false;
+  for (const auto& project : workspace.projects(filter)) {
+    const auto history = workspace.history(project.name, workspace.window(project, filter));
+    for (const auto& test : history.tests) known.tests.insert(test.test);
+    for (const auto& submission : history.submissions) {
+      complete |= submission->extent == Extent::complete;
+      for (const auto& listed : list_case_logs(workspace.cache(), submission->id))
+        learn_cases(listed, known, seen);
+    }
+  }
+  if (!complete)
+    throw Error("only a complete submission proves that a test is gone, and these days hold none");
+  for (const auto& [test, patterns] : known.always_excluded) known.cases[test] = seen[test];
+  auto entries = find_stale_entries(source, known);
+  std::erase_if(entries, [&](const StaleEntry& entry) { return !filter.has_test(entry.test); });
+  return entries;
+}
+
+std::vector<Backtest> backtest(Workspace& workspace, const Filter& filter,
+                               std::optional<double> limit, const Observer& observer) {
+  std::vector<Backtest> scores;
+  for (const auto& project : workspace.projects(filter)) {
+    std::set<Day> nights;
+    for (const auto& submission :
+         list_submissions(workspace.cache(), project.name, filter.days())) {
+      if (submission->day > project.days.first) nights.insert(submission->day);
+    }
+    auto& score = scores.emplace_back(Backtest{project.name});
+    for (const auto night : nights) {
+      observer.progress(
+          {"Replaying nights", static_cast<std::size_t>(score.nights), nights.size()});
+      const auto before =
+          survey_days(workspace, project.name,
+                      DayRange::ending(night - Days(1), workspace.policy().window_days), filter,
+                      limit, observer);
+      auto next = workspace.history(project.name, {night, night});
+      std::erase_if(next.tests,
+                    [&](const TestHistory& test) { return !filter.has_test(test.test); });
+      for (auto& test : next.tests) {
+        std::erase_if(test.series, [&](const Series& series) {
+          return !filter.has_build(series.build()) || !filter.has_site(series.site());
+        });
+        if (before.advice.contains(test.test)) workspace.load_details(test);
+      }
+      score.add(before, next.tests, workspace.policy());
+    }
+  }
+  return scores;
+}
+
+std::vector<PullRequestFinding> pull_request_findings(Workspace& workspace, const Filter& filter) {
+  std::vector<PullRequestFinding> findings;
+  auto& cache = workspace.cache();
+  for (const auto& project : workspace.projects(filter)) {
+    for (const auto& submission : list_submissions(cache, project.name, filter.days())) {
+      if (submission->pull_request.empty() || !filter.has_build(submission->build) ||
+          !filter.has_site(submission->site))
+        continue;
+      SubmissionHeader header(static_cast<const SubmissionHeader&>(*submission));
+      if (header.base_build.empty()) header.base_build = header.build;
+      auto base = list_submissions(cache, project.name,
+                                   DayRange::ending(header.day, workspace.policy().window_days));
+      std::erase_if(base, [&](const SubmissionPtr& s) {
+        return s->build != header.base_build || !s->pull_request.empty() ||
+               s->started > header.started;
+      });
+      for (auto& finding :
+           compare_with_base(header, load_tests(cache, {submission}), load_tests(cache, base))) {
+        if (filter.has_test(finding.test)) findings.push_back(std::move(finding));
+      }
+    }
+  }
+  return findings;
+}
+
+}  // namespace overrun

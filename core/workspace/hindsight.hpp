@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analysis/backtest.hpp"
+#include "analysis/follow_up.hpp"
+#include "analysis/pull_request.hpp"
+#include "patch/stale.hpp"
+#include "workspace/workspace.hpp"
+
+// Questions that set something earlier against what came later.
+namespace overrun {
+
+/// For the newest saved change to each test in each build.
+std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter);
+std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter,
+                                      const Path& source);
+/// Replays each project night by night. Without dates in the filter, all of it.
+std::vector<Backtest> backtest(Workspace& workspace, const Filter& filter,
+                               std::optional<double> limit, const Observer& observer);
+std::vector<PullRequestFinding> pull_request_findings(Workspace& workspace, const Filter& filter);
+
+}  // namespace overrun

@@ -1,0 +1,76 @@
+#include "workspace/listings.hpp"
+
+#include "cache/outputs.hpp"
+#include "formats/bytes.hpp"
+#include "report/records.hpp"
+
+#include <utility>
+
+namespace overrun {
+namespace {
+
+template <typename Visit>
+void each_submission(Workspace& workspace, const Filter& filter, Visit visit) {
+  for (const auto& project : workspace.projects(filter)) {
+    for (const auto& submission :
+         list_submissions(workspace.cache(), project.name, filter.days())) {
+      if (filter.has_build(submission->build) && filter.has_site(submission->site))
+        visit(*submission);
+    }
+  }
+}
+
+}  // namespace
+
+void each_run(Workspace& workspace, const Filter& filter, const RecordSink& sink) {
+  each_submission(workspace, filter, [&](const StoredSubmission& submission) {
+    for (const auto& [key, run, url] : list_runs(workspace.cache(), submission)) {
+      if (filter.has_test(run.test) && filter.has_status(name_of(run.status)))
+        sink(run_record(submission, run, url));
+    }
+  });
+}
+
+std::size_t each_case(Workspace& workspace, const Filter& filter, const RecordSink& sink) {
+  std::size_t truncated = 0;
+  each_submission(workspace, filter, [&](const StoredSubmission& submission) {
+    for (const auto& [test, log] : list_case_logs(workspace.cache(), submission.id)) {
+      if (!filter.has_test(test)) continue;
+      truncated += static_cast<std::size_t>(log.truncated);
+      for (const auto& result : log.cases) {
+        if (filter.has_status(name_of(result.status)))
+          sink(case_record(submission, test, result, log.truncated));
+      }
+    }
+  });
+  return truncated;
+}
+
+void each_build(Workspace& workspace, const Filter& filter, const RecordSink& sink) {
+  std::map<std::pair<std::string, std::string>, std::string> revisions;
+  each_submission(workspace, filter, [&](const StoredSubmission& submission) {
+    auto& previous = revisions[{submission.build, submission.site}];
+    const bool is_new = std::exchange(previous, submission.revision) != submission.revision;
+    if (!filter.has_status(name_of(submission.state))) return;
+    sink(build_record(submission, is_new ? list_commits(workspace.cache(), submission.project,
+                                                        submission.revision)
+                                         : std::vector<Commit>()));
+  });
+  for (const auto& project : workspace.projects(filter)) {
+    for (const auto& missing : list_missing(workspace.cache(), project.name, filter.days())) {
+      if (filter.has_build(missing.build) && filter.has_site(missing.site) &&
+          filter.has_status("missing"))
+        sink(build_record(missing));
+    }
+  }
+}
+
+RunView view_run(Workspace& workspace, const StoredSubmission& submission, const RunKey& key) {
+  RunView view{load_details(workspace.cache(), submission, key),
+               load_output(workspace.cache(), key)};
+  if (view.output) view.output = clean_output(*view.output);
+  view.can_fetch = !view.output && load_server_run(workspace.cache(), key);
+  return view;
+}
+
+}  // namespace overrun
