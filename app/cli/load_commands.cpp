@@ -27,11 +27,7 @@ void summarise(const Context& context, const Record& record, const std::string& 
 
 void report_follow_ups(const Context& context, Workspace& workspace) {
   for (const auto& result : follow_ups(workspace, {})) {
-    const bool is_news = result.effect == Effect::not_in_effect ||
-                         (result.effect == Effect::in_effect && result.runs <= 3);
-    if (is_news)
-      context.say(fmt::format("Patch for {} in {}: {}", result.change.test, result.change.build,
-                              result.note));
+    if (result.is_news()) context.say(result.headline());
   }
 }
 
@@ -55,8 +51,7 @@ int import_files(const Context& context) {
              {"runs", count(report.runs)},
              {"new_runs", count(report.new_runs)},
              {"failures", report.failures}},
-            fmt::format("Read {} from {}; {} new.", counted(report.runs, "run"),
-                        counted(report.files, "file"), report.new_runs));
+            report.summary());
   if (report.new_runs > 0) report_follow_ups(context, *workspace);
   return context.conclude(report.notes, report.failures);
 }
@@ -89,9 +84,7 @@ int sync(const Context& context) {
                {"outputs", count(report.outputs)},
                {"requests", count(report.requests)},
                {"failures", report.failures}},
-              fmt::format("Fetched {}, {} and {} in {}.", counted(report.submissions, "build"),
-                          counted(report.new_runs, "new run"), counted(report.outputs, "output"),
-                          counted(report.requests, "request")));
+              report.summary());
   }
   if (report.new_runs > 0) report_follow_ups(context, *workspace);
   return context.conclude(report.notes, report.failures);

@@ -246,6 +246,12 @@ std::optional<double> Advice::timeout_chance_of(const std::optional<Forecast>& f
   return timeout_chance(*forecast, *risk.limit.seconds);
 }
 
+std::optional<double> Advice::timeout_chance_after(const Change& made) const {
+  return made.action == Action::raise_limit && made.forecast
+             ? timeout_chance(*made.forecast, made.new_limit)
+             : timeout_chance_of(made.forecast);
+}
+
 Change Advice::change_with(Names disable, Names enable) const {
   Change result{risk.project,       risk.build,
                 risk.test,          disable.empty() ? Action::watch : Action::disable,

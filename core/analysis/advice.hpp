@@ -46,6 +46,8 @@ struct Advice {
   /// Whether `advise` shows it.
   bool is_listed() const { return risk.level() != Level::ok || change.is_edit(); }
   std::optional<double> timeout_chance_of(const std::optional<Forecast>& forecast) const;
+  /// Against the limit that holds once the change is made.
+  std::optional<double> timeout_chance_after(const Change& made) const;
   /// The change that drops and restores just these cases, with its forecast.
   Change change_with(Names disable, Names enable) const;
   /// This advice with the user's own change in place of the advised one.

@@ -17,6 +17,15 @@ struct FollowUp {
   std::optional<double> seconds;  // their median
   std::optional<bool> forecast_held;
   std::string note;
+
+  /// Whether it is worth telling unasked: the patch did nothing, or has just come into effect.
+  bool is_news() const {
+    return effect == Effect::not_in_effect ||
+           (effect == Effect::in_effect && runs > 0 && runs <= 3);
+  }
+  std::string headline() const {
+    return "Patch for " + change.test + " in " + change.build + ": " + note;
+  }
 };
 
 /// `later` are the build's submissions after the change's newest run, and `runs` the test's runs

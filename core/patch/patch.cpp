@@ -107,6 +107,12 @@ std::string detect_style(const Path& source) {
   return checkout.list(std::string(atdm_folder)).empty() ? "cmake" : "atdm";
 }
 
+std::size_t position_in_patch(const Patch& patch, const PatchItem& item) {
+  if (patch.edits.empty())
+    return patch.text.find(item.change.build + "\t" + item.change.test + "\t");
+  return patch.text.find("+" + replace_all(trim(comment_for(item)), "\n", "\n+"));
+}
+
 Patch make_patch(const PatchRequest& request) {
   const auto& style = style_named(request.style);
   std::optional<Checkout> checkout;

@@ -46,5 +46,7 @@ std::string detect_style(const Path& source);
 
 /// Reads the checkout but writes nothing.
 Patch make_patch(const PatchRequest& request);
+/// Where in the patch's text an item begins, or npos.
+std::size_t position_in_patch(const Patch& patch, const PatchItem& item);
 
 }  // namespace overrun

@@ -25,12 +25,6 @@ Value forecast_value(const std::optional<Forecast>& forecast) {
                 {"high", rounded(forecast->high)}};
 }
 
-Value chance_after(const Advice& advice, const Change& change) {
-  if (change.action == Action::raise_limit && change.forecast)
-    return rounded(timeout_chance(*change.forecast, change.new_limit));
-  return rounded(advice.timeout_chance_of(change.forecast));
-}
-
 Value step_value(const std::optional<Step>& step) {
   if (!step) return {};
   return Record{{"day", step->first->day()},
@@ -135,7 +129,7 @@ Record advice_record(const Advice& advice) {
                             {"summary", summary},
                             {"disable", other.disable},
                             {"forecast", forecast_value(other.forecast)},
-                            {"timeout_chance", chance_after(advice, other)}});
+                            {"timeout_chance", rounded(advice.timeout_chance_after(other))}});
   }
   return {{"build", risk.build},
           {"test", risk.test},
@@ -150,7 +144,7 @@ Record advice_record(const Advice& advice) {
           {"site", risk.worst().series->site()},
           {"level", name_of(risk.level())},
           {"limit_source", name_of(risk.limit.source)},
-          {"timeout_chance", chance_after(advice, change)},
+          {"timeout_chance", rounded(advice.timeout_chance_after(change))},
           {"forecast_unchanged", forecast_value(advice.unchanged)},
           {"timeout_chance_unchanged", rounded(advice.timeout_chance_of(advice.unchanged))},
           {"families_lost", advice.model ? lost_families(*advice.model, change.disable) : Names()},

@@ -21,6 +21,11 @@ struct ImportReport {
   std::size_t new_runs = 0;
   Names notes;
   Names failures;  // a line for each bad file
+
+  std::string summary() const {
+    return fmt::format("Read {} from {}; {} new.", counted(runs, "run"), counted(files, "file"),
+                       new_runs);
+  }
 };
 
 /// Reads files, and folders at any depth. A bad file is reported and the rest are kept.

@@ -27,6 +27,11 @@ struct PullReport {
   Names notes;
   Names failures;  // parts that could not be fetched; the next sync asks for them again
 
+  std::string summary() const {
+    return fmt::format("Fetched {}, {} and {} in {}.", counted(submissions, "build"),
+                       counted(new_runs, "new run"), counted(outputs, "output"),
+                       counted(requests, "request"));
+  }
   void note(const std::string& text) {
     if (!has(notes, text)) notes.push_back(text);
   }

@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
+add_library(overrun_ui STATIC ${sources})
+set_target_properties(overrun_ui PROPERTIES AUTOMOC ON)
+target_include_directories(overrun_ui PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(overrun_ui PUBLIC QT_NO_KEYWORDS)
+target_link_libraries(overrun_ui PUBLIC overrun_workspace Qt6::Widgets PRIVATE Qt6::Charts qt6keychain)

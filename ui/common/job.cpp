@@ -1,0 +1,55 @@
+#include "common/job.hpp"
+
+namespace overrun::ui {
+
+Job::Job(QObject* parent) : QObject(parent) {
+  pool_.setMaxThreadCount(1);
+}
+
+Job::~Job() {
+  cancel();
+  pool_.waitForDone();
+}
+
+void Job::cancel() {
+  if (cancelled_) *cancelled_ = true;
+}
+
+void Job::launch(std::function<std::function<void()>(const Observer&)> work) {
+  cancel();
+  const auto flag = cancelled_ = std::make_shared<std::atomic<bool>>(false);
+  const auto if_newest = [this, flag](std::function<void()> deliver) {
+    QMetaObject::invokeMethod(
+        this,
+        [this, flag, call = std::move(deliver)] {
+          if (flag == cancelled_) call();
+        },
+        Qt::QueuedConnection);
+  };
+  running_ = true;
+  Q_EMIT running_changed(true);
+  pool_.start([this, flag, if_newest, run = std::move(work)] {
+    const Observer observer{
+        [&](const Progress& progress) {
+          if_newest([this, progress] {
+            Q_EMIT progressed(QString::fromStdString(progress.phase),
+                              static_cast<int>(progress.done), static_cast<int>(progress.total));
+          });
+        },
+        [&] { if_newest([this] { Q_EMIT stored(); }); }, [&] { return flag->load(); }};
+    std::function<void()> outcome;
+    try {
+      observer.throw_if_cancelled();
+      outcome = run(observer);
+    } catch (const std::exception& error) {
+      outcome = [this, why = QString::fromUtf8(error.what())] { Q_EMIT failed(why); };
+    }
+    if_newest([this, outcome] {
+      running_ = false;
+      Q_EMIT running_changed(false);
+      outcome();
+    });
+  });
+}
+
+}  // namespace overrun::ui

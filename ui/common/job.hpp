@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/progress.hpp"
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <atomic>
+#include <memory>
+
+namespace overrun::ui {
+
+/// Runs work off the UI thread, one piece at a time. Starting a piece cancels the one before, and
+/// only the newest one's result or failure is ever delivered.
+class Job : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Job(QObject* parent = nullptr);
+  ~Job() override;
+
+  /// `work(observer)` runs on the worker and must own what it uses; `done(result)` runs here.
+  template <typename Work, typename Done>
+  void start(Work work, Done done) {
+    launch([work, done](const Observer& observer) -> std::function<void()> {
+      auto result = std::make_shared<decltype(work(observer))>(work(observer));
+      return [done, result] { done(std::move(*result)); };
+    });
+  }
+  /// Asks the work to stop. It then ends with `failed`.
+  void cancel();
+  bool is_running() const { return running_; }
+
+ Q_SIGNALS:
+  void progressed(const QString& phase, int done, int total);
+  void stored();
+  void failed(const QString& why);
+  void running_changed(bool running);
+
+ private:
+  void launch(std::function<std::function<void()>(const Observer&)> work);
+
+  QThreadPool pool_;
+  std::shared_ptr<std::atomic<bool>> cancelled_;  // also identifies the newest piece
+  bool running_ = false;
+};
+
+}  // namespace overrun::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "analysis/risk.hpp"
+
+#include <QColor>
+#include <QString>
+
+class QLabel;
+class QWidget;
+
+namespace overrun::ui {
+
+inline QString qt(std::string_view text) {
+  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+/// For tooltips, which Qt would otherwise read as rich text.
+QString tooltip(std::string_view text);
+/// A wrapping, selectable label that never reads its text as markup.
+QLabel* plain_label(const char* name, QWidget* parent);
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart.
+inline const QColor blue(0x00, 0x72, 0xB2);
+inline const QColor sky(0x56, 0xB4, 0xE9);
+inline const QColor orange(0xE6, 0x9F, 0x00);
+inline const QColor vermilion(0xD5, 0x5E, 0x00);
+inline const QColor green(0x00, 0x9E, 0x73);
+inline const QColor purple(0xCC, 0x79, 0xA7);
+
+QColor colour_of(Level level);
+QColor faded(QColor colour, int alpha);
+
+/// How many leading characters all names share, up to a separator. Cutting them shows what differs.
+std::size_t shared_prefix(const Names& names);
+/// A case's family without its suite.
+std::string short_family(const std::string& case_name);
+/// The type that sets a case apart from its twins: `size_t`.
+std::string telling_type(const std::string& case_name);
+
+}  // namespace overrun::ui
