@@ -106,6 +106,10 @@ int sources(const Context& context) {
     const auto found = std::ranges::find(saved, words[1], &Source::name);
     if (found == saved.end()) throw Error("there is no source named '{}'", words[1]);
     save_source(*workspace, with_options(*found, arguments), found->name);
+    if (arguments.project && *arguments.project != found->project)
+      context.say(
+          "Results that are stored already stay in their project; the next sync fills the new "
+          "one.");
   } else if (action == "remove" && words.size() == 2) {
     forget_source(*workspace, words[1]);
   } else {

@@ -21,6 +21,13 @@ bool calls_for_action(const Assessment& assessment) {
   return assessment.advice.risk.level() >= Level::act && !assessment.diagnosis.unsettled;
 }
 
+/// Whether one slow pass has raised the level although the next night should stay below that mark.
+bool has_room(const Assessment& assessment, const Policy& policy) {
+  const auto& advice = assessment.advice;
+  return advice.risk.worst().timeouts == 0 && advice.unchanged &&
+         advice.unchanged->high < policy.act_share * assessment.limit();
+}
+
 Names forced_cases(const Assessment& assessment) {
   Names forced;
   if (!has_cases(assessment)) return forced;
@@ -60,7 +67,7 @@ std::map<std::size_t, Chosen> choose_for(const std::vector<Assessment>& builds,
   for (std::size_t i = 0; i < builds.size(); ++i) {
     const auto& build = builds[i];
     if (std::ranges::count(causes, build.advice.cause) == 0 || !calls_for_action(build) ||
-        !has_cases(build) || build.keeps_all_cases)
+        !has_cases(build) || build.keeps_all_cases || has_room(build, policy))
       continue;
     problem_of_build[i] = problems.size();
     problems.push_back(problem_of(build, policy));
@@ -171,7 +178,7 @@ void treat_slow_cases(Assessment& assessment, const std::vector<Assessment>& bui
     advice.cause = Cause::unknown;
     advice.change.action = Action::investigate;
     advice.reason +=
-        " With little but timeouts, and no case times, slow cases cannot be told from a hang. "
+        " With little but timeouts, and no  case times, slow cases cannot be told from a hang. "
         "Fetch its "
         "output, or run it once with a higher limit.";
     return;
@@ -233,6 +240,8 @@ void decide(Assessment& assessment, const std::vector<Assessment>& builds, const
     advice.change.action = Action::investigate;
   } else if (auto enable = cases_to_put_back(assessment, builds, policy); !enable.empty()) {
     advice.change = advice.change_with({}, std::move(enable));
+    advice.reason +=
+        " Some of its cases are off; if that was for their time, it is no longer needed.";
     advice.reason +=
         fmt::format(" There is room to put back {}: it then takes {}.",
                     join(advice.change.enable, ", "), forecast_text(*advice.change.forecast));
@@ -315,8 +324,13 @@ std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& ta
           fmt::format(" As a stopgap, disabling {} would do.", join(change.disable, ", "));
     }
   }
+  const auto passes_in = std::make_shared<std::map<std::string, Names>>();
   std::vector<Advice> result;
   for (auto& assessment : assessments) {
+    for (const auto& [name, cover] : assessment.advice.cover) {
+      if (cover >= Cover::inferred) (*passes_in)[name].push_back(assessment.advice.risk.build);
+    }
+    assessment.advice.passes_in = passes_in;
     assessment.advice.reason += reason::caveats(assessment.advice);
     result.push_back(std::move(assessment.advice));
   }

@@ -35,13 +35,14 @@ struct Advice {
   Names times_out_with;  // tests of this build that time out on just the same nights
 
   Framework framework = Framework::none;
-  std::string filter;              // in force
-  bool filter_in_command = false;  // so that GTEST_FILTER would do nothing
-  bool command_known = false;
+  std::string filter;     // in force
+  std::string command;    // empty if no output shows it
   std::string only_case;  // set where the test is one case, as gtest_discover_tests makes
   bool truncated = false;
   Names protected_cases;
   std::map<std::string, Cover> cover;  // by case
+  /// For each case that passes anywhere, the builds in which it does. Shared by a test's builds.
+  std::shared_ptr<const std::map<std::string, Names>> passes_in;
 
   /// Whether `advise` shows it.
   bool is_listed() const { return risk.level() != Level::ok || change.is_edit(); }

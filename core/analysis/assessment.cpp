@@ -44,7 +44,9 @@ std::vector<const Donor*> most_similar_first(const std::vector<Donor>& donors, c
 /// Fills in what the build's newest output says about how the test is run.
 void read_newest_output(const Risk& risk, Advice& advice) {
   const Sample* newest = nullptr;
+  // Sites can differ, and the advice is for the worst, so the others only stand in for it.
   for (const auto& site : risk.sites) {
+    if (newest != nullptr) break;
     for (const auto* run : site.current) {
       const auto* log = run->log();
       if (log == nullptr) continue;
@@ -59,8 +61,8 @@ void read_newest_output(const Risk& risk, Advice& advice) {
   const auto& log = *newest->log();
   advice.framework = log.framework;
   advice.filter = filter_of(*newest).value_or("");
-  advice.command_known = !newest->details->command.empty();
-  advice.filter_in_command = gtest_filter_in(newest->details->command).has_value();
+  advice.command = newest->details->command;
+
   if (log.cases.size() == 1 && log.announced == 1 &&
       GtestFilter(advice.filter).selects_only(log.cases[0].name)) {
     advice.only_case = log.cases[0].name;
@@ -78,7 +80,8 @@ void note_cover(const Risk& risk, const std::vector<Donor>& donors, Assessment& 
     for (const auto& sample : site.series->samples) {
       const auto* log = sample.log();
       if (log == nullptr) continue;
-      const bool is_current = !site.current.empty() && &sample >= site.current.front();
+      const bool is_current =
+          !site.outdated && !site.current.empty() && &sample >= site.current.front();
       passed_unseen |= is_current && log->truncated && sample.status == Status::passed;
       for (const auto& result : log->cases) {
         if (result.status == CaseStatus::failed && !has(assessment.seen_failing, result.name))
@@ -113,6 +116,11 @@ std::optional<ForecastModel> model_of(const Advice& advice, const Diagnosis& dia
   if (drifts) input.runs.erase(input.runs.begin(), input.runs.end() - recent);
   // Without any output of its own, nothing shows that this build has the others' cases.
   auto model = advice.framework == Framework::none ? fit_totals(input.runs) : fit_model(input);
+  // A model that has no room for the timeouts that it was made from has missed their cause.
+  const auto runs = timed(input.runs);
+  if (model && std::ranges::count_if(runs, &Sample::timed_out) * 2 > std::ssize(runs) &&
+      model->forecast(model->as_it_runs()).high < input.limit)
+    return std::nullopt;
   if (model && drifts) {
     double then = 0;
     for (const auto* run : input.runs) then += drift->seconds_on(run->day()) / recent;

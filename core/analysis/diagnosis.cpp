@@ -1,5 +1,7 @@
 #include "analysis/diagnosis.hpp"
 
+#include "analysis/hang.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -87,57 +89,10 @@ class Doctor {
            median_seconds(bad_) > 1.2 * median_seconds(good_);
   }
 
-  /// What marks the timeout as a hang, if anything does.
-  std::optional<std::string> sign_of_hang(const Sample& run, const Profile& own) const {
-    const auto* log = run.log();
-    if (log == nullptr || log->truncated) return std::nullopt;
-    const Borrower borrower(own, input_.build, input_.facets, input_.donors, input_.limit, 0.01);
-    const auto overhead = borrower.overhead();
-    const double stalled = run.seconds.value_or(0) - log->finished_seconds() -
-                           (overhead ? std::exp(overhead->log_seconds) : 0);
-    if (stalled < 0.2 * input_.limit || log->cases.empty()) return std::nullopt;
-    if (log->interrupted() == nullptr) {
-      if (stalled < 0.5 * input_.limit || log->finished_seconds() == 0) return std::nullopt;
-      return fmt::format("On {} it spent {} outside any case, after its last finished one.",
-                         day_text(run.day()), seconds_text(stalled));
-    }
-    if (!seconds_in_cut_case(run)) return std::nullopt;
-
-    const auto& name = log->interrupted()->name;
-    double usual = 0;
-    double plausible = 0;
-    if (const auto* known = own.find(name); known != nullptr && known->seconds) {
-      usual = *known->seconds;
-      plausible = std::max(5 * usual, 2 * known->longest);
-    } else if (const auto belief = borrower.estimate(name)) {
-      usual = std::exp(belief->log_seconds);
-      const double deviation = std::hypot(
-          belief->deviation, belief->evidence == Evidence::twin ? 0 : borrower.scale_deviation());
-      plausible = usual * 4 * std::exp(2 * deviation);
-    } else {
-      return std::nullopt;
-    }
-    double typical = 0;
-    for (const auto& result : log->cases) {
-      if (const auto* known = own.find(result.name); known != nullptr && result.seconds)
-        typical += known->seconds.value_or(0);
-    }
-    const double pace = typical > 0.005 * input_.limit ? log->finished_seconds() / typical : 1;
-    if (stalled < plausible * std::max({pace, static_cast<double>(run.machine), 1.0}))
-      return std::nullopt;
-    return fmt::format(
-        "{} normally takes about {}, but on {} it ran for {} until the limit struck.", name,
-        seconds_text(usual), day_text(run.day()), seconds_text(stalled));
-  }
-
   std::optional<Diagnosis> hang() const {
-    const auto logged =
-        only(runs_, [](const Sample* run) { return run->timed_out() && run->log() != nullptr; });
-    if (logged.empty()) return std::nullopt;
     auto all = site_.earlier;
     all.insert(all.end(), site_.current.begin(), site_.current.end());
-    const Profile own(all);
-    const auto sign = sign_of_hang(*logged.back(), own);
+    const auto sign = site_.timeouts > 0 ? sign_of_hang(all, input_) : std::nullopt;
     if (!sign) return std::nullopt;
     const auto passes = only(all, [](const Sample* run) { return !run->timed_out(); });
     const auto recent = only(site_.current, [](const Sample* run) { return !run->timed_out(); });
@@ -152,25 +107,31 @@ class Doctor {
   }
 
   std::optional<Diagnosis> slow_machine() const {
-    // Where the slow nights are the rule, they are the baseline.
-    if (good_.size() < bad_.size()) return std::nullopt;
     const auto slow = slow_nights();
-    const double usual = median_seconds(good_);
+    const auto others = timed(all_but(slow));
+    const double usual = median_seconds(others);
     const auto explained = [&](const Sample* run) {
-      const double factor = run->machine / median_machine(good_);
-      return std::ranges::find(slow, run) != slow.end() &&
-             factor >= std::sqrt(*run->seconds / usual);
+      return std::ranges::count(slow, run) > 0 &&
+             run->machine / median_machine(others) >= std::sqrt(*run->seconds / usual);
     };
+    const auto slowed = only(bad_, explained);
+    const auto rest = only(bad_, [&](const Sample* run) { return !explained(run); });
+    if (slowed.empty() || usual >= policy_.act_share * input_.limit ||
+        std::ranges::any_of(rest, &Sample::timed_out))
+      return std::nullopt;
+    // Slow nights that last, or that are the rule, are the baseline.
     const auto lasting = SampleSpan(runs_).last(static_cast<std::size_t>(
         std::ranges::find_if_not(runs_.rbegin(), runs_.rend(), explained) - runs_.rbegin()));
-    if (!std::ranges::all_of(bad_, explained) || count_nights(lasting) >= policy_.baseline_nights)
+    if (count_nights(slowed.size() > others.size() ? SampleSpan(slowed) : lasting) >=
+        policy_.baseline_nights)
       return std::nullopt;
-    return Diagnosis{Cause::slow_machine,
-                     fmt::format("On {} the other tests at {} also took {:.1f} times as long as "
-                                 "usual; on other nights this one takes about {}.",
-                                 days_of(bad_), site_.series->site(),
-                                 median_machine(bad_) / median_machine(good_), seconds_text(usual)),
-                     all_but(slow)};
+    return Diagnosis{
+        Cause::slow_machine,
+        fmt::format("On {} the other tests at {} also took {:.1f} times as long as usual; on other "
+                    "nights this one takes about {}.",
+                    days_of(slowed), site_.series->site(),
+                    median_machine(slowed) / median_machine(others), seconds_text(usual)),
+        all_but(slow)};
   }
 
   struct Regression {
@@ -239,7 +200,8 @@ class Doctor {
   }
 
   std::optional<Diagnosis> one_off() const {
-    if (bad_.size() != 1 || !good_nights_are_safe()) return std::nullopt;
+    if (bad_.size() != 1 || (site_.trend.drift && !bad_[0]->timed_out()) || !good_nights_are_safe())
+      return std::nullopt;
     return Diagnosis{
         Cause::one_off,
         fmt::format("It {} once, on {}; its other {} took about {}.",

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 namespace overrun {
 namespace {
@@ -17,7 +18,8 @@ std::optional<bool> shows_effect(const Change& change, const Sample& run) {
   if (change.action == Action::disable_test) return run.status == Status::skipped;
   if (change.action == Action::raise_limit) {
     if (run.stated_limit) return *run.stated_limit >= 0.99 * change.new_limit;
-    return run.timed_out() ? std::optional(run.seconds >= 0.99 * change.new_limit) : std::nullopt;
+    if (run.seconds > 1.02 * change.old_limit + 0.5) return true;
+    return run.timed_out() ? std::optional(false) : std::nullopt;
   }
   const auto* log = run.log();
   if (log == nullptr || !change.edits_cases()) return std::nullopt;
@@ -78,14 +80,21 @@ FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later
     result.note = "No run has arrived since.";
     return result;
   }
+  // It is in effect from the first run that shows so after the last, at any site, that does not.
   std::optional<bool> verdict;
   std::size_t since = 0;
+  std::map<std::string, std::pair<bool, Day>> by_site;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const auto shown = shows_effect(change, *runs[i]);
-    if (!shown || shown == verdict) continue;
-    verdict = shown;
-    since = i;
+    if (!shown) continue;
+    by_site[runs[i]->submission->site] = {*shown, runs[i]->day()};
+    if (std::exchange(verdict, shown) != shown) since = i;
   }
+  Names lagging;
+  for (const auto& [site, latest] : by_site) {
+    if (!latest.first && latest.second >= runs[since]->day()) lagging.push_back(site);
+  }
+  if (!lagging.empty()) verdict = false;
   if (!verdict) {
     result.effect = Effect::unknown;
     result.note = "No output since shows whether it is in force.";
@@ -96,9 +105,10 @@ FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later
     score_forecast(result, runs.subspan(since));
   } else {
     result.effect = Effect::not_in_effect;
-    result.note =
-        "The test still runs as before. Check that the patch is merged, that this build reads the "
-        "file, and that it was configured from scratch.";
+    result.note = fmt::format(
+        "On {} the test still runs as before. Check that the patch is merged, that this build "
+        "reads the file, and that it was configured from scratch.",
+        join(lagging, " and "));
   }
   return result;
 }

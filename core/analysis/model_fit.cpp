@@ -96,6 +96,7 @@ class Fitter {
     const Borrower borrower(own_, input_.build, input_.facets, donors_, input_.limit,
                             case_variance_);
     if (const auto overhead = borrower.overhead()) model_.outside = above_bound(overhead, 0);
+    bound_outside_time();
     for (const auto& name : case_names()) add_case(name, borrower);
     model_.scale_factor = std::exp(stats::z90 * borrower.scale_deviation());
     model_.unnamed_cases += std::max(own_.announced.value_or(0) - running_names_, 0);
@@ -148,6 +149,20 @@ class Fitter {
     return names;
   }
 
+  /// A timeout shows that the time before the first case is at most what its finished cases leave.
+  void bound_outside_time() {
+    if (own_.overhead) return;
+    stats::Values left;
+    for (const auto* run : input_.runs) {
+      if (const auto seconds = seconds_in_cut_case(*run)) left.push_back(*seconds);
+    }
+    if (left.empty()) return;
+    const double most = stats::median(left);
+    auto& outside = model_.outside;
+    outside = {std::min(outside.seconds, most), std::min(outside.low, most),
+               std::min(outside.high, most)};
+  }
+
   void add_case(const std::string& name, const Borrower& borrower) {
     CaseEstimate estimate{
         .name = name, .parts = split_case_name(name), .hidden = !input_.filter.runs(name)};
@@ -157,7 +172,9 @@ class Fitter {
                                           : std::max(known->bound - model_.outside.seconds, 0.0) /
                                                 std::exp(std::sqrt(case_variance_));
     if (known != nullptr && known->seconds) {
-      estimate.time = exactly(std::max(*known->seconds, bound));
+      // A case with a record of finishing is not redefined by the nights on which it was cut.
+      estimate.time =
+          exactly(known->finishes >= 3 ? *known->seconds : std::max(*known->seconds, bound));
     } else if (const auto belief = borrower.estimate(name); belief || bound > 0) {
       estimate.time = above_bound(belief, bound);
       estimate.evidence = belief ? belief->evidence : Evidence::bound_only;

@@ -63,6 +63,13 @@ std::string situation(const Assessment& assessment) {
               ? fmt::format(". The limit of {} is {}.", seconds_text(*risk.limit.seconds),
                             explain(risk.limit.source))
               : fmt::format(". The limit is {}.", explain(risk.limit.source));
+  const auto reported = site.series->samples.back().day();
+  if (day_of(assessment.advice.change.newest_run) - reported > Days(4)) {
+    text += fmt::format(
+        " That site has not reported since {}, though others have; if it is gone for good, leave "
+        "it out with --site.",
+        day_text(reported));
+  }
   if (!assessment.diagnosis.evidence.empty()) text += " " + assessment.diagnosis.evidence;
   if (const auto day = risk.drift_reaches_limit()) {
     text += fmt::format(" It grows by {} a night, and at that rate reaches the limit on {}.",
@@ -105,7 +112,7 @@ std::string caveats(const Advice& advice) {
   std::string text;
   if (advice.unverified) text += " This is unverified: no complete run backs all of the forecast.";
   if (advice.search_capped) text += " The search hit its cap, so a cheaper set of cases may exist.";
-  if (advice.truncated) text += " " + std::string(truncation_hint);
+  if (advice.truncated && advice.cause != Cause::hang) text += " " + std::string(truncation_hint);
   return text;
 }
 

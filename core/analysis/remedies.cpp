@@ -91,6 +91,7 @@ std::optional<Remedy> raise_limit_remedy(const Assessment& assessment, const Pol
       policy.target_share;
   const double unit = needed > 300 ? 60 : needed > 30 ? 10 : 1;
   Remedy remedy{blank_change(assessment, Action::raise_limit)};
+  remedy.change.old_limit = assessment.limit();
   remedy.change.new_limit = std::ceil(needed / unit) * unit;
   remedy.change.forecast = forecast;
   remedy.summary = fmt::format("Raise its limit to {}: it takes {}.",

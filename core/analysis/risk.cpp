@@ -70,12 +70,13 @@ struct Slowness {
 
 void put_worst_first(std::vector<Standing>& sites) {
   std::ranges::stable_sort(sites, std::greater(), [](const Standing& s) {
-    return std::tuple(s.level, !s.outdated, Slowness(s));
+    return std::tuple(s.level, !s.filtered_out, !s.outdated, Slowness(s));
   });
   // Of sites that are about as bad, the one with the most runs gives the best forecast.
   auto best = sites.begin();
   for (auto site = sites.begin();
-       site != sites.end() && site->level == best->level && !site->outdated; ++site) {
+       site != sites.end() && site->level == best->level && !site->outdated && !site->filtered_out;
+       ++site) {
     if (site->runs > best->runs && Slowness(*site).is_about(Slowness(sites.front()))) best = site;
   }
   std::rotate(sites.begin(), best, best + 1);
@@ -96,8 +97,8 @@ Samples timed(SampleSpan runs) {
 }
 
 bool Risk::is_healthy() const {
-  return level() < Level::act && !worst().current.empty() &&
-         worst().current.back()->status == Status::passed;
+  return level() < Level::act && !worst().outdated && !worst().filtered_out &&
+         !worst().current.empty() && worst().current.back()->status == Status::passed;
 }
 
 double Risk::share() const {
@@ -181,7 +182,7 @@ std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& s
     auto& standing =
         risks.back().sites.emplace_back(standing_of(series, risks.back().limit, with_trend));
     if (!site_glob.empty() && !glob_matches(site_glob, series.site())) {
-      standing.outdated = true;
+      standing.filtered_out = true;
       standing.level = Level::ok;
     }
   }

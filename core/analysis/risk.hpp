@@ -20,6 +20,9 @@ struct Standing {
   int timeouts = 0;
   /// The test no longer runs here, or a patch has come into force since this site last reported.
   bool outdated = false;
+  /// The user's filter leaves this site out. Its runs are still evidence.
+  bool filtered_out = false;
+
   /// Nights whose rows were picked by status or time and do not include this test.
   int unseen_nights = 0;
 };

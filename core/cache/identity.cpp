@@ -1,5 +1,7 @@
 #include "cache/identity.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -32,7 +34,10 @@ SubmissionRow merge_headers(const SubmissionRow& stored, const SubmissionRow& ar
 
 class Matcher {
  public:
-  Matcher(Database& database, const std::vector<Run>& runs) : database_(database), runs_(runs) {}
+  Matcher(Database& database, const Submission& arriving)
+      : database_(database),
+        runs_(arriving.runs),
+        project_is_default_(arriving.project_is_default) {}
 
   bool is_same(const SubmissionRow& stored, const SubmissionRow& row) const {
     const auto differ = [](const std::string& a, const std::string& b) {
@@ -40,9 +45,11 @@ class Matcher {
     };
     if (differ(stored.stamp, row.stamp) || differ(stored.pull_request, row.pull_request))
       return false;
-    if (stored.project != row.project && stored.project != local_project &&
-        row.project != local_project)
-      return false;
+    // Jenkins has no projects, so its default name for one is no evidence.
+    const bool project_is_open =
+        stored.project == local_project || row.project == local_project ||
+        (stored.origin == Origin::jenkins && row.origin > Origin::jenkins) || project_is_default_;
+    if (stored.project != row.project && !project_is_open) return false;
     const auto either_is = [&](Origin origin) {
       return stored.origin == origin || row.origin == origin;
     };
@@ -53,7 +60,16 @@ class Matcher {
     if (either_is(Origin::undated_file)) {
       if (stored.day != row.day) return false;
       // One night's results may be spread over files, one for each executable.
-      return results_agree(stored) || (stored.origin == row.origin && !shares_tests(stored));
+      if (stored.origin != row.origin) return results_agree(stored);
+      if (!shares_tests(stored)) return true;
+      // A start in the day's first minute means that only the day is known.
+      const bool timeless =
+          std::min(stored.started, row.started) < row.day + std::chrono::minutes(1);
+      const auto verdicts = [](const std::vector<Run>& runs) {
+        return std::ranges::count(runs, false, &Run::retried);
+      };
+      return (timeless || std::chrono::abs(stored.started - row.started) < std::chrono::hours(1)) &&
+             verdicts(runs_of(stored)) == verdicts(runs_) && results_agree(stored);
     }
     const unsigned common = stored.origins & row.origins;
     if ((common & origin_bit(Origin::jenkins)) != 0) return false;  // Jenkins builds have aliases
@@ -95,6 +111,7 @@ class Matcher {
 
   Database& database_;
   const std::vector<Run>& runs_;
+  bool project_is_default_;
 };
 
 /// Submissions of the same build within two days, the likeliest match first.
@@ -111,12 +128,13 @@ std::vector<SubmissionRow> neighbours(Database& database, const SubmissionRow& r
   return found;
 }
 
-/// A file that names no project joins the only one that has its build.
-std::string project_of_build(Database& database, const std::string& build) {
+/// What has no project of its own joins the only one that CDash or a file has given its build.
+std::optional<std::string> project_of_build(Database& database, const std::string& build) {
   const auto id = database.value<std::int64_t>(
-      "SELECT min(project) FROM submission WHERE build = ? HAVING count(DISTINCT project) = 1",
-      database.find_name(NameKind::build, build));
-  return id ? database.name(*id) : std::string(local_project);
+      "SELECT min(project) FROM submission WHERE build = ? AND origins <> ? HAVING count(DISTINCT "
+      "project) = 1",
+      database.find_name(NameKind::build, build), origin_bit(Origin::jenkins));
+  return id ? std::optional(database.name(*id)) : std::nullopt;
 }
 
 }  // namespace
@@ -136,15 +154,23 @@ Identity identify(Database& database, const Submission& arriving) {
     identity.matches.push_back(stored);
     row = merge_headers(stored, row);
   };
-  for (const auto& alias : arriving.aliases) {
-    const auto id = database.value<SubmissionId>("SELECT submission FROM alias WHERE alias = ?",
-                                                 alias + " in " + arriving.project);
+  // A merge replaces a report's own start, so that is kept as an alias.
+  identity.aliases = arriving.aliases;
+  if (identity.aliases.empty() && arriving.origin != Origin::undated_file) {
+    identity.aliases = {fmt::format("start:{} {} {} {}", static_cast<int>(arriving.origin),
+                                    epoch_seconds(arriving.started), arriving.site,
+                                    arriving.build)};
+  }
+  for (auto& alias : identity.aliases) {
+    alias += " in " + arriving.project;
+    const auto id =
+        database.value<SubmissionId>("SELECT submission FROM alias WHERE alias = ?", alias);
     if (const auto stored = id && !is_matched(*id) ? load_submission(database, *id) : std::nullopt)
       add(*stored);
   }
   const bool is_a_guess = arriving.origin == Origin::undated_file;
   const auto nearby = neighbours(database, row);
-  const Matcher matcher(database, arriving.runs);
+  const Matcher matcher(database, arriving);
   for (const auto& stored : nearby) {
     if (is_a_guess && !identity.matches.empty()) break;  // a guess never joins two submissions
     if (!is_matched(stored.id) && matcher.is_same(stored, row)) add(stored);
@@ -153,7 +179,8 @@ Identity identify(Database& database, const Submission& arriving) {
     row.id = std::ranges::min(identity.matches, {}, &SubmissionRow::id).id;
     return identity;
   }
-  if (row.project == local_project) row.project = project_of_build(database, row.build);
+  if (row.project == local_project || arriving.project_is_default)
+    row.project = project_of_build(database, row.build).value_or(row.project);
   // Two executions with one guessed start must still be told apart.
   while (is_a_guess && std::ranges::any_of(nearby, [&](const auto& s) {
            return s.site == row.site && s.started == row.started;

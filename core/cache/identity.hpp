@@ -6,6 +6,7 @@ namespace overrun {
 
 struct Identity {
   SubmissionRow row;                   // the arriving header, merged with those of all matches
+  Names aliases;                       // under which it is to be found again
   std::vector<SubmissionRow> matches;  // stored submissions that are the same execution
 };
 

@@ -8,6 +8,9 @@
 
 #include <zstd.h>
 
+#include <algorithm>
+#include <set>
+
 namespace overrun {
 namespace {
 
@@ -89,9 +92,15 @@ void merge_output(Database& database, const RunKey& key, const Run& run, bool re
 }
 
 void merge_cases(Database& database, const RunKey& key, const CaseLog& log) {
+  // Several executables can bear one name: gtest calls every report test_detail.xml.
   const auto stored = load_case_details(database, key).log;
-  if (!stored || stored->cases.size() < log.cases.size())
-    save(database, key, 0, log, "", std::nullopt);
+  auto merged = stored.value_or(log);
+  std::set<std::string> names;
+  for (const auto& result : merged.cases) names.insert(result.name);
+  std::ranges::copy_if(log.cases, std::back_inserter(merged.cases),
+                       [&](const CaseResult& result) { return !names.contains(result.name); });
+  if (!stored || merged.cases.size() > stored->cases.size())
+    save(database, key, 0, merged, "", std::nullopt);
 }
 
 void load_output_into(Database& database, const RunKey& key, Run& run) {

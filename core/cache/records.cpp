@@ -53,10 +53,10 @@ void store_changes(Cache& cache, const std::vector<Change>& changes) {
     const auto part = [&](double Forecast::*member) {
       return change.forecast ? std::optional((*change.forecast).*member) : std::nullopt;
     };
-    database.run("REPLACE INTO saved_change VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", change.project,
+    database.run("REPLACE INTO saved_change VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", change.project,
                  change.build, change.test, change.newest_run, change.action,
                  join(change.disable, "\n"), join(change.enable, "\n"), change.shards,
-                 change.new_limit, part(&Forecast::seconds), part(&Forecast::low),
+                 change.old_limit, change.new_limit, part(&Forecast::seconds), part(&Forecast::low),
                  part(&Forecast::high));
   }
   transaction.commit();
@@ -73,7 +73,8 @@ std::vector<Change> list_changes(Cache& cache) {
     std::optional<double> seconds;
     Forecast forecast;
     rows.into(change.project, change.build, change.test, change.newest_run, change.action, disable,
-              enable, change.shards, change.new_limit, seconds, forecast.low, forecast.high);
+              enable, change.shards, change.old_limit, change.new_limit, seconds, forecast.low,
+              forecast.high);
     change.disable = split(disable, "\n");
     change.enable = split(enable, "\n");
     if (seconds) change.forecast = Forecast{*seconds, forecast.low, forecast.high};

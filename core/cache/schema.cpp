@@ -64,7 +64,8 @@ CREATE TABLE source(name TEXT PRIMARY KEY, url TEXT NOT NULL, project TEXT NOT N
 -- Saved patches. Lists of cases have one name a line.
 CREATE TABLE saved_change(project TEXT NOT NULL, build TEXT NOT NULL, test TEXT NOT NULL,
   newest_run INTEGER NOT NULL, action INTEGER NOT NULL, disable TEXT NOT NULL, enable TEXT NOT NULL,
-  shards INTEGER NOT NULL, new_limit REAL NOT NULL, seconds REAL, low REAL, high REAL,
+  shards INTEGER NOT NULL, old_limit REAL NOT NULL, new_limit REAL NOT NULL,
+  seconds REAL, low REAL, high REAL,
   PRIMARY KEY(project, build, test, newest_run)) WITHOUT ROWID;
 )sql";
 

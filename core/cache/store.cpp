@@ -45,7 +45,7 @@ void insert_commits(Database& database, const std::string& project, const std::s
 Stored store(Cache& cache, const Submission& submission) {
   auto& database = cache.for_writing();
   Transaction transaction(database);
-  auto [row, matches] = identify(database, submission);
+  auto [row, aliases, matches] = identify(database, submission);
   // Without a revision, commits are filed under the last of them.
   if (row.revision.empty() && !submission.commits.empty())
     row.revision = submission.commits.back().id;
@@ -53,10 +53,8 @@ Stored store(Cache& cache, const Submission& submission) {
   for (const auto& match : matches) {
     if (match.id != stored.id) absorb(database, match.id, stored.id);
   }
-  for (const auto& alias : submission.aliases) {
-    database.run("REPLACE INTO alias VALUES (?, ?)", alias + " in " + submission.project,
-                 stored.id);
-  }
+  for (const auto& alias : aliases)
+    database.run("REPLACE INTO alias VALUES (?, ?)", alias, stored.id);
   stored.new_runs = merge_runs(
       database, stored.id, submission.runs,
       {.ids_tell_runs_apart = row.extent != Extent::complete, .read_cases = !submission.cases});

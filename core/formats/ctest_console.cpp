@@ -2,6 +2,7 @@
 #include "formats/readers.hpp"
 #include "model/pattern.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -124,7 +125,8 @@ class ConsoleReader {
   }
 
   void end_invocation() {
-    if (!current_.runs.empty()) {
+    const auto is_verbose = [](const auto& entry) { return !entry.second.command.empty(); };
+    if (!current_.runs.empty() || std::ranges::any_of(running_, is_verbose)) {
       if (!summarised_) current_.extent = Extent::some;
       Names unfinished;
       for (const auto& [number, run] : running_) unfinished.push_back(run.test);
@@ -153,7 +155,7 @@ class ConsoleReader {
 }  // namespace
 
 MaybeReading read_ctest_console(std::string_view text) {
-  if (!contains(text, " #")) return std::nullopt;
+  if (!contains(text, " #") && !contains(text, "Test command: ")) return std::nullopt;
   ConsoleReader reader;
   while (!text.empty()) reader.read_line(take_line(text));
   auto reading = reader.finish();

@@ -123,9 +123,11 @@ class GtestReader {
     constexpr std::string_view running = "Running ";
     if (!text.starts_with(running)) {
       ended_ = true;
+      unended_ -= 1;
       return;
     }
     if (ended_) close_program();
+    unended_ += 1;
     if (announced_) return;  // by another rank
     announced_ = true;
     text.remove_prefix(running.size());
@@ -146,20 +148,22 @@ class GtestReader {
   void close_program() {
     for (const auto& [name, entry] : entries_) {
       auto& result = log_.cases[entry.index];
-      // After the closing banner, a surplus RUN only means that ranks tore a result line apart.
-      if (entry.open > 0 && !(ended_ && entry.has_result)) {
+      // Once every rank has ended, a surplus RUN only means that ranks tore a result line apart.
+      if (entry.open > 0 && !(ended_ && unended_ <= 0 && entry.has_result)) {
         result.status = CaseStatus::interrupted;
         result.seconds.reset();
       }
     }
     entries_.clear();
     ended_ = announced_ = false;
+    unended_ = 0;
   }
 
   CaseLog log_;
   std::unordered_map<std::string_view, Entry> entries_;
   bool announced_ = false;
   bool ended_ = false;
+  int unended_ = 0;  // opening banners less closing ones
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "formats/bytes.hpp"
 #include "formats/junit_words.hpp"
 #include "formats/readers.hpp"
+#include "model/error.hpp"
 #include "model/pattern.hpp"
 
 #include <algorithm>
@@ -80,6 +81,10 @@ Run run_of(const Json& result, bool own_output) {
   if (std::string bare; with_parameter.find(name, &bare)) name = bare;
   Run run{.test = junit_test_name(result["className"].text(), name)};
   const auto status = result["status"].text();
+  if (!has({"PASSED", "FIXED", "FAILED", "REGRESSION", "SKIPPED"}, status)) {
+    throw Error("gives test {} the unknown status '{}'", shortened(run.test, 200),
+                shortened(one_line(status), 40));
+  }
   const auto message = result["errorDetails"].text();
   auto output = own_output ? junit_output(result["stdout"].text()) : "";
   // The plugin calls a disabled test passed, since it has no <skipped> child.

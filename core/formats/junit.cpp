@@ -56,7 +56,10 @@ void collect(const pugi::xml_node& node, int depth, std::vector<pugi::xml_node>&
   if (depth > input_limits::nesting)
     throw Error("nests deeper than the limit of {} levels", input_limits::nesting);
   for (const auto& child : node.children()) {
-    if (std::string_view(child.name()) == "testcase") {
+    // An error of a suite as a whole, as in its set-up, counts as a failed test of its name.
+    if (std::string_view(child.name()) == "error" && std::string_view(node.name()) == "testsuite") {
+      cases.push_back(node);
+    } else if (std::string_view(child.name()) == "testcase") {
       cases.push_back(child);
     } else {
       collect(child, depth + 1, cases);

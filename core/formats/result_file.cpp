@@ -35,21 +35,19 @@ MaybeReading read_xml(std::string_view text) {
   return first_of({read_ctest_xml, read_junit}, document.document_element());
 }
 
-MaybeReading read_json(std::string_view text) {
-  const JsonDocument document(text);
-  return first_of({read_cdash_reply, read_gtest_json, read_jenkins_report}, document.root());
-}
-
-/// Removes the time stamps that Jenkins and GitHub put before each line, and returns the first.
+/// Removes the time stamps that CI systems put before each line, and returns the first.
 std::optional<Instant> take_time_stamps(std::string& text) {
   static const Pattern stamp(
-      R"((?m)^(?:\[(\d{4}-\d\d-\d\dT[\d:.]+Z)\] ?|(\d{4}-\d\d-\d\dT[\d:.]+Z) ?|\d\d:\d\d:\d\d ))");
-  std::string jenkins;
-  std::string github;
-  if (!stamp.find(std::string_view(text).substr(0, 1 << 16), &jenkins, &github))
+      R"((?m)^(?:\[(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?)\] ?|(?:[^\t\n]*\t[^\t\n]*\t)?(\d{4}-\d\d-\d\dT[\d:.]+Z)(?: \d\d[OE])? ?|\[?\d\d:\d\d:\d\d\]? ))");
+  // A few stamps are a test's own output, and say nothing about the log.
+  std::string head = text.substr(0, 1 << 16);
+  const auto lines = std::ranges::count(head, '\n');
+  std::string bracketed;
+  std::string bare;
+  if (!stamp.find(head, &bracketed, &bare) || RE2::GlobalReplace(&head, stamp, "") * 2 < lines)
     return std::nullopt;
   RE2::GlobalReplace(&text, stamp, "");
-  return parse_instant(jenkins + github);
+  return parse_instant(bracketed + bare);
 }
 
 MaybeReading read_log(std::string_view raw) {
@@ -61,6 +59,26 @@ MaybeReading read_log(std::string_view raw) {
     for (auto& submission : reading->submissions) submission.started = *started;
   }
   return reading;
+}
+
+MaybeReading read_json(std::string_view text) {
+  std::optional<JsonDocument> document;
+  try {
+    document.emplace(text);
+  } catch (const Error& error) {
+    // A log may start with a line of JSON, and a folder may hold broken JSON that is not ours.
+    const auto ours = {"projectname", "builds", "testsuites", "suites", "childReports"};
+    if (std::ranges::any_of(ours, [&](const char* key) {
+          return contains(text, fmt::format("{}\":", key)) ||
+                 contains(text, fmt::format("{}':", key));
+        }))
+      throw;
+    if (auto reading =
+            contains(text, "\n[ RUN") || contains(text, " sec\n") ? read_log(text) : std::nullopt)
+      return reading;
+    throw NotResults("{}", error.what());
+  }
+  return first_of({read_cdash_reply, read_gtest_json, read_jenkins_report}, document->root());
 }
 
 void check_names(const Reading& reading) {

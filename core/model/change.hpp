@@ -35,6 +35,7 @@ struct Change {
   Names disable;
   Names enable;
   int shards = 0;
+  double old_limit = 0;  // these two only where the limit is raised
   double new_limit = 0;
   std::optional<Forecast> forecast;
   Instant newest_run{};  // the last run that the advice knew of

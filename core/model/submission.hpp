@@ -77,6 +77,8 @@ struct Commit {
 /// One execution of a build, as a source reports it.
 struct Submission : SubmissionHeader {
   Names aliases;  // ids under which the source knows it
+  /// The project is only a default, which yields to that of the same build from another source.
+  bool project_is_default = false;
   std::vector<Run> runs;
   std::optional<ExecutableCases> cases;
   std::vector<Commit> commits;

@@ -17,6 +17,9 @@ struct Key {
   Names architectures;
   char separator = '-';
 
+  /// Of the three in which names were formed differently.
+  int period() const { return separator == '_' ? 2 : architectures.empty() ? 0 : 1; }
+
   std::string file_name() const {
     static const Pattern second_compiler(R"(-([A-Z]))");
     auto first = compiler;
@@ -148,25 +151,34 @@ std::string tweaks_file_of(const BuildInfo& build, const Checkout& checkout) {
   };
   std::set<std::string> existing;
   std::set<std::string> by_analogy;
+  std::string leftover;
   const auto has_version = [](const Key& key) {
     return std::ranges::any_of(key.compiler, is_digit);
   };
   bool spelling_is_known = has_version(wanted);
+  // A file named as in an earlier period than its neighbours is a leftover that nothing reads.
+  const int period = files.empty() ? 0 : std::ranges::max(files, {}, &Key::period).period();
   for (const auto& file : files) {
     auto like_it = wanted;
     like_it.separator = file.separator;
     like_it.architectures = file.architectures;
     spelling_is_known |=
         file.compiler == wanted.compiler || (!has_version(file) && same_kind_of_node(file, wanted));
-    if (!has_architectures(file)) continue;
+    if (file.period() < period && like_it.file_name() == file.file_name())
+      leftover = file.file_name();
+    if (!has_architectures(file) || file.period() < period) continue;
     if (like_it.file_name() == file.file_name()) existing.insert(file.file_name());
     // The first naming period had no architectures for any kind of node.
     if (same_kind_of_node(file, wanted) || (file.architectures.empty() && file.separator == '-'))
       by_analogy.insert(like_it.file_name());
   }
-  if (existing.size() > 1)
+  if (existing.empty() && !leftover.empty())
+    ask(build, fmt::format("{} is named as in an earlier period than the other files of {}",
+                           leftover, folder));
+  if (!existing.empty() && by_analogy.size() > 1) {
     ask(build, fmt::format("its file in {} could be {}", folder,
-                           join({existing.begin(), existing.end()}, " or ")));
+                           join({by_analogy.begin(), by_analogy.end()}, " or ")));
+  }
   if (existing.empty() && (by_analogy.size() != 1 || !spelling_is_known)) {
     ask(build,
         fmt::format("{} has no file for it, and its other files do not settle the name", folder));

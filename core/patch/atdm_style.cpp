@@ -1,3 +1,4 @@
+#include "model/pattern.hpp"
 #include "patch/atdm_files.hpp"
 #include "patch/cmake_script.hpp"
 #include "patch/style.hpp"
@@ -117,14 +118,38 @@ std::string inherited_arguments(const Setter* winner, const PatchItem& item,
                                 StyleContext& context) {
   if (winner == nullptr) return "";
   if (!winner->conditional) return winner->value();
-  context.warnings.push_back(
-      fmt::format("{} sets {} inside a condition; the new call hides that, and repeats the filter "
-                  "that {} last ran with",
-                  winner->file, winner->command.argument(0), item.change.build));
-  // The filter that the test ran with tells whether the condition holds.
-  return gtest_filter_in(replace_all(winner->value(), ";", " ")) == item.advice->filter
-             ? winner->value()
-             : "";
+  // What the test last ran with tells whether the condition holds.
+  const auto arguments = split(winner->value(), ";");
+  const auto& advice = *item.advice;
+  const auto is_filter = [](const std::string& argument) {
+    return argument.starts_with(gtest_filter_flag);
+  };
+  if (advice.command.empty() && !std::ranges::all_of(arguments, is_filter)) {
+    throw Inexpressible(
+        "{} gives it arguments inside a condition, and no output shows whether that holds",
+        winner->file);
+  }
+  context.warnings.push_back(fmt::format(
+      "{} sets {} inside a condition; the new call hides that, and repeats what {} last ran with",
+      winner->file, winner->command.argument(0), item.change.build));
+  const auto was_used = [&](const std::string& argument) {
+    return is_filter(argument) ? gtest_filter_in(argument) == advice.filter
+                               : contains(advice.command, argument);
+  };
+  return std::ranges::all_of(arguments, was_used) ? winner->value() : "";
+}
+
+/// Cases are also disabled for being broken, which no timing shows.
+void refuse_to_restore_broken(const Setter& setter, const Checkout& checkout) {
+  static const Pattern trouble(
+      R"((?i)\b(segfault|segv|crash|fail|hang|race|random|flaky|broken|abort|wrong)\w*)");
+  const auto text = checkout.read(setter.file).value_or("");
+  const auto begin = start_of_comment_above(text, setter.command.begin);
+  if (std::string word; trouble.find(text.substr(begin, setter.command.begin - begin), &word)) {
+    throw Inexpressible(
+        "the comment in {} says '{}', so the cases may be off for more than their time",
+        setter.file, word);
+  }
 }
 
 std::string call_text(const TribitsSetting& setting, const std::string& value, Strength strength) {
@@ -150,6 +175,7 @@ void warn_of_other_builds(const std::string& file, const std::string& build,
       continue;  // that build's file is its own question
     }
   }
+  context.also_reached = others;
   if (!others.empty())
     context.warnings.push_back(fmt::format("{} also serves {}", file, join(others, ", ")));
 }
@@ -186,6 +212,9 @@ void write_atdm(const PatchItem& item, StyleContext& context) {
     throw Inexpressible("{} builds {} from other variables; edit it by hand", winner->file,
                         setting.variable);
   }
+
+  if (winner != nullptr && item.change.disable.empty() && !item.change.enable.empty())
+    refuse_to_restore_broken(*winner, context.checkout);
 
   const auto present = context.checkout.read(file);
   auto text = present.value_or("");

@@ -96,8 +96,8 @@ void write_cmake(const PatchItem& item, StyleContext& context) {
   if (change.edits_cases()) {
     if (item.advice->framework != Framework::gtest)
       throw Inexpressible("no test property passes an argument to a Teuchos test");
-    if (item.advice->filter_in_command) return write_filter_argument(item, context);
-    if (!item.advice->filter.empty() && !item.advice->command_known) {
+    if (gtest_filter_in(item.advice->command)) return write_filter_argument(item, context);
+    if (!item.advice->filter.empty() && item.advice->command.empty()) {
       throw Inexpressible(
           "it ran with a filter, and no output shows its command, where a filter would beat the "
           "patch; import a Test.xml or a ctest -V log");

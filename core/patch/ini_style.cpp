@@ -89,6 +89,15 @@ void write_ini(const PatchItem& item, StyleContext& context) {
   if (!users.empty())
     context.warnings.push_back(
         fmt::format("[{}] also serves [{}]", section.name, join(users, "], [")));
+  for (const auto& [name, build] : context.builds) {
+    try {
+      const auto& theirs = section_of(build, file).name;
+      if (name != item.change.build && (theirs == section.name || has(users, theirs)))
+        context.also_reached.push_back(name);
+    } catch (const InDoubt&) {
+      continue;  // that build's section is its own question
+    }
+  }
   context.checkout.write(path, std::move(*text));
 }
 

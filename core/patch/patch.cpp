@@ -45,6 +45,35 @@ std::string commit_message(const std::vector<const PatchItem*>& items) {
                      body);
 }
 
+/// The advice spares each case's last passing run, but a file that serves several builds can take
+/// it all the same.
+class CoverGuard {
+ public:
+  /// Throws if the edit for `item`, which also reaches `others`, leaves a case passing nowhere.
+  void admit(const PatchItem& item, const Names& others) {
+    auto off = off_;
+    for (const auto& [name, builds] : *item.advice->passes_in) {
+      if (item.change.action != Action::disable_test && !has(item.change.disable, name)) continue;
+      auto& where = off[{item.change.test, name}];
+      where.push_back(item.change.build);
+      where.insert(where.end(), others.begin(), others.end());
+      shared_ |= !others.empty();
+      const auto is_off = [&](const std::string& build) { return has(where, build); };
+      if (shared_ && builds != Names{item.change.build} && std::ranges::all_of(builds, is_off)) {
+        throw Inexpressible(
+            "builds share a file, so that {} would then pass nowhere; pick other cases with "
+            "--disable, or give the build a file of its own",
+            name);
+      }
+    }
+    off_ = std::move(off);
+  }
+
+ private:
+  std::map<std::pair<std::string, std::string>, Names> off_;  // the builds, by test and case
+  bool shared_ = false;
+};
+
 /// Runs an edit on a copy, so that one that fails halfway leaves no trace.
 template <typename Edit>
 bool attempt(const std::string& subject, std::optional<Checkout>& checkout, Patch& patch,
@@ -123,6 +152,7 @@ Patch make_patch(const PatchRequest& request) {
   }
   Patch patch;
   std::vector<const PatchItem*> written;
+  CoverGuard guard;
   for (const auto& item : request.items) {
     if (!item.change.is_edit()) continue;
     const auto subject = fmt::format("{} in {} ({})", item.change.test, item.change.build,
@@ -132,12 +162,16 @@ Patch make_patch(const PatchRequest& request) {
           if (item.advice->unverified)
             warnings.push_back(subject +
                                " is unverified: no complete run backs all of its forecast");
+          if (!item.change.enable.empty())
+            warnings.push_back(subject +
+                               " puts cases back; check that they were off for their time alone");
           if (!copy) {
             patch.text += filter_line(item);
             return;
           }
           StyleContext context{*copy, request.builds, warnings};
           style.write(item, context);
+          guard.admit(item, context.also_reached);
         });
     if (!changed) continue;
     written.push_back(&item);

@@ -38,6 +38,12 @@ class Finder {
     text_ = checkout_.read(path).value_or("");
   }
 
+  bool system_is_known() const {
+    return !contains(path_, "/tweaks/") ||
+           contains(known_.places,
+                    lower(Path(path_).parent_path().parent_path().filename().string()));
+  }
+
   void read_cmake(const std::string& path) {
     open(path);
     for (const auto& command : parse_cmake(text_, path)) {
@@ -66,7 +72,7 @@ class Finder {
     const auto line =
         static_cast<int>(std::ranges::count(std::string_view(text_).substr(0, at), '\n')) + 1;
     if (!known_.tests.contains(test))
-      return entries_.push_back({path_, line, test, "", !hides_test});
+      return entries_.push_back({path_, line, test, "", !hides_test && system_is_known()});
     const auto cases = known_.cases.find(test);
     if (!filter || cases == known_.cases.end()) return;
     const GtestFilter parsed(*filter);
@@ -75,8 +81,14 @@ class Finder {
             return glob_matches(pattern, name);
           }))
         continue;
+      // Some build must have run the pattern's suite without excluding it.
+      const auto would_show = [&](const KnownTests::Log& log) {
+        return !has(log.excluded, pattern) &&
+               log.suites.contains(pattern.substr(0, pattern.find('.')));
+      };
       entries_.push_back(
-          {path_, line, test, pattern, !has(known_.always_excluded.at(test), pattern)});
+          {path_, line, test, pattern,
+           system_is_known() && std::ranges::any_of(known_.logs.at(test), would_show)});
     }
   }
 

@@ -13,8 +13,15 @@ struct KnownTests {
   std::set<std::string> tests;
   /// For a test, the cases seen in any build. Only for tests that have a complete log.
   std::map<std::string, std::set<std::string>> cases;
-  /// For a test, the patterns that all its complete logs were filtered by.
-  std::map<std::string, Names> always_excluded;
+  /// For a test, its complete logs: the patterns that each excluded, and the suites that it ran.
+  struct Log {
+    Names excluded;
+    std::set<std::string> suites;
+
+    auto operator<=>(const Log&) const = default;
+  };
+  std::map<std::string, std::set<Log>> logs;
+  std::string places;  // the names of all builds and sites, in lower case
 };
 
 struct StaleEntry {
@@ -22,7 +29,7 @@ struct StaleEntry {
   int line = 0;
   std::string test;
   std::string pattern;  // empty if the test itself is gone
-  /// False where the entry itself would hide its target from every run known.
+  /// False where the entry itself may hide its target, or serves a system without results.
   bool certain = true;
 };
 

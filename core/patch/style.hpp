@@ -23,6 +23,8 @@ struct StyleContext {
   Checkout& checkout;
   const BuildInfos& builds;
   Names& warnings;
+  /// The other builds that read what a style has just edited.
+  Names also_reached;
 };
 
 void write_atdm(const PatchItem& item, StyleContext& context);

@@ -6,6 +6,7 @@
 #include "formats/cdash.hpp"
 
 #include <map>
+#include <utility>
 
 namespace overrun {
 namespace {
@@ -133,14 +134,20 @@ class CommitPuller {
 
   void pull(const std::vector<SubmissionPtr>& submissions) {
     const auto prefix = api_.base() + "/buildSummary.php?buildid=";
-    std::set<std::string> revisions;
+    std::map<std::string, std::shared_ptr<Work>> by_revision;
+    std::map<std::pair<std::string, std::string>, std::string> previous;
     for (const auto& submission : submissions) {
-      // The first build at a revision is the one whose update brought it.
-      if (submission->revision.empty() || !submission->url.starts_with(prefix) ||
-          !revisions.insert(submission->revision).second)
+      // A build lists only the commits that its own update brought.
+      const bool updated = std::exchange(previous[{submission->site, submission->build}],
+                                         submission->revision) != submission->revision;
+      if (!updated || submission->revision.empty() || !submission->url.starts_with(prefix))
         continue;
-      const auto work =
-          std::make_shared<Work>(Work{submission, submission->url.substr(prefix.size())});
+      auto& work = by_revision[submission->revision];
+      if (!work) work = std::make_shared<Work>(Work{submission});
+      if (work->builds.size() < most_tries)
+        work->builds.push_back(submission->url.substr(prefix.size()));
+    }
+    for (const auto& [revision, work] : by_revision) {
       if (!is_settled(pull_.cache, fetch_of(*work))) ask_rest(work);
     }
     pull_.http.run("Fetching commits", pull_.observer);
@@ -148,9 +155,12 @@ class CommitPuller {
   }
 
  private:
+  static constexpr std::size_t most_tries = 3;
+
   struct Work {
     SubmissionPtr submission;
-    std::string build;
+    Names builds;  // the one to ask, then others in case it is gone
+
     std::vector<Commit> commits;
   };
 
@@ -170,10 +180,15 @@ class CommitPuller {
   }
 
   void ask_rest(const std::shared_ptr<Work>& work) {
-    ask(work, {.url = api_.url("viewUpdate", "buildid=" + work->build)},
+    ask(work, {.url = api_.url("viewUpdate", "buildid=" + work->builds.front())},
         [this, work](HttpReply& reply) {
           if (call_is_retired(reply)) {
             ask_graphql(work, "null");
+            return false;
+          }
+          if (is_gone(reply) && work->builds.size() > 1) {
+            work->builds.erase(work->builds.begin());
+            ask_rest(work);
             return false;
           }
           if (is_gone(reply)) {
@@ -187,7 +202,8 @@ class CommitPuller {
 
   void ask_graphql(const std::shared_ptr<Work>& work, const std::string& after) {
     ask(work,
-        api_.graphql(commits_query, fmt::format(R"("build":"{}","after":{})", work->build, after)),
+        api_.graphql(commits_query,
+                     fmt::format(R"("build":"{}","after":{})", work->builds.front(), after)),
         [this, work, after](HttpReply& reply) {
           if (reply.status == 404) {  // a server without either call
             tally_.gone();

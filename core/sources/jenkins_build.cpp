@@ -8,7 +8,7 @@
 namespace overrun {
 namespace {
 
-constexpr std::size_t most_artifacts = 200;
+constexpr std::size_t most_artifacts = 5000;
 constexpr std::string_view suite_fields =
     "suites[name,stdout,cases[className,name,status,skipped,duration,errorDetails,errorStackTrace,"
     "stdout]]";
@@ -45,6 +45,7 @@ Submission submission_of(const Pull& pull, const JenkinsJob& job, const jenkins:
                          const std::string& project) {
   Submission submission;
   submission.project = project;
+  submission.project_is_default = pull.source.project.empty();
   submission.build = build_name(pull.source.build_template, job, build);
   submission.node = build.node;
   submission.site = build.node.empty() ? parse_url(job.url).host : build.node;
@@ -103,11 +104,20 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
                              "{0},childReports[child[number,url],result[{0}]]", suite_fields))});
     }
     stages_.push_back(artifacts(may_be_report));
-    stages_.push_back({submission_.url + "consoleText"});
+    // The console of a running build ends inside a test, which would read as a crash.
+    if (!build.running) stages_.push_back({submission_.url + "consoleText"});
   }
 
   void next_stage() {
-    while (submission_.runs.empty() && stage_ < stages_.size() && failure_.empty()) {
+    // Before CTest 3.27 a report cannot tell a timeout from a failure, but the console can.
+    const auto may_be_timeout = [](const Run& run) {
+      return run.status == Status::failed && run.detail.empty() && run.seconds >= 1;
+    };
+    const bool wants_console =
+        !build_.running && std::ranges::any_of(submission_.runs, may_be_timeout);
+    if (wants_console) stage_ = std::max(stage_, stages_.size() - 1);
+    while ((wants_console || (submission_.runs.empty() && named_.empty())) &&
+           stage_ < stages_.size() && failure_.empty()) {
       const auto& urls = stages_[stage_++];
       bodies_.assign(urls.size(), "");
       open_ = urls.size();
@@ -123,11 +133,17 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   }
 
  private:
-  Names artifacts(bool (*wanted)(const std::string&)) const {
+  Names artifacts(bool (*wanted)(const std::string&)) {
     Names urls;
     for (const auto& path : build_.artifacts) {
       auto segments = split(path, "/");
-      if (!wanted(path) || has(segments, "..") || urls.size() == most_artifacts) continue;
+      if (!wanted(path) || has(segments, "..")) continue;
+      if (urls.size() == most_artifacts) {
+        submission_.extent = Extent::some;
+        pull_.report.note(fmt::format("Only the first {} artifacts of {} are read.", most_artifacts,
+                                      submission_.url));
+        break;
+      }
       std::ranges::transform(segments, segments.begin(), percent_encode);
       urls.push_back(submission_.url + "artifact/" + join(segments, "/"));
     }
@@ -143,33 +159,35 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
       failure_ = reply.status == 0 ? reply.error : fmt::format("HTTP {}", reply.status);
     }
     if (--open_ > 0) return;
-    for (auto& body : bodies_) read(std::move(body));
+    for (auto& body : bodies_) {
+      if (!body.empty()) read(std::move(body));
+    }
     next_stage();
   }
 
   void read(std::string body) {
-    const bool is_console = stage_ == stages_.size();
+    const bool is_console = stages_[stage_ - 1].front().ends_with("consoleText");
+    const bool is_report = contains(stages_[stage_ - 1].front(), "testReport/api");
     if (is_console && jenkins::job_timed_out(body)) build_.state = BuildState::job_timeout;
     if (is_console && build_.state != BuildState::ok)
       submission_.note = jenkins::last_error_line(body);
     Reading reading;
     try {
       reading = read_results(std::move(body));
-    } catch (const NotResults&) {
-      return;
     } catch (const Error& error) {
+      // Jenkins makes the report itself, so a damaged one was damaged on the way.
+      if (is_report) failure_ = fmt::format("its test report {}", error.what());
+      if (is_report || dynamic_cast<const NotResults*>(&error) != nullptr) return;
       submission_.extent = Extent::some;
       return pull_.report.note(
           fmt::format("Skipped a file of {}, which {}", submission_.url, error.what()));
     }
+    if (is_console && !submission_.runs.empty()) return mark_timeouts(reading);
     for (auto& part : reading.submissions) {
       if (part.origin == Origin::ctest_file && !part.build.empty() && !part.site.empty() &&
           pull_.source.build_template.empty()) {
-        // CDash knows the build by the names in this file.
-        submission_.site = part.site;
-        submission_.build = part.build;
-        submission_.stamp = part.stamp;
-        submission_.day = part.day;
+        add_named(std::move(part));
+        continue;
       }
       if (same_execution(submission_.runs, part.runs) &&
           part.runs.size() == submission_.runs.size())
@@ -183,24 +201,55 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     }
   }
 
+  void mark_timeouts(const Reading& console) {
+    for (const auto& part : console.submissions) {
+      for (const auto& seen : part.runs) {
+        const auto run = std::ranges::find(submission_.runs, seen.test, &Run::test);
+        if (seen.status == Status::timeout && !seen.retried && run != submission_.runs.end() &&
+            run->status == Status::failed)
+          run->status = Status::timeout;
+      }
+    }
+  }
+
+  /// A Test.xml gives the names by which CDash knows its build, and one job may run several builds.
+  void add_named(Submission part) {
+    const auto [entry, is_new] = named_.try_emplace(part.site + " " + part.build, submission_);
+    auto& named = entry->second;
+    if (is_new) {
+      std::tie(named.site, named.build, named.stamp, named.day) =
+          std::tie(part.site, part.build, part.stamp, part.day);
+      named.runs.clear();
+      named.aliases.front() += " " + entry->first;
+    }
+    std::ranges::move(part.runs, std::back_inserter(named.runs));
+  }
+
+  void store(Submission submission) {
+    // A job fails when a test does; that is only its own failure if no test ran.
+    if (!build_.running && (build_.state != BuildState::job_failed || submission.runs.empty()))
+      submission.state = build_.state;
+    if (build_.running || submission.state != BuildState::ok)
+      submission.extent = std::min(submission.extent, Extent::some);
+    if (submission.runs.empty()) submission.extent = Extent::none;
+    if (submission.state == BuildState::ok && submission.extent == Extent::complete)
+      submission.note.clear();
+    // While a build runs, it is not even known under which name its results will come.
+    if (!build_.running || !submission.runs.empty()) pull_.store(submission);
+  }
+
   void finish() {
     if (!failure_.empty())
       return pull_.report.failures.push_back(fmt::format("{}: {}", submission_.url, failure_));
-    // A job fails when a test does; that is only its own failure if no test ran.
-    if (build_.state != BuildState::job_failed || submission_.runs.empty())
-      submission_.state = build_.state;
-    if (build_.running) submission_.state = BuildState::ok;
-    if (build_.running || submission_.state != BuildState::ok)
-      submission_.extent = std::min(submission_.extent, Extent::some);
-    if (submission_.runs.empty()) submission_.extent = Extent::none;
-    if (build_.running) submission_.note.clear();
-    pull_.store(submission_);
+    if (named_.empty() || !submission_.runs.empty()) store(std::move(submission_));
+    for (auto& [name, named] : named_) store(std::move(named));
     record_fetch(pull_.cache, fetch_, !build_.running);
     pull_.observer.stored();
   }
 
   Pull& pull_;
   Submission submission_;
+  std::map<std::string, Submission> named_;
   jenkins::Build build_;
   Fetch fetch_;
   std::vector<Names> stages_;

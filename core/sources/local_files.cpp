@@ -1,5 +1,6 @@
 #include "sources/local_files.hpp"
 
+#include "cache/query.hpp"
 #include "cache/store.hpp"
 #include "formats/result_file.hpp"
 #include "model/input_limits.hpp"
@@ -157,6 +158,9 @@ class Importer {
     if (dated && options_.day && *options_.day != submission.day)
       note("--date was not used for files that say it themselves.");
     if (!dated) {
+      recall_stored_siblings(submission.started != Instant{}
+                                 ? day_of(submission.started)
+                                 : options_.day.value_or(day_of(modified_at(path))));
       submission.aliases = {fmt::format("file:{}#{} {} {} {}", digest_of(submission), index,
                                         submission.build, submission.site,
                                         options_.day ? day_text(*options_.day) : "")};
@@ -167,7 +171,25 @@ class Importer {
     }
   }
 
+  /// Makes siblings of the Test.xml files that earlier imports stored for about that day.
+  void recall_stored_siblings(Day day) {
+    if (!recalled_.insert(day).second) return;
+    for (const auto& project : list_projects(cache_)) {
+      if (!options_.project.empty() && project.name != options_.project) continue;
+      for (const auto& stored :
+           list_submissions(cache_, project.name, {options_.day ? day : day - Days(1), day})) {
+        if (stored->origin != Origin::ctest_file) continue;
+        Submission sibling;
+        static_cast<SubmissionHeader&>(sibling) = static_cast<const SubmissionHeader&>(*stored);
+        for (auto& listed : list_runs(cache_, *stored))
+          sibling.runs.push_back(std::move(listed.run));
+        siblings_.emplace_back(std::move(sibling), Path());
+      }
+    }
+  }
+
   void date(Submission& submission, const Path& path) {
+    const bool stated = submission.started != Instant{};
     for (const auto& [sibling, folder] : siblings_) {
       const auto seconds = [](double sum, const Run& run) { return sum + run.seconds.value_or(0); };
       // Tests that take no time agree by chance, unless the files lie side by side.
@@ -177,9 +199,18 @@ class Importer {
       const auto verdicts = [](const Submission& s) {
         return std::ranges::count(s.runs, false, &Run::retried);
       };
-      const bool named_otherwise =
-          !submission.build.empty() && options_.build.empty() && submission.build != sibling.build;
-      if (!telling || named_otherwise || verdicts(sibling) != verdicts(submission) ||
+      // Flags name only what no file of this import does.
+      const bool earlier_import = folder.empty();
+      const bool named_otherwise = !submission.build.empty() &&
+                                   (options_.build.empty() || earlier_import) &&
+                                   submission.build != sibling.build;
+      // A time without a zone can be some hours off that of a Test.xml, but not off another such.
+      const Seconds leeway =
+          sibling.origin == Origin::ctest_file ? std::chrono::hours(14) : std::chrono::hours(1);
+      const bool dated_otherwise =
+          stated && std::chrono::abs(submission.started - sibling.started) > leeway;
+      if (!telling || named_otherwise || dated_otherwise ||
+          verdicts(sibling) != verdicts(submission) ||
           !same_execution(sibling.runs, submission.runs))
         continue;
       std::tie(submission.project, submission.site, submission.build, submission.started,
@@ -187,7 +218,6 @@ class Importer {
           std::tie(sibling.project, sibling.site, sibling.build, sibling.started, sibling.day);
       return;
     }
-    const bool stated = submission.started != Instant{};
     if (!stated) submission.started = options_.day ? *options_.day : modified_at(path);
     if (!stated && !options_.day)
       note("Files without a date were dated by when they were last changed; --date sets the day.");
@@ -205,7 +235,8 @@ class Importer {
   void remember(Submission submission, const Path& path) {
     constexpr std::size_t most_runs = 200'000;
     remembered_runs_ += submission.runs.size();
-    if (submission.origin > Origin::ctest_file || submission.cases || remembered_runs_ > most_runs)
+    if (submission.origin > Origin::ctest_file || submission.cases ||
+        !has_extension(path, {".xml"}) || remembered_runs_ > most_runs)
       return;
     for (auto& run : submission.runs)
       run = {.test = std::move(run.test),
@@ -226,6 +257,7 @@ class Importer {
   std::size_t passed_over_ = 0;
   std::vector<std::pair<Submission, Path>> siblings_;
   std::size_t remembered_runs_ = 0;
+  std::set<Day> recalled_;
 };
 
 }  // namespace

@@ -32,9 +32,10 @@ void learn_cases(const ListedLog& listed, KnownTests& known,
   for (const auto& result : log.cases) seen[listed.test].insert(result.name);
   if (log.truncated || log.interrupted() != nullptr || log.announced != std::ssize(log.cases))
     return;
-  const auto excluded = GtestFilter(log.filter.value_or("")).excluded();
-  auto& always = known.always_excluded.try_emplace(listed.test, excluded).first->second;
-  std::erase_if(always, [&](const std::string& pattern) { return !has(excluded, pattern); });
+  KnownTests::Log outline{GtestFilter(log.filter.value_or("")).excluded()};
+  for (const auto& result : log.cases)
+    outline.suites.insert(result.name.substr(0, result.name.find('.')));
+  known.logs[listed.test].insert(std::move(outline));
 }
 
 }  // namespace
@@ -61,6 +62,7 @@ std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter
     const auto history = workspace.history(project.name, workspace.window(project, filter));
     for (const auto& test : history.tests) known.tests.insert(test.test);
     for (const auto& submission : history.submissions) {
+      known.places += lower(submission->build + " " + submission->site + " ");
       complete |= submission->extent == Extent::complete;
       for (const auto& listed : list_case_logs(workspace.cache(), submission->id))
         learn_cases(listed, known, seen);
@@ -68,7 +70,7 @@ std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter
   }
   if (!complete)
     throw Error("only a complete submission proves that a test is gone, and these days hold none");
-  for (const auto& [test, patterns] : known.always_excluded) known.cases[test] = seen[test];
+  for (const auto& [test, logs] : known.logs) known.cases[test] = seen[test];
   auto entries = find_stale_entries(source, known);
   std::erase_if(entries, [&](const StaleEntry& entry) { return !filter.has_test(entry.test); });
   return entries;
@@ -118,6 +120,16 @@ std::vector<PullRequestFinding> pull_request_findings(Workspace& workspace, cons
       if (header.base_build.empty()) header.base_build = header.build;
       auto base = list_submissions(cache, project.name,
                                    DayRange::ending(header.day, workspace.policy().window_days));
+      // A link to one pull request does not show what the main branch is called.
+      for (const auto* branch : {"/master", "/develop"}) {
+        const auto exists = [&](const std::string& build) {
+          return std::ranges::any_of(base,
+                                     [&](const SubmissionPtr& s) { return s->build == build; });
+        };
+        if (const auto other = replace_all(header.base_build, "/main", branch);
+            !exists(header.base_build) && exists(other))
+          header.base_build = other;
+      }
       std::erase_if(base, [&](const SubmissionPtr& s) {
         return s->build != header.base_build || !s->pull_request.empty() ||
                s->started > header.started;

@@ -85,11 +85,11 @@ void add_axes(QChart& chart, DayRange days, double highest, const QPalette& pale
                    static_cast<double>(epoch_days(days.last)) + 0.5);
   auto* seconds = new QValueAxis;
   const double top = std::max(highest * 1.1, 0.01);
-const double unit = std::pow(10, std::floor(std::log10(top / 2)));
-seconds->setRange(0, top);
-seconds->setTickType(QValueAxis::TicksDynamic);
-seconds->setTickAnchor(0);
-seconds->setTickInterval(unit * (top > 10 * unit ? 5 : top > 5 * unit ? 2 : 1));
+  const double unit = std::pow(10, std::floor(std::log10(top / 2)));
+  seconds->setRange(0, top);
+  seconds->setTickType(QValueAxis::TicksDynamic);
+  seconds->setTickAnchor(0);
+  seconds->setTickInterval(unit * (top > 10 * unit ? 5 : top > 5 * unit ? 2 : 1));
   seconds->setLabelFormat("%g s");
   chart.addAxis(nights, Qt::AlignBottom);
   chart.addAxis(seconds, Qt::AlignLeft);

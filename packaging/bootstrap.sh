@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Installs what Overrun needs on Debian 12, builds it, and runs or tests it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(
+  g++ cmake ninja-build ccache pkg-config ca-certificates
+  libboost-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libgit2-dev libhowardhinnant-date-dev
+  libpugixml-dev libre2-dev libsimdjson-dev libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev
+  libzstd-dev nlohmann-json3-dev zlib1g-dev
+  qt6-base-dev qt6-charts-dev qt6-qpa-plugins libqt6opengl6-dev qtkeychain-qt6-dev libgl-dev
+  fonts-dejavu-core
+)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libcpp-httplib-dev git openssl xvfb xauth)
+lint_packages=(clang-format-16 clang-tidy-16 git)
+
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not a Debian system, so nothing is installed. Overrun needs: $*" >&2
+    return
+  fi
+  local missing=() as_root=() package
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "That needs root, and there is no sudo." >&2; exit 1; }
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Takes ON or OFF, for whether to build the tests.
+build() {
+  # With paths relative to the checkout, ccache also serves other clones.
+  export CCACHE_BASEDIR=$PWD
+  cmake --preset default -DOVERRUN_TESTS="$1" >&2
+  cmake --build --preset default --parallel "$(nproc)" >&2
+}
+
+lint() {
+  [[ -f build/bin/core_tests ]] || { echo "Run '$0 test' first: clang-tidy reads its build." >&2; exit 1; }
+  git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
+  git ls-files -z '*.cpp' | xargs -0 -n 4 -P "$(nproc)" \
+    clang-tidy-16 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
+    { grep -v 'warnings\? generated\.$' || true; }
+  echo "clang-format and clang-tidy found nothing."
+}
+
+case ${1:-} in
+  run)
+    install_missing "${build_packages[@]}"
+    build "$([[ -f build/bin/core_tests ]] && echo ON || echo OFF)"
+    if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
+      exec build/bin/overrun-gui --sample
+    fi
+    echo "There is no display, so here is the sample's advice." >&2
+    exec build/bin/overrun --sample advise
+    ;;
+  test)
+    install_missing "${build_packages[@]}" "${test_packages[@]}"
+    build ON
+    ctest --preset default --parallel "$(nproc)"
+    ;;
+  lint)
+    install_missing "${lint_packages[@]}"
+    lint
+    ;;
+  *)
+    echo "usage: $0 run|test|lint" >&2
+    exit 2
+    ;;
+esac

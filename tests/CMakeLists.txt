@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+include(GoogleTest)
+
+set(OVERRUN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
+  "Real inputs; the tests that read them are skipped if this folder is absent")
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(overrun_test_support STATIC ${sources})
+target_include_directories(overrun_test_support PUBLIC .)
+target_link_libraries(overrun_test_support PUBLIC overrun_cli
+  PRIVATE PkgConfig::httplib PkgConfig::re2)
+set_source_files_properties(support/harness.cpp PROPERTIES COMPILE_DEFINITIONS
+  "SHARED_DATA=\"${OVERRUN_SHARED_DATA}\";PROGRAM_FOLDER=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(overrun-bench ${sources})
+target_link_libraries(overrun-bench PRIVATE overrun_test_support)
+
+# Tests spend their time in the product's code, and compile twice as fast without optimisation.
+function(overrun_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_executable(${name} ${sources})
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE overrun_test_support GTest::gmock)
+  add_dependencies(${name} overrun)
+endfunction()
+
+overrun_tests(core_tests model/*.cpp formats/*.cpp cache/*.cpp analysis/*.cpp patch/*.cpp
+  sources/*.cpp report/*.cpp e2e/*.cpp)
+target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLiteCpp)
+gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
+
+if(OVERRUN_GUI)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  overrun_tests(window_tests ui/*.cpp)
+  target_link_libraries(window_tests PRIVATE overrun_ui Qt6::Test)
+  find_program(XVFB_RUN xvfb-run)
+  if(XVFB_RUN)
+    add_test(NAME window COMMAND "${XVFB_RUN}" -a -s "-screen 0 1600x1000x24" $<TARGET_FILE:window_tests>)
+    set_tests_properties(window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+  else()
+    add_test(NAME window COMMAND window_tests)
+    set_tests_properties(window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+  endif()
+endif()

@@ -1,0 +1,135 @@
+#include "formats/bytes.hpp"
+#include "formats/policy_file.hpp"
+#include "formats/result_file.hpp"
+#include "support/harness.hpp"
+
+#include <gmock/gmock.h>
+
+namespace overrun::test {
+namespace {
+
+using namespace testing;
+
+std::string outline(const std::string& bytes) {
+  std::string text;
+  for (const auto& submission : read_results(bytes).submissions) {
+    for (const auto& run : submission.runs) {
+      text += fmt::format("{} {} {}{};", run.test, name_of(run.status), run.seconds.value_or(-1),
+                          run.retried ? " retried" : "");
+    }
+  }
+  return text;
+}
+
+std::string as_utf16(std::string_view ascii, bool big_endian) {
+  std::string bytes = big_endian ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char c : ascii) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return bytes;
+}
+
+const std::vector<std::pair<std::string, std::string>> one_of_each_format{
+    {R"(<?xml version="1.0"?>
+<Site Name="s" BuildName="b" BuildStamp="20200301-0400-Nightly"><Testing><TestList><Test>./t</Test></TestList>
+<Test Status="failed"><Name>t</Name><Results><NamedMeasurement name="Exit Code"><Value>Timeout</Value></NamedMeasurement>
+<NamedMeasurement name="Execution Time"><Value>600.1</Value></NamedMeasurement></Results></Test></Testing></Site>)",
+     "t timeout 600.1;"},
+    {"<testsuites>\n<testsuite><testsuite><testcase classname='c' name='t' "
+     "time='1,200.5'><error/></testcase></testsuite></testsuite>\n</testsuites>",
+     "c.t failed 1200.5;"},
+    {"{\"testsuites\":[\n{\"name\":\"A\",\"testsuite\":[{\"name\":\"x\",\"status\":\"RUN\","
+     "\"time\":\"0.04s\",\"failures\":[{}]}]}]}",
+     "A.x failed 0.04;"},
+    {"{\"suites\":[\n{\"cases\":[{\"className\":\"t\",\"name\":\"t\",\"status\":\"REGRESSION\","
+     "\"errorDetails\":\"Timeout\",\"duration\":9}]}]}",
+     "t timeout 9;"},
+    {"[ RUN      ] A.x\n[       OK ] A.x (7 ms)\n", "A.x passed 0.007;"},
+    {"Start testing: Jan 02\n1/1 Test: t\nCommand: \"t\"\nOutput:\n---\nhi\n<end of output>\nTest "
+     "time =   1.50 sec\n---\nTest Passed.\n",
+     "t passed 1.5;"},
+    {"===== Test \"t\" ====\nhi\n---> test t had ERRORS\nTestTime:36\n", "t failed 36;"},
+    {"Test project /b\n    Start 1: two words\n    Test #1: two words ....***Timeout   5.01 sec\n  "
+     "  Start 1: two words\n"
+     "1/2 Test #1: two words ....   Passed    0.25 sec\n    Start 2: r\n2/2 Test #2: r "
+     "....***Failed  Required regular expression not found. Regex=[foo\n]  0.50 sec\n",
+     "two words timeout 5.01 retried;two words passed 0.25;r failed 0.5;"}};
+
+TEST(ResultFiles, ReadTheSameHoweverTheyWereSaved) {
+  for (const auto& [text, expected] : one_of_each_format) {
+    for (const auto& bytes : {text, replace_all(text, "\n", "\r\n"), "\xEF\xBB\xBF" + text,
+                              as_utf16(text, false), as_utf16(text, true), gzip(text)}) {
+      EXPECT_EQ(outline(bytes), expected);
+    }
+  }
+  EXPECT_EQ(outline("<testsuite><testcase name='caf\xE9' time='1'/></testsuite>"),
+            "café passed 1;");
+}
+
+TEST(ResultFiles, LogsMayCarryTimeStampsAndColours) {
+  const auto& [text, expected] = one_of_each_format.back();
+  for (const std::string stamp : {"[2026-01-02T03:04:05.678Z] ", "2026-01-02T03:04:05.1234567Z ",
+                                  "03:04:05 ", "\x1b[0;32m"}) {
+    EXPECT_EQ(outline(stamp + replace_all(text, "\n", "\n" + stamp)), expected) << stamp;
+  }
+}
+
+TEST(ResultFiles, VerboseLogsGiveTheLimitButNotTheEnvironment) {
+  const auto reading = read_results(
+      "    Start 1: a\n1: Test command: /b/a\n1: Environment variables: \n1:  KEY=hunter2\n1: Test "
+      "timeout computed to be: 45\n"
+      "    Start 2: b\n2: Test command: /b/b\n2: Test timeout computed to be: 10000000\n1: from "
+      "a\n2: 1/1 Test #9: inner ...   Passed 1.00 sec\n"
+      "1/2 Test #2: b ....   Passed    1.00 sec\n2/2 Test #1: a ....   Passed    2.00 sec\n");
+  const auto& runs = reading.submissions.at(0).runs;
+  ASSERT_THAT(runs, SizeIs(2));
+  EXPECT_EQ(runs[0].limit, std::nullopt);
+  EXPECT_EQ(runs[1].limit, 45);
+  EXPECT_EQ(runs[1].output, "from a\n");
+}
+
+TEST(ResultFiles, TroubleIsNeverReadAsAPass) {
+  const std::string start = "[==========] Running 1 test\n[ RUN      ] A.x\n";
+  EXPECT_EQ(outline(start + start + "[       OK ] A.x (1 ms)\n[==========] 1 test ran.\n"),
+            "A.x failed -1;");
+  EXPECT_EQ(outline("<testsuite name='s'><error/><testcase name='t' time='1'/></testsuite>"),
+            "s failed -1;t passed 1;");
+  EXPECT_EQ(outline("Start 1: a\n1: Test command: a\n1: Test timeout computed to be: 9\n1: [ RUN   "
+                    "   ] A.x\n"),
+            "");
+  EXPECT_THROW(outline(R"({"suites":[{"cases":[{"name":"t","status":"ODD"}]}]})"), Error);
+  EXPECT_EQ(read_results("{\"own\": 1}\n" + start + "2001-02-03T04:05:06Z up\n")
+                .submissions.at(0)
+                .started,
+            Instant{});
+}
+
+TEST(ResultFiles, BadOnesSayWhy) {
+  const auto says = [](const char* why) { return ThrowsMessage<Error>(HasSubstr(why)); };
+  EXPECT_THAT([] { outline(one_of_each_format[0].first.substr(0, 200)); }, says("cut off"));
+  EXPECT_THAT([] { outline(R"({"builds":[{"testname":)"); }, says("cut off"));
+  EXPECT_THAT([] { outline(gzip(one_of_each_format[0].first).substr(0, 90)); }, says("cut off"));
+  EXPECT_THAT([] { outline("{ u'builds': None }"); }, says("Python literal"));
+  EXPECT_THAT([] { outline("Dear all,\n"); }, says("no test results"));
+  EXPECT_THAT([] { outline(R"({"requirelogin":1})"); }, says("login"));
+  EXPECT_THAT(
+      [] { outline("<testsuite><testcase name='" + std::string(9000, 'x') + "'/></testsuite>"); },
+      says("limit of 8192"));
+  EXPECT_THAT([] { inflate_bytes(gzip(std::string(3 << 20, 'x')), 1 << 20); },
+              says("limit of 1 MiB"));
+}
+
+TEST(PolicyFile, OverridesOnlyWhatItNamesAndRefusesSlips) {
+  const auto policy =
+      read_policy("[risk]\r\nact_share = 0.7\r\n[[test]]\nmatch = 'a*'\nlimit = 30\n", "p.toml");
+  EXPECT_EQ(policy.act_share, 0.7);
+  EXPECT_EQ(policy.watch_share, default_policy().watch_share);
+  EXPECT_EQ(policy.for_test("any", "ab").limit, 30);
+  EXPECT_THAT([] { read_policy("\n[risk]\nact_shaer = 0.7", "p.toml"); },
+              ThrowsMessage<Error>(HasSubstr("p.toml:3: 'act_shaer'")));
+  EXPECT_THAT([] { read_policy("[risk]\nact_share = 85", "p.toml"); },
+              ThrowsMessage<Error>(HasSubstr("from 0.01 to 1")));
+  EXPECT_THAT([] { read_policy(std::string(5000, 'a'), "p.toml"); },
+              ThrowsMessage<Error>(HasSubstr("longer than")));
+}
+
+}  // namespace
+}  // namespace overrun::test

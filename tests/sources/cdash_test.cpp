@@ -1,0 +1,132 @@
+#include "support/fake_cdash.hpp"
+#include "support/harness.hpp"
+#include "support/small_project.hpp"
+#include "workspace/sync.hpp"
+
+#include <gmock/gmock.h>
+
+namespace overrun::test {
+namespace {
+
+using namespace testing;
+
+class Cdash : public TestWithParam<std::string> {
+ protected:
+  Result sync(const std::string& page = "index.php?project=Demo",
+              const Names& days = {"--from", "2020-03-01", "--to", "2020-03-04"}) {
+    Names line{"sync", server.url() + "/cdash/" + page};
+    line.insert(line.end(), days.begin(), days.end());
+    return box.run(line);
+  }
+
+  Sandbox box;
+  FakeCdash cdash{.version = GetParam(), .builds = small_project()};
+  Server server{cdash.handler()};
+};
+
+TEST_P(Cdash, APrivateProjectGivesAdviceAndCommits) {
+  cdash.token = "s3cret";
+  setenv("OVERRUN_TOKEN", "s3cret", 1);
+  const auto result = sync();
+  ASSERT_EQ(result.code, 0) << result.err;
+  const auto advice = box.json({"advise", "--build", "gnu-debug"});
+  EXPECT_THAT(texts(advice.at(0)["disable"]), ElementsAre(twin("a", "int")));
+  EXPECT_THAT(texts(advice[0]["links"]).at(0), StartsWith(server.url() + "/cdash/test"));
+  EXPECT_THAT(box.json({"builds"}).at(0)["commits"].items(), SizeIs(3));
+  EXPECT_THAT(read(box.cache()), AllOf(Not(HasSubstr("s3cret")), Not(HasSubstr("hunter2"))));
+}
+
+TEST_P(Cdash, PastedPagesSelectTheirRows) {
+  const std::string one_filter = "&filtercount=1&showfilters=1&field1=";
+  for (const auto& [page, runs] : std::vector<std::pair<std::string, int>>{
+           {"?project=Demo&date=2020-03-02#note", 9},
+           {"index.php?project=Demo&amp;begin=2020-03-02&amp;end=2020-03-03", 18},
+           {"index.php?project=Demo&date=2020-03-02" + one_filter +
+                "buildname/string&compare1=63&value1=debug",
+            6},
+           {"index.php?project=Demo" + one_filter + "buildstarttime&compare1=83&value1=2020-03-03",
+            18},
+           {"queryTests.php?project=Demo&date=2020-03-02" + one_filter +
+                "status&compare1=61&value1=failed",
+            4},
+           {"queryTests.php?project=Demo" + one_filter +
+                "buildstarttime&compare1=83&value1=2020-03-04",
+            9},
+           {"queryTests.php?project=Demo&date=2020-03-02&filtercombine=or&filtercombine=and&"
+            "filtercount=2&field1=buildname&compare1=61&value1=gnu-opt"
+            "&field2=block&field2count=2&field2field1=testname&field2compare1=61&field2value1="
+            "quick&field2field2=time&field2compare2=43&field2value2=9",
+            2},
+           {"testSummary.php?project=7&name=slow&date=2020-03-01", 3},
+           {"buildSummary.php?buildid=4", 3},
+           {"builds/4/tests", 3},
+           {"viewTest.php?onlyfailed&buildid=4", 2},
+           {GetParam() == "2.6.0" ? "testDetails.php?test=400000&build=4"
+                                  : "tests/400000?graph=time",
+            1}}) {
+    std::filesystem::remove(box.cache());
+    const auto result = sync(page, {});
+    EXPECT_EQ(result.code, 0) << page << result.err;
+    EXPECT_THAT(box.json({"runs"}), SizeIs(runs)) << page;
+  }
+}
+
+TEST_P(Cdash, AFilteredSyncDoesNotPassForAWholeOne) {
+  ASSERT_EQ(
+      sync("queryTests.php?project=Demo&filtercount=1&field1=status&compare1=61&value1=failed")
+          .code,
+      0);
+  EXPECT_THAT(box.json({"builds"}).column("complete"), Each("false"));
+  ASSERT_EQ(sync().code, 0);
+  EXPECT_THAT(box.json({"runs"}), SizeIs(36));
+}
+
+TEST_P(Cdash, ADayTooLargeIsSplitByBuild) {
+  cdash.most_rows = 5;
+  ASSERT_EQ(sync().code, 0);
+  EXPECT_THAT(box.json({"runs"}), SizeIs(36));
+  EXPECT_THAT(box.json({"builds"}).column("complete"), Each("true"));
+}
+
+TEST_P(Cdash, AsksAgainOnlyForWhatMayChangeAndKeepsPurgedBuilds) {
+  const auto shift = day_of(now() - std::chrono::hours(4)) - cdash.builds.back().day;
+  for (auto& build : cdash.builds) {
+    build.day += shift;
+    build.started += shift;
+  }
+  ASSERT_EQ(sync("index.php?project=Demo", {}).code, 0);
+  server.take_requests();
+  cdash.builds.back().runs.push_back({.test = "late", .seconds = 1});
+  cdash.builds[9].day = Day{};  // purged
+  box.ok({"sync"});
+  EXPECT_THAT(server.take_requests().size(), AllOf(Ge(2U), Le(6U)));
+  EXPECT_THAT(box.json({"runs"}), SizeIs(37));
+}
+
+TEST_P(Cdash, KeepsToTheBudgetWithTheLatestTimeoutFirst) {
+  ASSERT_EQ(
+      sync("index.php?project=Demo", {"--to", "2020-03-04", "--days", "4", "--outputs", "1"}).code,
+      0);
+  EXPECT_THAT(box.json({"cases"}).column("day"), AllOf(Not(IsEmpty()), Each("2020-03-04")));
+  EXPECT_THAT(box.json({"cases"}).column("build"), Each("gnu-debug"));
+}
+
+TEST_P(Cdash, ALargeProjectGivesAdviceBeforeTheBulkAndCanBeCancelled) {
+  Workspace workspace({box.cache()});
+  bool bulk = false;
+  const Observer observer{
+      .progress =
+          [&](const Progress& progress) { bulk |= progress.phase == "Fetching builds and tests"; },
+      .cancelled = [&] { return bulk; }};
+  EXPECT_THROW(
+      sync_source(workspace, {.url = FakeCdash::dashboard(server)},
+                  {.days = {4, std::nullopt, day("2020-03-04")}, .large_day = 5}, observer),
+      Cancelled);
+  EXPECT_EQ(box.json({"runs"}).count("test", "quick"), 0);
+  EXPECT_EQ(box.json({"advise"}).at(0)["action"].text(), "disable");
+}
+
+INSTANTIATE_TEST_SUITE_P(StandIn, Cdash, Values("2.6.0", "3.10.2", "4.11.0", "5.3.0"));
+
+}  // namespace
+}  // namespace overrun::test

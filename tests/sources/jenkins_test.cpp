@@ -1,0 +1,177 @@
+#include "model/error.hpp"
+#include "support/fake_cdash.hpp"
+#include "support/fake_jenkins.hpp"
+#include "support/harness.hpp"
+#include "support/small_project.hpp"
+
+#include <gmock/gmock.h>
+
+namespace overrun::test {
+namespace {
+
+using namespace testing;
+
+class Jenkins : public Test {
+ protected:
+  static FakeJenkins::Build build(int number, const Names& cases = {"t:PASSED:1"}) {
+    return {.number = number,
+            .started = day("2020-03-01") + std::chrono::hours(number),
+            .report = cases.empty() ? "" : FakeJenkins::report(cases)};
+  }
+  void sync(const std::string& path, const Names& more = {}) {
+    Names line{"sync",      server.url() + "/jenkins/" + path, "--from", "2020-03-01", "--to",
+               "2020-03-09"};
+    line.insert(line.end(), more.begin(), more.end());
+    box.ok(line);
+  }
+
+  Sandbox box;
+  FakeJenkins jenkins;
+  Server server{jenkins.handler()};
+};
+
+TEST_F(Jenkins, PagesPastAHundredBuildsAndRevisitsOnlyRunningOnes) {
+  auto& builds = jenkins.items["job/a/"].builds;
+  for (int number = 130; number > 0; --number) builds.push_back(build(number));
+  builds[1].result.clear();
+  sync("view/all/job/a/lastBuild/console");
+  EXPECT_THAT(box.json({"runs"}), SizeIs(130));
+  builds[1] = build(129, {"t:PASSED:1", "late:FAILED:2"});
+  server.take_requests();
+  sync("job/a/");
+  EXPECT_THAT(server.take_requests(), SizeIs(5));  // three pages, a report and a console
+  EXPECT_THAT(box.json({"runs"}), SizeIs(131));
+}
+
+TEST_F(Jenkins, WalksFoldersMatricesAndBranches) {
+  jenkins.items = {
+      {"", {.jobs = {"f"}}},
+      {"job/f/", {.jobs = {"m", "multi"}}},
+      {"job/f/job/m/", {.configurations = {"cc=gcc,os=linux"}, .builds = {build(1)}}},
+      {"job/f/job/m/cc=gcc,os=linux/", {.builds = {build(1)}}},
+      {"job/f/job/multi/",
+       {.kind = "WorkflowMultiBranchProject", .jobs = {"master", "feature%2Fx", "PR-12"}}},
+      {"job/f/job/multi/job/master/", {.builds = {build(1, {"old:FAILED:1", "t:PASSED:1"})}}},
+      {"job/f/job/multi/job/feature%252Fx/", {.builds = {build(1)}}},
+      {"job/f/job/multi/job/PR-12/",
+       {.builds = {build(2, {"old:FAILED:1", "t:REGRESSION:1", "added:FAILED:1"})}}}};
+  sync("");
+  EXPECT_THAT(box.json({"builds"}).column("build"),
+              UnorderedElementsAre("f/m/cc=gcc,os=linux", "f/multi/master", "f/multi/feature/x",
+                                   "f/multi/PR-12"));
+  EXPECT_EQ(box.json({"risks"}).count("build", "f/multi/PR-12"), 0);
+  EXPECT_THAT(box.json({"pulls"}).column("verdict"),
+              ElementsAre("no_base_result", "fails_in_base", "new_failure"));
+}
+
+TEST_F(Jenkins, FallsBackToArtifactsAndTheConsole) {
+  auto& builds =
+      jenkins.items["job/a/"].builds = {build(4, {}), build(3, {}), build(2, {}), build(1, {})};
+  builds[3].artifacts = {
+      {"out dir/junit.xml", "<testsuite><testcase name='from_file' time='1'/></testsuite>"}};
+  builds[3].fields =
+      R"("builtOn":"agent7","changeSet":{"items":[{"commitId":"abc","msg":"Fix it","author":{"fullName":"author"}}]},)";
+  builds[2].console = "---> test from_scram had ERRORS\n";
+  builds[1].result = "ABORTED";
+  builds[1].console =
+      "  Start 1: a\n1/9 Test #1: a ....   Passed 1.00 sec\n  Start 2: b\nBuild timed out (after "
+      "60 minutes). Marking the build as aborted.\n";
+  builds[0].result = "FAILURE";
+  builds[0].console = "fatal: could not read from remote\nFinished: FAILURE\n";
+  sync("job/a");
+  EXPECT_THAT(box.json({"runs"}).column("test"), ElementsAre("from_file", "from_scram", "a"));
+  const auto listed = box.json({"builds"});
+  EXPECT_THAT(listed.column("state"), ElementsAre("ok", "ok", "job_timeout", "job_failed"));
+  EXPECT_EQ(listed[0]["node"].text(), "agent7");
+  EXPECT_EQ(listed[0]["commits"].items().at(0)["message"].text(), "Fix it");
+  EXPECT_THAT(listed[2]["note"].text(), EndsWith(": b"));
+  EXPECT_THAT(listed[3]["note"].text(), StartsWith("fatal"));
+}
+
+TEST_F(Jenkins, ARunningConsoleLeavesNoFalseFailure) {
+  auto& builds = jenkins.items["job/a/"].builds = {build(1, {})};
+  builds[0].result.clear();
+  builds[0].console = "[ RUN      ] A.x\n";
+  sync("job/a");
+  builds[0] = build(1, {"A.x:PASSED:1"});
+  sync("job/a");
+  EXPECT_THAT(box.json({"runs"}).column("status"), ElementsAre("passed"));
+}
+
+TEST_F(Jenkins, TheConsoleTellsATimeoutThatTheReportCallsAFailure) {
+  auto& builds = jenkins.items["job/a/"].builds = {build(1, {"slow:FAILED:600", "wrong:FAILED:5"})};
+  builds[0].console =
+      "1/2 Test #1: slow ...***Timeout 600.00 sec\n2/2 Test #2: wrong ...***Failed 5.00 sec\n";
+  sync("job/a");
+  EXPECT_THAT(box.json({"runs"}).column("status"), ElementsAre("timeout", "failed"));
+}
+
+TEST_F(Jenkins, EachTestXmlKeepsItsBuildAndADamagedReportIsFetchedAgain) {
+  auto& builds = jenkins.items["job/a/"].builds = {build(9), build(7, {})};
+  builds[1].artifacts = {{"a/Test.xml", write_test_xml(small_project()[0])},
+                         {"b/Test.xml", write_test_xml(small_project()[1])}};
+  const auto report = std::exchange(builds[0].report, R"({"suites":[{"cases":[{})");
+  EXPECT_THROW(sync("job/a"), Error);
+  builds[0].report = report;
+  sync("job/a");
+  EXPECT_THAT(box.json({"builds"}).column("build"), ElementsAre("gnu-debug", "intel-debug", "a"));
+  EXPECT_THAT(box.json({"runs"}), SizeIs(7));
+}
+
+TEST_F(Jenkins, ParametersNameTheBuild) {
+  auto& builds = jenkins.items["job/a/"].builds = {build(2), build(1)};
+  builds[0].actions = R"({"parameters":[{"name":"CC","value":"gcc"}]},)";
+  builds[1].actions =
+      R"({"parameters":[{"name":"CC","value":"clang"},{"name":"ghprbPullId","value":"7"}]},)";
+  sync("job/a", {"--build-name", "{job}-{CC}"});
+  EXPECT_THAT(box.json({"runs"}).column("build"), ElementsAre("a-clang", "a-gcc"));
+  EXPECT_THAT(box.json({"risks"}).column("build"), ElementsAre("a-gcc"));
+}
+
+TEST_F(Jenkins, ANightThatCdashReportsTooCountsOnceWithTheFullerOutput) {
+  FakeCdash cdash{.builds = {small_project()[1]}};
+  auto& night = jenkins.items["job/a/"].builds.emplace_back(build(7));
+  auto file = cdash.builds[0];
+  file.started += Seconds(600);
+  night.artifacts = {{"Testing/20200301-0400/Test.xml", write_test_xml(file)}};
+  cdash.builds[0].runs[0].output = "...\nThe rest of the test output was removed since it exceeds";
+  const Server other(cdash.handler());
+  box.ok({"sync", FakeCdash::dashboard(other), "--to", "2020-03-01"});
+  sync("job/a");
+  EXPECT_THAT(box.json({"runs"}), SizeIs(3));
+  EXPECT_THAT(box.json({"cases"}), SizeIs(4));
+}
+
+TEST_F(Jenkins, SendsItsTokenFirstAndNeverRetriesAWrongOne) {
+  jenkins.items["job/a/"].builds = {build(1)};
+  jenkins.authorization = "Basic bWU6cmlnaHQ=";
+  setenv("OVERRUN_TOKEN", "me:wrong", 1);
+  EXPECT_THAT(box.run({"sync", server.url() + "/jenkins/job/a"}).err, HasSubstr("not accepted"));
+  EXPECT_THAT(server.take_requests(), SizeIs(1));
+  setenv("OVERRUN_TOKEN", "me:right", 1);
+  sync("job/a/1/testReport/");
+  EXPECT_THAT(box.json({"runs"}), SizeIs(1));
+}
+
+TEST(JenkinsRecordings, RealRepliesGiveTheirBuildsAndRuns) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const Server server([](const Request& request) {
+    const auto file = [](const char* name) { return read(shared_data("public") / name); };
+    if (request.path() == "/job/test/api/json")
+      return Reply{200, file("jenkins-job-allbuilds.json")};
+    if (request.path() == "/job/test/3/testReport/api/json")
+      return Reply{200, file("jenkins-testreport-plain-regression.json")};
+    if (request.path().ends_with("consoleText"))
+      return Reply{200, file("jenkins-console-git-failure.txt")};
+    return Reply{404, file("jenkins-404-no-testreport.html")};
+  });
+  const Sandbox box;
+  box.ok({"sync", server.url() + "/job/test/", "--to", "2022-02-21"});
+  EXPECT_THAT(box.json({"builds"}).column("revision"),
+              AllOf(SizeIs(5), Each(StartsWith("a5177cff"))));
+  EXPECT_THAT(box.json({"runs"}).column("status"),
+              UnorderedElementsAre("passed", "failed", "failed", "skipped"));
+}
+
+}  // namespace
+}  // namespace overrun::test
