@@ -13,6 +13,9 @@
 
 namespace overrun::test {
 
+// Of a type that the library does not compress, which would take it minutes on a large reply.
+constexpr const char* content_type = "application/octet-stream";
+
 struct Server::State {
   Handler handler;
   ServerOptions options;
@@ -44,9 +47,9 @@ struct Server::State {
     if (fault == 1 || fault == 2) reply = {fault == 1 ? 429 : 500, "try again"};
     out.status = reply.status;
     for (const auto& [name, value] : reply.headers) out.set_header(name, value);
-    if (fault < 3) return out.set_content(reply.body, "text/html");
+    if (fault < 3) return out.set_content(reply.body, content_type);
     // Promises the whole body, then drops the connection before it or halfway through.
-    out.set_content_provider(reply.body.size() + 1, "text/html",
+    out.set_content_provider(reply.body.size() + 1, content_type,
                              [part = reply.body.substr(0, fault == 3 ? 0 : reply.body.size() / 2)](
                                  std::size_t, std::size_t, httplib::DataSink& sink) {
                                sink.write(part.data(), part.size());
