@@ -10,7 +10,7 @@
 namespace overrun::cli {
 namespace {
 
-Source with_options(Source source, const Arguments& arguments) {
+Source with_options(const Source& source, const Arguments& arguments) {
   return {arguments.name.value_or(source.name), arguments.url.value_or(source.url),
           arguments.project.value_or(source.project),
           arguments.build_name.value_or(source.build_template),

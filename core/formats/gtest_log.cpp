@@ -31,7 +31,7 @@ std::optional<FoundMarker> find_marker(std::string_view line) {
 /// The name at the start of `text`. A typed suite may hold spaces and commas: `Csr/<float, long>`.
 std::string_view leading_name(std::string_view text) {
   const auto dot = text.find('.');
-  if (dot == std::string_view::npos || dot > input_limits::name_bytes) return {};
+  if (dot > input_limits::name_bytes) return {};  // or there is none
   const auto suite = text.substr(0, dot);
   if (suite.empty() || contains(suite.substr(0, suite.find('/')), " ")) return {};
   const auto name = text.substr(0, text.find_first_of(" ,[\t", dot));

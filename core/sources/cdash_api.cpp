@@ -12,6 +12,7 @@ struct LinkTarget {
   std::string test;
   std::optional<Day> day;
   std::optional<Instant> started;
+  std::optional<std::int64_t> build_id;
 };
 
 LinkTarget target_in(const Json& build) {
@@ -20,7 +21,8 @@ LinkTarget target_in(const Json& build) {
           build["name"].text(),
           "",
           std::nullopt,
-          parse_instant(build["startTime"].text())};
+          parse_instant(build["startTime"].text()),
+          build["id"].integer()};
 }
 
 LinkTarget find_test(CdashApi& api, const CdashLink& link) {
@@ -31,7 +33,8 @@ LinkTarget find_test(CdashApi& api, const CdashLink& link) {
     return {};  // an old link on a new server: its build still counts
   if (call_is_retired(reply)) {
     const auto document = api.get_graphql(
-        "query($test: ID!) { test(id: $test) { name build { name startTime site { name } project { "
+        "query($test: ID!) { test(id: $test) { name build { id name startTime site { name } "
+        "project { "
         "name } } } }",
         fmt::format(R"("test":"{}")", *link.test));
     const auto test = document->root()["data"]["test"];
@@ -42,7 +45,8 @@ LinkTarget find_test(CdashApi& api, const CdashLink& link) {
   const auto rows = cdash::read_test_details(api.read(reply)->root());
   if (!rows) return {};
   const auto& found = rows->submission;
-  return {found.project, found.site, found.build, found.runs.front().test, found.day};
+  return {found.project, found.site,   found.build, found.runs.front().test,
+          found.day,     std::nullopt, rows->id};
 }
 
 LinkTarget find_build(CdashApi& api, std::int64_t id) {
@@ -157,6 +161,7 @@ void resolve_link(CdashApi& api, CdashLink& link) {
     link.first_day = link.last_day =
         target.day ? *target.day : testing_day(api, target.project, *target.started);
     link.only_build = {target.site, target.build};
+    if (!link.build) link.build = target.build_id;
     if (!target.test.empty()) link.test_filters.add("testname", compare_is, target.test);
   }
   if (link.project.empty() && link.project_id)

@@ -64,8 +64,10 @@ class DayPuller {
     return fmt::format("cdash:{} {} {}", api_.base(), link_.project, pull_.source.project);
   }
   Fetch fetch_of(Day day) const {
-    const auto narrowing = link_.build_filters.query() + link_.build_options + " " +
-                           filters_.query() + link_.row_limit;
+    const auto narrowing =
+        link_.build_filters.query() + link_.build_options + " " + filters_.query() +
+        link_.row_limit +
+        (link_.only_build ? fmt::format(" build {}", link_.build.value_or(0)) : "");
     return {source_key(), day_text(day), std::string(trim(narrowing))};
   }
   bool selects_builds() const {
@@ -313,8 +315,16 @@ class DayPuller {
       submission.run_link = rows.submission.run_link;
       std::ranges::move(runs, std::back_inserter(submission.runs));
     }
+    // The server selects a build by name, which a day can have twice. A child's id is not listed.
+    const bool by_id = link_.only_build && link_.build && joined.contains(*link_.build);
     std::vector<Submission> submissions;
-    for (auto& [id, submission] : joined) submissions.push_back(std::move(submission));
+    for (auto& [id, submission] : joined) {
+      if (by_id ? id != link_.build
+                : link_.only_build &&
+                      *link_.only_build != std::pair(submission.site, submission.build))
+        continue;
+      submissions.push_back(std::move(submission));
+    }
     return submissions;
   }
 

@@ -35,6 +35,49 @@ std::optional<Day> day_in(const Url& url, std::string_view key) {
               shortened(one_line(text), 40));
 }
 
+/// A build's list of tests gives its filter as GraphQL: `{"all":[{"eq":{"status":"FAILED"}}]}`.
+CdashFilters filters_of_graphql(const std::string& text) {
+  constexpr std::string_view unknown =
+      "the address has a filter that cannot be sent on; remove its filters= to take the whole "
+      "build";
+  if (!text.starts_with('{')) throw Error("{}", unknown);
+  const JsonDocument document(text);
+  const auto root = document.root();
+  const auto terms = root["all"]   ? root["all"].items()
+                     : root["any"] ? root["any"].items()
+                                   : std::vector{root};
+  CdashFilters filters;
+  if (root["any"] && terms.size() > 1) filters.match_any();
+  struct Operator {  // with CDash's codes for it, 0 where it does not apply
+    const char* name;
+    int for_text;
+    int for_number;
+  };
+  for (const auto& term : terms) {
+    bool known = false;
+    for (const auto& [name, for_text, for_number] : {Operator{"eq", compare_is, 41},
+                                                     {"ne", compare_is_not, 42},
+                                                     {"contains", 63, 0},
+                                                     {"gt", 0, compare_greater},
+                                                     {"lt", 0, 44}}) {
+      for (const auto& [theirs, ours] : {std::pair{"name", "testname"},
+                                         {"status", "status"},
+                                         {"details", "details"},
+                                         {"runningTime", "time"}}) {
+        const auto value = term[name][theirs];
+        const std::string field = ours;
+        const int compare = field == "time" ? for_number : for_text;
+        if (!value || compare == 0) continue;
+        filters.add(field, compare,
+                    field == "status" ? replace_all(lower(value.text()), "_", "") : value.text());
+        known = true;
+      }
+    }
+    if (!known) throw Error("{}", unknown);
+  }
+  return filters;
+}
+
 }  // namespace
 
 CdashFilters::CdashFilters(const Url& url)
@@ -143,6 +186,8 @@ std::optional<CdashLink> read_cdash_link(const Url& url) {
   } else if (page == "queryTests" || page == "viewTest") {
     link.test_filters = CdashFilters(url);
     if (const auto limit = id_in(url, "limit")) link.row_limit = fmt::format("&limit={}", *limit);
+  } else if (const auto filters = url.parameter("filters"); filters && page == "build") {
+    link.test_filters = filters_of_graphql(*filters);
   } else if (page == "testSummary") {
     link.project_id = id_in(url, "project");
     if (link.project_id) link.project.clear();

@@ -22,7 +22,8 @@ std::string first_parameter(const jenkins::Build& build, std::initializer_list<c
 }
 
 /// Fills `{job}` and `{PARAMETER}` into the source's template.
-std::string build_name(std::string name, const JenkinsJob& job, const jenkins::Build& build) {
+std::string build_name(const std::string& name, const JenkinsJob& job,
+                       const jenkins::Build& build) {
   if (name.empty()) {
     // One job often runs several architectures, which must not share a history.
     const auto architecture = first_parameter(build, {"ARCHITECTURE", "SCRAM_ARCH", "ARCH"});

@@ -12,13 +12,13 @@ constexpr std::string_view program_text = R"(#include <gtest/gtest.h>
 #include <unistd.h>
 #include <cstdlib>
 static void work(int share) { usleep(share * std::atoi(std::getenv("MICROSECONDS"))); }
-TEST(S, big_double_int_int) { work(45); }
-TEST(S, big_double_int_size_t) { work(40); }
+TEST(S, big_double_int_int) { work(48); }
+TEST(S, big_double_int_size_t) { work(36); }
 TEST(S, small_double_int_int) { work(0); }
 TEST(S, small_double_int_size_t) { work(0); }
 )";
 
-/// A real CMake and gtest project, whose debug build needs 4.7 s and has a limit of 4 s.
+/// A real CMake and gtest project, whose debug build needs 4.6 s and has a limit of 4 s.
 class RealCtest : public Test {
  protected:
   void make_project(const std::string& test_definition, int debug_microseconds = 55'000) {
@@ -125,8 +125,8 @@ TEST_F(RealCtest, ARaisedLimitLosesNoCase) {
 TEST_F(RealCtest, ADiscoveredTestIsDisabledAsAWhole) {
   box.write("src/discover.cmake",
             "include(GoogleTest)\ngtest_discover_tests(t DISCOVERY_MODE PRE_TEST)\n");
-  box.write(".config/overrun/policy.toml", "[risk]\nact_share = 1\n");
-  make_project("include(../discover.cmake)\n", 91'000);
+
+  make_project("include(../discover.cmake)\n", 90'000);
   EXPECT_THAT(cases_after({"--style", "cmake"}),
               UnorderedElementsAre("S.big_double_int_size_t", "S.small_double_int_int",
                                    "S.small_double_int_size_t"));

@@ -60,6 +60,9 @@ TEST_P(Cdash, PastedPagesSelectTheirRows) {
            {"testSummary.php?project=7&name=slow&date=2020-03-01", 3},
            {"buildSummary.php?buildid=4", 3},
            {"builds/4/tests", 3},
+           {R"(builds/4/tests?filters={"all":[{"eq":{"status":"FAILED"}}]})", 2},
+           {R"(builds/4/tests?filters={"any":[{"eq":{"name":"quick"}},{"gt":{"runningTime":9}}]})",
+            2},
            {"viewTest.php?onlyfailed&buildid=4", 2},
            {GetParam() == "2.6.0" ? "testDetails.php?test=400000&build=4"
                                   : "tests/400000?graph=time",
@@ -69,6 +72,13 @@ TEST_P(Cdash, PastedPagesSelectTheirRows) {
     EXPECT_EQ(result.code, 0) << page << result.err;
     EXPECT_THAT(box.json({"runs"}), SizeIs(runs)) << page;
   }
+}
+
+TEST_P(Cdash, ALinkToABuildLeavesOutItsNamesakeOfThatDay) {
+  cdash.builds.push_back(cdash.builds[3]);
+  cdash.builds.back().started += std::chrono::hours(5);
+  ASSERT_EQ(sync("builds/13", {}).code, 0);
+  EXPECT_THAT(box.json({"builds"}).column("started"), ElementsAre("2020-03-02T12:00:00Z"));
 }
 
 TEST_P(Cdash, AFilteredSyncDoesNotPassForAWholeOne) {
