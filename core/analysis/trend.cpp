@@ -45,7 +45,11 @@ bool is_step(const Values& levels, std::size_t index) {
   if (std::abs(change) < std::max(least_step, 4.5 * error)) return false;
   const double middle = stats::median(before) + change / 2;
   const auto is_new = [&](double level) { return (level - middle) * change > 0; };
-  return is_new(after.front()) && std::ranges::count_if(before, is_new) <= std::ssize(before) / 5 &&
+  // Bad nights before do not hide a step if they could never have made so long an unbroken series.
+  const auto early = std::ranges::count_if(before, is_new);
+  const double rate = static_cast<double>(early + 1) / static_cast<double>(before.size() + 2);
+  const auto unbroken = std::ranges::find_if_not(after, is_new) - after.begin();
+  return unbroken > 0 && (early <= std::ssize(before) / 5 || std::pow(rate, unbroken) < 1e-3) &&
          std::ssize(after) - std::ranges::count_if(after, is_new) <= std::ssize(after) / 6;
 }
 

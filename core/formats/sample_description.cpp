@@ -95,8 +95,10 @@ class Reconstruction {
       const auto name = text(entry, "name");
       const double quirk =
           jitter(build_name + split_case_name(name).family, number(build, "quirk", 0.08));
-      cases.push_back({name, number(entry, "seconds", 0) *
-                                 number(speeds, test_name, number(build, "speed", 1)) * quirk});
+      cases.push_back(
+          {name, number(entry, "seconds", 0) *
+                     number(speeds, name, number(speeds, test_name, number(build, "speed", 1))) *
+                     quirk});
     }
     const auto scale = [&](double factor) {
       for (auto& planned : cases) planned.seconds *= factor;

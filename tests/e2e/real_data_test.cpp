@@ -96,6 +96,14 @@ TEST_F(RealData, TheErraticTestIsToldToRunAlone) {
   EXPECT_LT(advice[0]["forecast"]["high"].number(), 540);
 }
 
+TEST_F(RealData, EarlierStrayTimeoutsDoNotHideARegression) {
+  box.ok({"import", shared_data("trilinos-cdash/history")});
+  const auto advice = box.json(
+      {"advise", "--from", "2018-09-29", "--test", "Panzer*Curl*", "--build", "*9.2-debug"});
+  EXPECT_EQ(advice.at(0)["cause"].text(), "regression");
+  EXPECT_EQ(advice[0]["step"]["day"].text(), "2018-10-09");
+}
+
 TEST_F(RealData, KokkosDebugGetsUnderItsLimitAndOptIsLeftAlone) {
   const Sandbox truth;
   truth.ok({"import", shared_data("kokkos-2018/truth")});
