@@ -247,10 +247,10 @@ void HttpClient::run(const std::string& phase, const Observer& observer) {
   state.answered = 0;
   try {
     for (bool moved = true; !state.waiting.empty() || !state.running.empty();) {
-      observer.throw_if_cancelled();
       if (moved)
         observer.progress(
             {phase, state.answered, state.answered + state.waiting.size() + state.running.size()});
+      observer.throw_if_cancelled();
       state.start_due();
       moved = state.advance();
       if (!moved)
