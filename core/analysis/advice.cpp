@@ -178,9 +178,8 @@ void treat_slow_cases(Assessment& assessment, const std::vector<Assessment>& bui
     advice.cause = Cause::unknown;
     advice.change.action = Action::investigate;
     advice.reason +=
-        " With little but timeouts, and no  case times, slow cases cannot be told from a hang. "
-        "Fetch its "
-        "output, or run it once with a higher limit.";
+        " With little but timeouts, and no case times, slow cases cannot be told from a hang. "
+        "Fetch its output, or run it once with a higher limit.";
     return;
   }
   advice.reason += " " + why_not_disable(assessment, policy);
@@ -207,9 +206,11 @@ void offer_remedies(Assessment& assessment, const Policy& policy) {
   const auto cause = assessment.advice.cause;
   const bool too_slow =
       cause == Cause::slow_cases || cause == Cause::regression || cause == Cause::erratic;
-  for (auto remedy : {split_remedy(assessment, policy), run_alone_remedy(assessment),
-                      raise_limit_remedy(assessment, policy)}) {
-    if (remedy && too_slow) offers.push_back(std::move(*remedy));
+  if (too_slow) {
+    for (auto remedy : {split_remedy(assessment, policy), run_alone_remedy(assessment),
+                        raise_limit_remedy(assessment, policy)}) {
+      if (remedy) offers.push_back(std::move(*remedy));
+    }
   }
   if (cause != Cause::one_off && cause != Cause::slow_machine)
     offers.push_back(disable_test_remedy(assessment));
@@ -223,8 +224,8 @@ void decide(Assessment& assessment, const std::vector<Assessment>& builds, const
   const bool urgent = advice.risk.level() >= Level::act;
   if (!advice.change.disable.empty()) {
     advice.reason += " " + reason::disabling(advice.change, assessment, builds, policy);
-    if (!forced_cases(assessment).empty())
-      advice.reason += " The policy forces " + join(forced_cases(assessment), ", ") + " off.";
+    if (const auto forced = forced_cases(assessment); !forced.empty())
+      advice.reason += " The policy forces " + join(forced, ", ") + " off.";
   } else if (advice.cause == Cause::slow_cases && calls_for_action(assessment)) {
     if (advice.unchanged && advice.unchanged->high < policy.ceiling_share * assessment.limit() &&
         (chosen != nullptr || advice.risk.worst().timeouts == 0)) {

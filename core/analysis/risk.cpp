@@ -170,9 +170,9 @@ Standing RiskJudge::standing_of(const Series& series, const Limit& limit, bool w
 
 std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& site_glob) const {
   const bool with_trend =
-      needs_closer_look(test) || std::ranges::any_of(test.series, [](const Series& s) {
-        return s.samples.back().details != nullptr;
-      });
+      std::ranges::any_of(test.series,
+                          [](const Series& s) { return s.samples.back().details != nullptr; }) ||
+      needs_closer_look(test);
   std::vector<Risk> risks;
   for (const auto& series : test.series) {
     if (risks.empty() || risks.back().build != series.build()) {

@@ -52,9 +52,6 @@ double normal_cdf(double z) {
 double normal_quantile(double p) {
   return quantile(Gauss(), p);
 }
-double student_cdf(double t, double degrees) {
-  return cdf(Student(degrees), t);
-}
 double student_quantile(double p, double degrees) {
   return quantile(Student(degrees), p);
 }

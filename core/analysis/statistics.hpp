@@ -23,7 +23,6 @@ double squares(const Values& values);
 
 double normal_cdf(double z);
 double normal_quantile(double p);
-double student_cdf(double t, double degrees);
 double student_quantile(double p, double degrees);
 
 struct Line {
