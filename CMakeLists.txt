@@ -33,6 +33,8 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(core)
 add_subdirectory(app/cli)
+add_subdirectory(app/runner)
+add_subdirectory(app/tracer)
 if(OVERRUN_GUI)
   add_subdirectory(ui)
   add_subdirectory(app/gui)

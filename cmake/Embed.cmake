@@ -1,10 +1,13 @@
-# Compiles the files below `folder` into `target`, as overrun::embedded_files().
-function(overrun_embed target folder)
-  file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*")
+# Compiles the files below `resources`, and the runner's sources below `programs`, into `target` as
+# overrun::embedded_files().
+function(overrun_embed target resources programs)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${resources}/*" "${programs}/runner/*")
   set(entries "")
-  foreach(path IN LISTS paths)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/${path}")
-    file(READ "${folder}/${path}" text)
+  foreach(file IN LISTS files)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+    string(REPLACE "${resources}/" "" path "${file}")
+    string(REPLACE "${programs}/" "" path "${path}")
+    file(READ "${file}" text)
     string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")

@@ -14,12 +14,14 @@ endfunction()
 
 overrun_layer(model LIBRARIES date::date)
 overrun_layer(formats USES model
-  LIBRARIES pugixml::pugixml simdjson::simdjson tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::re2)
+  LIBRARIES pugixml::pugixml simdjson::simdjson tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::re2
+  Threads::Threads)
 overrun_layer(cache USES formats LIBRARIES SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)
 overrun_layer(sources USES cache LIBRARIES CURL::libcurl PkgConfig::re2)
 overrun_layer(analysis USES model LIBRARIES Boost::headers PkgConfig::re2)
 overrun_layer(patch USES analysis LIBRARIES PkgConfig::git2 PkgConfig::re2)
-overrun_layer(report USES patch LIBRARIES nlohmann_json::nlohmann_json)
+overrun_layer(replay USES formats)
+overrun_layer(report USES patch replay LIBRARIES nlohmann_json::nlohmann_json)
 overrun_layer(workspace USES sources report LIBRARIES Threads::Threads)
 
-overrun_embed(overrun_model "${PROJECT_SOURCE_DIR}/resources")
+overrun_embed(overrun_model "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_SOURCE_DIR}/app")

@@ -9,7 +9,7 @@ build_packages=(
   libpugixml-dev libre2-dev libsimdjson-dev libsqlite3-dev libsqlitecpp-dev libtomlplusplus-dev
   libzstd-dev nlohmann-json3-dev zlib1g-dev
   qt6-base-dev qt6-charts-dev qt6-qpa-plugins libqt6opengl6-dev qtkeychain-qt6-dev libgl-dev
-  fonts-dejavu-core
+  fonts-dejavu-core libtrilinos-kokkos-dev make
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libcpp-httplib-dev git openssl xvfb xauth)
 lint_packages=(clang-format-16 clang-tidy-16 git)
@@ -45,7 +45,10 @@ build() {
 lint() {
   [[ -f build/bin/core_tests ]] || { echo "Run '$0 test' first: clang-tidy reads its build." >&2; exit 1; }
   git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
-  git ls-files -z '*.cpp' | xargs -0 -n 4 -P "$(nproc)" \
+  # The CUDA Toolkit's code is in the build only where the toolkit is installed.
+  local skipped=()
+  grep -q runner/cuda/ build/compile_commands.json || skipped=(':!app/runner/cuda')
+  git ls-files -z '*.cpp' "${skipped[@]}" | xargs -0 -n 4 -P "$(nproc)" \
     clang-tidy-16 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
     { grep -v 'warnings\? generated\.$' || true; }
   echo "clang-format and clang-tidy found nothing."

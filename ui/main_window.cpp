@@ -1,10 +1,9 @@
 #include "main_window.hpp"
 
 #include "common/look.hpp"
-#include "risks/risks_page.hpp"
+#include "shell/filter_bar.hpp"
+#include "shell/start_page.hpp"
 #include "sources/keychain.hpp"
-#include "sources/sources_dialog.hpp"
-#include "workspace/hindsight.hpp"
 #include "workspace/sample.hpp"
 
 #include <QDropEvent>
@@ -13,10 +12,12 @@
 #include <QMimeData>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
 #include <QSettings>
 #include <QSpinBox>
 #include <QStackedWidget>
 #include <QStatusBar>
+#include <QTabWidget>
 #include <QToolBar>
 #include <QVBoxLayout>
 
@@ -25,48 +26,46 @@ namespace {
 
 constexpr auto geometry_setting = "geometry";
 
-Names follow_up_notes(Workspace& workspace) {
-  Names notes;
-  for (const auto& result : follow_ups(workspace, {})) {
-    if (result.is_news()) notes.push_back(result.headline());
-  }
-  return notes;
-}
-
 }  // namespace
 
-MainWindow::MainWindow(const WorkspaceOptions& options, Dialogs dialogs)
+MainWindow::MainWindow(const WorkspaceOptions& options)
     : own_{options.cache, options.policy},
       shown_(options),
-      dialogs_(std::move(dialogs)),
       address_(new QLineEdit(this)),
       days_(new QSpinBox(this)),
+      filter_(new FilterBar(this)),
       banner_(plain_label("banner", this)),
-      pages_(new QStackedWidget(this)),
-      risks_(new RisksPage(dialogs_, this)),
+      stack_(new QStackedWidget(this)),
+      start_(new StartPage(this)),
+      tabs_(new QTabWidget(this)),
+      nothing_(heading("nothing_selected", this)),
       progress_(new QProgressBar(this)),
       cancel_(new QPushButton("Cancel", this)) {
   setWindowTitle("Overrun");
   setAcceptDrops(true);
-  if (!restoreGeometry(QSettings().value(geometry_setting).toByteArray())) resize(1440, 900);
-  auto* empty = plain_label("empty", this);
-  empty->setAlignment(Qt::AlignCenter);
-  empty->setText(
-      "Nothing is loaded yet.\n\nPaste the address of a CDash or Jenkins page above,\n"
-      "drop result files or a build folder here, or try the sample.");
-  pages_->addWidget(empty);
-  pages_->addWidget(risks_);
-  banner_->setMargin(5);
-  banner_->setAutoFillBackground(true);
+  if (!restoreGeometry(QSettings().value(geometry_setting).toByteArray()))
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+  stack_->addWidget(new QWidget);  // until it is known whether the cache is empty
+  stack_->addWidget(start_);
+  stack_->addWidget(tabs_);
+  nothing_->setAlignment(Qt::AlignCenter);
+  nothing_->setText("The filter selects no results. Change it, or go back with Alt+Left.");
+  stack_->addWidget(nothing_);
+  banner_->setMargin(4);
   banner_->hide();
-  setCentralWidget(new QWidget(this));
-  auto* layout = new QVBoxLayout(centralWidget());
-  layout->setContentsMargins(0, 0, 0, 0);
-  layout->setSpacing(0);
-  layout->addWidget(banner_);
-  layout->addWidget(pages_, 1);
+  setCentralWidget(column({{banner_, 0}, {stack_, 1}}));
+  add_pages();
+  add_file_menu();
+  add_view_menu();
   add_tool_bar();
   add_status_bar();
+  connect(start_, &StartPage::address_given, this, &MainWindow::sync);
+  connect(start_, &StartPage::sample_wanted, this, [this] { show_sample(true); });
+  repeat_.setObjectName("repeat_timer");
+  loader_.setObjectName("loader");
+  connect(&repeat_, &QTimer::timeout, this, [this] {
+    if (!loader_.is_running() && !shown_.sample) sync("");
+  });
 
   // Results show as they arrive, but an analysis is never cut short by the next arrival.
   arrival_.setSingleShot(true);
@@ -76,87 +75,36 @@ MainWindow::MainWindow(const WorkspaceOptions& options, Dialogs dialogs)
   connect(&loader_, &Job::stored, this, [this] {
     if (!arrival_.isActive()) arrival_.start();
   });
-  for (const auto* job : {&loader_, &analyser_}) {
+  for (const auto* job : {&loader_, &editor_, &analyser_}) {
     connect(job, &Job::failed, this, [this](const QString& why) {
       problems_ = {why.toStdString()};
+      if (!session_) stack_->setCurrentWidget(start_);
       show_banner();
     });
   }
-  connect(risks_, &RisksPage::message, this,
-          [this](const QString& text) { statusBar()->showMessage(text); });
-  connect(risks_, &RisksPage::output_wanted, this, [this](const RunKey& key) {
-    pull([key](Workspace& workspace, const SyncOptions& sync, const Observer& observer) {
-      return fetch_output(workspace, key, sync, observer);
-    });
-  });
-  connect(risks_, &RisksPage::rule_wanted, this,
-          [this](const std::string& build, const std::string& test, const std::string& name,
-                 CaseRule rule) {
-            load(shown_, [=](Workspace& workspace, const Observer&) {
-              workspace.set_case_rule(build, test, name, rule);
-              return Outcome{"The rule is in " + workspace.policy_path().string()};
-            });
-          });
   show_sample(options.sample);
 }
 
-void MainWindow::add_tool_bar() {
-  auto* bar = addToolBar("Data");
-  bar->setMovable(false);
-  bar->toggleViewAction()->setVisible(false);
-  address_->setObjectName("address");
-  address_->setAccessibleName("Address to sync");
-  address_->setPlaceholderText(
-      "Paste a CDash or Jenkins address; leave empty to sync the saved sources");
-  address_->setClearButtonEnabled(true);
-  days_->setRange(1, 365);
-  days_->setValue(14);
-  days_->setSuffix(" days");
-  days_->setToolTip("How many days to pull, up to today or to the date in the address");
-  bar->addWidget(address_);
-  bar->addWidget(days_);
-  const auto add = [&](const char* name, const QString& text, const QKeySequence& keys,
-                       const std::function<void()>& act) {
-    auto* action = bar->addAction(text, keys, this, act);
-    action->setObjectName(name);
-    return action;
-  };
-  connect(address_, &QLineEdit::returnPressed,
-          add("sync", "Sync", QKeySequence::Refresh, [this] { sync(address_->text()); }),
-          &QAction::trigger);
-  add("sources", "Sources…", {}, [this] {
-    auto* dialog = new SourcesDialog(own_, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->open();
-  });
-  bar->addSeparator();
-  add("open_files", "Open files…", QKeySequence::Open,
-      [this] { import_paths(dialogs_.result_files(this)); });
-  add("open_folder", "Open folder…", {}, [this] {
-    if (const auto folder = dialogs_.folder(this, "Open a folder of test results");
-        !folder.isEmpty())
-      import_paths({folder});
-  });
-  bar->addSeparator();
-  sample_ = add("sample", "Sample", {}, [this] { show_sample(sample_->isChecked()); });
-  sample_->setCheckable(true);
+void MainWindow::show_page(const QString& name, const Focus& focus) {
+  auto* page = findChild<Page*>(name + "_page");
+  if (!focus.build.empty()) page->show_focus(focus);
+  tabs_->setCurrentWidget(page);
+  page->setFocus();
 }
 
-void MainWindow::add_status_bar() {
-  progress_->setMaximumWidth(320);
-  cancel_->setObjectName("cancel");
-  cancel_->setShortcut(Qt::Key_Escape);
-  for (auto* widget : std::initializer_list<QWidget*>{progress_, cancel_}) {
-    statusBar()->addPermanentWidget(widget);
-    widget->hide();
-    connect(&loader_, &Job::running_changed, widget, &QWidget::setVisible);
-  }
-  connect(cancel_, &QPushButton::clicked, &loader_, &Job::cancel);
-  connect(&loader_, &Job::progressed, this, [this](const QString& phase, int done, int total) {
-    progress_->setRange(0, total);
-    progress_->setValue(done);
-    progress_->setFormat(phase + ": %v of %m");
-  });
+void MainWindow::change(const std::function<std::string(Workspace&)>& work) {
+  if (editor_.is_running())
+    return statusBar()->showMessage("The last change is still being saved; try again.");
+  editor_.start(
+      [options = shown_, work](const Observer&) {
+        Workspace workspace(options);
+        return work(workspace);
+      },
+      [this](const std::string& summary) {
+        problems_.clear();
+        statusBar()->showMessage(qt(summary));
+        refresh();
+      });
 }
 
 void MainWindow::load(const WorkspaceOptions& options,
@@ -193,7 +141,7 @@ void MainWindow::import_paths(const QStringList& paths) {
     const auto report = workspace.import(files, {}, observer);
     return Outcome{report.summary(), report.notes, report.failures};
   });
-  if (session_is_sample_) refresh();
+  if (session_ && session_->is_sample) refresh();
 }
 
 void MainWindow::pull(
@@ -204,7 +152,7 @@ void MainWindow::pull(
       const auto report = work(workspace, options, observer);
       return Outcome{report.summary(), report.notes, report.failures};
     });
-    if (session_is_sample_) refresh();
+    if (session_ && session_->is_sample) refresh();
   });
 }
 
@@ -219,49 +167,55 @@ void MainWindow::sync(const QString& address) {
 void MainWindow::refresh() {
   arrival_.stop();
   analyser_.start(
-      [options = shown_](const Observer& observer) {
-        Workspace workspace(options);
-        auto session = std::make_shared<Session>(
-            Session{options, overrun::find(workspace, {}, std::nullopt, observer),
-                    workspace.is_sample(), default_checkout(workspace)});
-        return std::pair(SessionPtr(std::move(session)), follow_up_notes(workspace));
+      [options = shown_, state = filter_->state(), tests = tests_](const Observer& observer) {
+        return std::make_shared<const Session>(options, state.filter(),
+                                               state.evidence().toStdString(), tests, observer);
       },
-      [this](std::pair<SessionPtr, Names> result) {
-        const auto& session = result.first;
-        const auto& findings = session->findings;
-        session_is_sample_ = session->is_sample;
-        notes_ = session->is_sample ? Names{std::string(sample_notice)} : Names{};
-        notes_.insert(notes_.end(), result.second.begin(), result.second.end());
-        notes_.insert(notes_.end(), findings.notes.begin(), findings.notes.end());
-        show_banner();
-        Names projects;
-        for (const auto& survey : findings.surveys)
-          projects.push_back(survey.history.project + " to " + day_text(survey.history.days.last));
-        setWindowTitle(qt(projects.empty()
-                              ? "Overrun"
-                              : shortened(join(projects, ", "), 100) +
-                                    (session->is_sample ? " (sample)" : "") + " — Overrun"));
-        const bool was_empty = pages_->currentIndex() == 0;
-        pages_->setCurrentIndex(findings.surveys.empty() ? 0 : 1);
-        risks_->show_session(session);
-        if (was_empty)
-          (findings.surveys.empty() ? static_cast<QWidget*>(address_) : risks_)->setFocus();
-      });
+      [this](SessionPtr session) { show_session(std::move(session)); });
+}
+
+void MainWindow::show_session(SessionPtr session) {
+  if (session_ && session_->cache != session->cache) {
+    for (auto* job : findChild<Page*>("replay_page")->findChildren<Job*>()) job->cancel();
+  }
+  release_later(std::exchange(session_, std::move(session)));
+  tabs_->setEnabled(true);
+  show_banner();
+  const auto& surveys = session_->findings.surveys;
+  const auto title = surveys.size() == 1 ? surveys.front().history.project + " to " +
+                                               day_text(surveys.front().history.days.last)
+                                         : counted(surveys.size(), "project");
+  setWindowTitle(surveys.empty()
+                     ? "Overrun"
+                     : qt(title + (session_->is_sample ? " (sample)" : "") + " — Overrun"));
+  QStringList projects;
+  for (const auto& project : session_->projects) projects.append(qt(project));
+  filter_->offer_projects(projects);
+  filter_->setVisible(!projects.isEmpty());
+  for (auto* page : pages_) page->show_session(session_);
+  const bool filtered_out =
+      !session_->selects_results && filter_->state().evidence() != FilterBar::State().evidence();
+  auto* shown = projects.isEmpty() ? static_cast<QWidget*>(start_)
+                : filtered_out     ? static_cast<QWidget*>(nothing_)
+                                   : tabs_;
+  if (stack_->currentWidget() == shown) return;
+  stack_->setCurrentWidget(shown);
+  if (!filter_->isAncestorOf(focusWidget()) ||
+      session_->filter_text == FilterBar::State().evidence().toStdString())
+    (shown == tabs_ ? tabs_->currentWidget() : shown)->setFocus();
 }
 
 void MainWindow::show_banner() {
-  constexpr std::size_t most_lines = 3;
+  constexpr std::size_t most_lines = 2;
   auto lines = problems_;
-  lines.insert(lines.end(), notes_.begin(), notes_.end());
+  if (session_) lines.insert(lines.end(), session_->notes.begin(), session_->notes.end());
   banner_->setToolTip(tooltip(join(lines, "\n")));
   if (lines.size() > most_lines) {
     lines[most_lines - 1] +=
         fmt::format(" ({} more: point here to read them)", lines.size() - most_lines);
     lines.resize(most_lines);
   }
-  auto colours = palette();
-  colours.setColor(QPalette::Window, faded(problems_.empty() ? sky : vermilion, 55));
-  banner_->setPalette(colours);
+  tint(banner_, problems_.empty() ? sky : vermilion);
   banner_->setText(qt(join(lines, "\n")));
   banner_->setVisible(!lines.empty());
 }
@@ -275,7 +229,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
   for (const auto& url : event->mimeData()->urls()) {
     // A dropped link waits in the field: nothing is fetched until the user says so.
     url.isLocalFile() ? files.append(url.toLocalFile())
-                      : address_->setText(url.toString(QUrl::FullyEncoded));
+                      : (start_->isVisible() ? start_->findChild<QLineEdit*>() : address_)
+                            ->setText(url.toString(QUrl::FullyEncoded));
   }
   import_paths(files);
 }

@@ -44,8 +44,9 @@ int advise(const Context& context) {
   auto notes = findings.notes;
   if (request.items.empty()) {
     notes.emplace_back(findings.surveys.empty() ? empty_cache_hint
-                       : findings.risks.empty() ? "Nothing matches the filter."
-                                                : "No test is near its limit.");
+                       : findings.risks.empty() && !findings.left_tests_unread()
+                           ? "Nothing matches the filter."
+                           : "No test is near its limit.");
   }
   if (workspace->is_sample()) notes.emplace_back(sample_notice);
   return context.conclude(notes, {});

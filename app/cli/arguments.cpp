@@ -48,6 +48,20 @@ auto one_of(Names choices, Take take) {
   };
 }
 
+auto list_of(Names choices, Names& target) {
+  return [take = one_of(std::move(choices), each(target))](const std::string& value) {
+    const auto parts = split(value, ", ");
+    for (const auto& part : parts.empty() ? Names{value} : parts) take(part);
+  };
+}
+
+auto seconds(std::optional<double>& target) {
+  return [&target](const std::string& value) {
+    if (!((target = parse_seconds(value)) > 0) || contains(value, ","))
+      throw UsageError("needs a number of seconds above 0");
+  };
+}
+
 std::vector<Option> options_of(Arguments& a) {
   return {
       {"cache", "FILE", "The cache; by default in the XDG data folder", text(a.workspace.cache)},
@@ -68,27 +82,31 @@ std::vector<Option> options_of(Arguments& a) {
       {"test", "GLOB", "Tests", text(a.filter.test)},
       {"status", "STATUS", "Print only rows with this status, level or state",
        one_of(split("passed failed timeout skipped interrupted act watch ok missing "
-                    "configure_failed build_failed job_failed job_timeout aborted",
+                    "configure_failed build_failed job_failed job_timeout aborted new persistent "
+                    "flaky fixed inconclusive infrastructure missing_in_a missing_in_b "
+                    "fails_in_both fails_in_a fails_in_b confounded slower faster same",
                     " "),
               text(a.filter.status))},
+      {"facet", "FACET=VALUE", "Builds with these facets, joined by commas",
+       [&a](const std::string& value) {
+         if (!contains(value, "=") || value.ends_with('=') ||
+             (a.filter.facets = Selector(value)).is_dated())
+           throw UsageError("needs facets such as cuda=8.0,mode=debug");
+       }},
       {"from", "DATE", "The first testing day", day(a.filter.from)},
       {"to", "DATE", "The last testing day", day(a.filter.to)},
-      {"limit", "SECONDS", "The time limit of every test",
-       [&a](const std::string& value) {
-         if (!((a.limit = parse_seconds(value)) > 0) || contains(value, ","))
-           throw UsageError("needs a number of seconds above 0");
-       }},
+      {"limit", "SECONDS", "The time limit of every test", seconds(a.limit)},
       {"date", "DATE", "The testing day of files that do not say", day(a.date)},
       {"days", "N", "How many days to pull (14)", whole(a.days, 1, input_limits::sync_days)},
       {"outputs", "N", "How many outputs to keep to (500)", whole(a.outputs, 0, 10'000'000)},
       {"connections", "N", "Connections to a host (6)", whole(a.connections, 1, 64)},
-      {"stall", "SECONDS", "Give up on a silent connection after this long (120)",
+      {"stall", "SECONDS", "Give up on a silent connection (120) or runner (600) after this long",
        whole(a.stall, 1, 86'400)},
       {"build-name", "TEMPLATE", "Jenkins: the build's name, with {job} and {PARAMETER} filled in",
        text(a.build_name)},
       {"ca-file", "FILE", "Certificates to verify the server with", text(a.ca_file)},
       {"url", "URL", "A source's new address", text(a.url)},
-      {"name", "NAME", "A source's new name", text(a.name)},
+      {"name", "NAME", "A source's new name, or a runner's", text(a.name)},
       {"source", "DIR", "The project's checkout", text(a.source)},
       {"style", "STYLE", join(patch_styles(), ", ") + "; by default, what fits the checkout",
        one_of(patch_styles(), text(a.style))},
@@ -100,8 +118,30 @@ std::vector<Option> options_of(Arguments& a) {
       {"keep-output", "", "Also make CTest keep the whole output of passing tests",
        switch_on(a.keep_output)},
       {"apply", "", "Edit the checkout, and remember the patch", switch_on(a.apply)},
-      {"output", "FILE", "Save the patch there, and remember it", text(a.output)},
+      {"output", "FILE", "Save the result there; a patch is also remembered", text(a.output)},
       {"message", "FILE", "Save a commit message there", text(a.message)},
+      {"cases", "", "Compare each case instead of each test", switch_on(a.cases)},
+      {"fail-on", "KINDS", "Exit with 3 on any of: timeout,act,new,missing",
+       list_of({"timeout", "act", "new", "missing"}, a.fail_on)},
+      {"signature", "TEXT", "The group whose signature holds this text", text(a.signature)},
+      {"note", "TEXT", "A note to keep with the link", text(a.note)},
+      {"offset", "TYPES", "The offset types to time (int,size_t)",
+       list_of({"int", "size_t"}, a.offsets)},
+      {"budget", "SECONDS",
+       "Sampling time for each runner and size (15); for trace, when to stop the program",
+       seconds(a.budget)},
+      {"runner", "PATH", "A runner's path or name; may be repeated (all)", each(a.runners)},
+      {"launcher", "CMD", "Put this in front, such as 'srun --gpus=1' or 'ssh HOST'",
+       text(a.launcher)},
+      {"size", "KEY=VALUE", "Change a size, or sweep it with KEY=A,B,C; may be repeated",
+       each(a.sizes)},
+      {"matrix", "FILE", "Take the matrix from a Matrix Market file", text(a.matrix)},
+      {"cold", "", "Flush the processor's cache before each sample", switch_on(a.cold)},
+      {"case", "NAME", "The gtest case", text(a.case_name)},
+      {"blocking", "", "Make each GPU launch wait, so that errors show where they arise",
+       switch_on(a.blocking)},
+      {"sanitize", "", "Run under compute-sanitizer", switch_on(a.sanitize)},
+      {"debug", "", "Build the runner without optimisation", switch_on(a.debug)},
       {"remember", "", "Remember the printed patch for followup", switch_on(a.remember)},
   };
 }

@@ -42,19 +42,43 @@ std::span<const Command> commands() {
               "name url project build-name ca-file", "ACTION", sources},
       Command{"sample", "Load the sample project, a reconstruction of Trilinos in June 2018", "",
               "", sample},
-      Command{"runs", "List test results", "FILTER limit", "", runs},
-      Command{"cases", "List gtest and Teuchos cases", "FILTER limit", "", cases},
-      Command{"builds", "List submissions, with their commits, and missing builds", "FILTER", "",
-              builds},
-      Command{"risks", "Rank tests by how near they are to their limit", "FILTER limit", "", risks},
+      Command{"runs", "List test results", "FILTER facet limit", "", runs},
+      Command{"cases", "List gtest and Teuchos cases", "FILTER facet limit", "", cases},
+      Command{"builds", "List submissions, with their commits, and missing builds", "FILTER facet",
+              "", builds},
+      Command{"risks", "Rank tests by how near they are to their limit", "FILTER facet limit", "",
+              risks},
       Command{"advise", "Say why a test is at risk, and what to do",
-              "FILTER limit source style disable enable", "", advise},
+              "FILTER facet limit source style disable enable", "", advise},
       Command{"coverage", "Count each family's cases in each build, before and after the advice",
               "FILTER limit", "", coverage},
-      Command{"patch", "Write the advice as a patch",
-              "FILTER limit source style remedy disable enable keep-output apply output message "
-              "remember",
-              "", patch},
+      Command{
+          "patch", "Write the advice as a patch",
+          "FILTER facet limit source style remedy disable enable keep-output apply output message "
+          "remember",
+          "", patch},
+      Command{"compare",
+              "Compare two sets of builds: each a glob, facet=value, site=GLOB, before=DATE or "
+              "since=DATE",
+              "FILTER facet cases", "A B", compare},
+      Command{"failures", "Group failures by signature, and say since when and whether fixed",
+              "FILTER facet limit", "", failures},
+      Command{"nights", "Show which builds reported on which nights",
+              "project build site facet from to", "", nights},
+      Command{"report", "Write risks, advice, failures and missing builds as HTML or Markdown",
+              "FILTER facet limit output fail-on", "", report},
+      Command{"issues", "List links to issues, or: link URL, unlink URL, import FILE, export",
+              "FILTER signature note output", "ACTION", issues},
+      Command{"expected", "The builds expected every night: import FILE..., export",
+              "project build site from to output", "ACTION", expected},
+      Command{"replay", "Time a kernel that stands in for a slow case",
+              "offset budget runner launcher size matrix cold stall case project build test",
+              "KERNEL|CASE", replay},
+      Command{"replays", "List the stored results of replay", "", "", replays},
+      Command{"trace", "Time each Kokkos kernel of a real test program",
+              "case blocking sanitize budget launcher", "-- PROGRAM [ARG]...", trace},
+      Command{"runner", "List runners, or: build PREFIX, add NAME PATH, remove NAME",
+              "name debug launcher", "ACTION", runner},
       Command{"followup", "Say whether saved patches took effect, and whether their forecasts held",
               "FILTER", "", follow_up},
       Command{"stale", "List a checkout's entries that match no test or case", "FILTER source", "",
@@ -83,6 +107,21 @@ int Context::conclude(const Names& notes, const Names& failures) const {
   for (const auto& note : notes) say(note);
   for (const auto& failure : failures) say("overrun: " + failure);
   return failures.empty() ? exit_success : exit_failure;
+}
+
+int print_rows(const Context& context, std::string_view columns, std::string_view none,
+               const RowProducer& produce) {
+  const auto workspace = context.open();
+  RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
+  Names notes;
+  produce(*workspace, context.arguments.filter, notes, [&](const Record& record) {
+    context.observer.throw_if_cancelled();
+    writer.add(record);
+  });
+  writer.finish();
+  if (writer.rows() == 0)
+    notes.emplace_back(workspace->projects({}).empty() ? empty_cache_hint : none);
+  return context.conclude(notes, {});
 }
 
 int run(const std::vector<std::string>& arguments, const Terminal& terminal) {

@@ -10,6 +10,7 @@ namespace overrun::cli {
 inline constexpr int exit_success = 0;
 inline constexpr int exit_failure = 1;
 inline constexpr int exit_usage = 2;
+inline constexpr int exit_finding = 3;  // under --fail-on
 
 struct Terminal {
   std::ostream& out;  // data

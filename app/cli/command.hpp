@@ -3,6 +3,7 @@
 #include "cli/cli.hpp"
 #include "model/source.hpp"
 #include "report/row_writer.hpp"
+#include "workspace/listings.hpp"
 #include "workspace/workspace.hpp"
 
 #include <span>
@@ -35,6 +36,21 @@ struct Arguments {
   std::optional<std::string> remedy;
   std::optional<std::string> output;
   std::optional<std::string> message;
+  std::optional<std::string> signature;
+  std::optional<std::string> note;
+  Names fail_on;
+  bool cases = false;
+  std::optional<std::string> case_name;
+  std::optional<std::string> launcher;
+  std::optional<std::string> matrix;
+  std::optional<double> budget;
+  Names runners;
+  Names offsets;
+  Names sizes;
+  bool cold = false;
+  bool blocking = false;
+  bool sanitize = false;
+  bool debug = false;
   Names disable;
   Names enable;
   bool apply = false;
@@ -69,6 +85,12 @@ std::span<const Command> commands();
 /// Throws UsageError. Returns null after printing the help or the version.
 const Command* parse(const Names& line, Arguments& arguments, std::ostream& out);
 
+using RowProducer = std::function<void(Workspace&, const Filter&, Names& notes, const RecordSink&)>;
+/// `none` is what to say when a cache that has data gives no rows.
+int print_rows(const Context& context, std::string_view columns, std::string_view none,
+               const RowProducer& produce);
+inline constexpr std::string_view no_match = "Nothing matches the filter.";
+
 int import_files(const Context& context);
 int sync(const Context& context);
 int sources(const Context& context);
@@ -84,5 +106,15 @@ int follow_up(const Context& context);
 int stale(const Context& context);
 int backtest(const Context& context);
 int pull_requests(const Context& context);
+int compare(const Context& context);
+int failures(const Context& context);
+int nights(const Context& context);
+int report(const Context& context);
+int issues(const Context& context);
+int expected(const Context& context);
+int replay(const Context& context);
+int replays(const Context& context);
+int trace(const Context& context);
+int runner(const Context& context);
 
 }  // namespace overrun::cli

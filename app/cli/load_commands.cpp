@@ -129,6 +129,10 @@ int sample(const Context& context) {
   summarise(context, {{"cache", workspace.cache_path().string()}, {"checkout", checkout}},
             fmt::format("Its checkout is {}. Try: overrun {} advise", checkout,
                         options.sample ? "--sample" : "--cache " + options.cache.string()));
+  for (const auto& part : sample_cases) {
+    context.say(fmt::format("  {:<42}failures --project {}{}{}", part.title, part.project,
+                            part.last_day.empty() ? "" : " --to ", part.last_day));
+  }
   return exit_success;
 }
 

@@ -21,6 +21,8 @@ int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
   std::signal(SIGINT, interrupt);
   std::signal(SIGTERM, interrupt);
+  // Under nohup it stays ignored.
+  if (std::signal(SIGHUP, interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
   return overrun::cli::run(
       {argv + 1, argv + argc},
       {std::cout, std::cerr, isatty(STDERR_FILENO) != 0, [] { return interrupted != 0; }});

@@ -7,28 +7,6 @@
 
 // The commands that print rows.
 namespace overrun::cli {
-namespace {
-
-/// `none` is what to say when a cache that has data gives no rows.
-template <typename Produce>
-int print_rows(const Context& context, std::string_view columns, std::string_view none,
-               Produce produce) {
-  const auto workspace = context.open();
-  RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
-  Names notes;
-  produce(*workspace, context.arguments.filter, notes, [&](const Record& record) {
-    context.observer.throw_if_cancelled();
-    writer.add(record);
-  });
-  writer.finish();
-  if (writer.rows() == 0)
-    notes.emplace_back(workspace->projects({}).empty() ? empty_cache_hint : none);
-  return context.conclude(notes, {});
-}
-
-constexpr std::string_view no_match = "Nothing matches the filter.";
-
-}  // namespace
 
 int runs(const Context& context) {
   return print_rows(context, "started site build test status seconds", no_match,
@@ -48,7 +26,7 @@ int cases(const Context& context) {
 }
 
 int builds(const Context& context) {
-  return print_rows(context, "day site build state complete revision", no_match,
+  return print_rows(context, "day site build state complete revision facets", no_match,
                     [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
                       each_build(workspace, filter, sink);
                     });
@@ -59,7 +37,8 @@ int risks(const Context& context) {
       context, "level test build limit worst_seconds runs timeouts limit_source reaches_limit",
       no_match,
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
-        const auto findings = find(workspace, filter, context.arguments.limit, context.observer);
+        const auto findings =
+            find(workspace, filter, context.arguments.limit, context.observer, Tests::all);
         for (const auto* risk : findings.risks) sink(risk_record(*risk));
         notes = findings.notes;
       });

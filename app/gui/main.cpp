@@ -2,6 +2,9 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QTimer>
+
+#include <csignal>
 
 int main(int argc, char** argv) {
   const QApplication application(argc, argv);
@@ -18,5 +21,16 @@ int main(int argc, char** argv) {
   overrun::ui::MainWindow window({parser.value("cache").toStdString(),
                                   parser.value("policy").toStdString(), parser.isSet("sample")});
   window.show();
+
+  // An orderly end stops the runners and traced programs too.
+  static volatile std::sig_atomic_t signalled = 0;
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(number, [](int) { signalled = 1; }) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+  QTimer watch;
+  QObject::connect(&watch, &QTimer::timeout, &window, [] {
+    if (signalled != 0) QApplication::exit();
+  });
+  watch.start(250);
   return QApplication::exec();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 namespace overrun {
 namespace {
@@ -18,16 +19,13 @@ struct Witness {
   double longest_pass = 0;
   double longest_pass_since_timeout = 0;
 
-  /// With an empty `build`, in all builds.
-  Witness(const TestHistory& test, std::string_view build) {
+  explicit Witness(std::span<const Series> all) {
     const auto keep_later = [](const Sample*& latest, const Sample& sample) {
       if (latest == nullptr || latest->submission->started <= sample.submission->started)
         latest = &sample;
     };
     const auto each_sample = [&](const auto& visit) {
-      for (const auto& series : test.series) {
-        if (build.empty() || series.build() == build) std::ranges::for_each(series.samples, visit);
-      }
+      for (const auto& series : all) std::ranges::for_each(series.samples, visit);
     };
     each_sample([&](const Sample& sample) {
       if (sample.timed_out() && sample.seconds > 0) keep_later(latest_timeout, sample);
@@ -50,6 +48,31 @@ struct Witness {
     return limit_behind_timeout(*latest_timeout->seconds);
   }
 };
+
+/// The series of each build.
+std::vector<std::span<const Series>> by_build(const TestHistory& test) {
+  std::vector<std::span<const Series>> builds;
+  for (const auto& series : test.series) {
+    const bool continues = !builds.empty() && builds.back().front().build() == series.build();
+    if (!continues) builds.emplace_back(&series, 0);
+    builds.back() = {builds.back().data(), builds.back().size() + 1};
+  }
+  return builds;
+}
+
+/// What a build's own runs prove.
+std::optional<Limit> proven_limit(const Witness& own) {
+  if (own.latest_statement != nullptr &&
+      (own.latest_timeout == nullptr ||
+       own.latest_timeout->submission->started <= own.latest_statement->submission->started ||
+       !outlasts(*own.latest_timeout->seconds, *own.latest_statement->stated_limit * 1.1))) {
+    return Limit{*own.latest_statement->stated_limit, LimitSource::log};
+  }
+  const auto limit = own.timeout_limit();
+  if (limit && !outlasts(own.longest_pass_since_timeout, *limit))
+    return Limit{limit, LimitSource::test_timeouts};
+  return std::nullopt;
+}
 
 /// The limit at which most tests timed out, unless more tests than those passed after longer: then
 /// it was their own TIMEOUT, not the general one.
@@ -103,41 +126,42 @@ LimitFinder::LimitFinder(const History& history, const Policy& policy, std::opti
   std::map<std::string_view, std::vector<Witness>> in_build;
   std::vector<Witness> in_project;
   for (const auto& test : history.tests) {
-    in_project.emplace_back(test, "");
-    std::string_view previous;
-    for (const auto& series : test.series) {
-      if (series.build() != previous) in_build[series.build()].emplace_back(test, series.build());
-      previous = series.build();
-    }
+    in_project.emplace_back(test.series);
+    for (const auto series : by_build(test)) in_build[series.front().build()].emplace_back(series);
   }
   for (const auto& [build, tests] : in_build) by_build_[std::string(build)] = general_limit(tests);
   by_project_ = general_limit(in_project);
 }
 
-Limit LimitFinder::find(const TestHistory& test, const std::string& build) const {
-  if (flag_) return {flag_, LimitSource::flag};
-  if (const auto limit = policy_.for_test(build, test.test).limit)
-    return {limit, LimitSource::policy};
-  const Witness own(test, build);
-  if (own.latest_statement != nullptr &&
-      (own.latest_timeout == nullptr ||
-       own.latest_timeout->submission->started <= own.latest_statement->submission->started ||
-       !outlasts(*own.latest_timeout->seconds, *own.latest_statement->stated_limit * 1.1))) {
-    return {*own.latest_statement->stated_limit, LimitSource::log};
-  }
-  if (const auto limit = own.timeout_limit();
-      limit && !outlasts(own.longest_pass_since_timeout, *limit)) {
-    return {limit, LimitSource::test_timeouts};
-  }
-  const auto in_build = by_build_.find(build);
-  const auto of_build = in_build == by_build_.end() ? std::nullopt : in_build->second;
-  for (const Limit& guess : {Limit{Witness(test, "").timeout_limit(), LimitSource::test_timeouts},
-                             Limit{of_build, LimitSource::build_timeouts},
-                             Limit{by_project_, LimitSource::project_timeouts},
-                             Limit{policy_.default_limit, LimitSource::ctest_default}}) {
-    if (guess.seconds && !outlasts(own.longest_pass, *guess.seconds)) return guess;
-  }
-  return {};
+std::vector<Limit> LimitFinder::find(const TestHistory& test) const {
+  const auto in_any_build = Witness(test.series).timeout_limit();
+  const auto limit_in = [&](std::span<const Series> series) -> Limit {
+    const auto& build = series.front().build();
+    if (flag_) return {flag_, LimitSource::flag};
+    if (const auto limit = policy_.for_test(build, test.test).limit)
+      return {limit, LimitSource::policy};
+    const Witness own(series);
+    if (const auto proven = proven_limit(own)) return *proven;
+    const auto in_build = by_build_.find(build);
+    for (const Limit& guess : {Limit{in_any_build, LimitSource::test_timeouts},
+                               Limit{in_build == by_build_.end() ? std::nullopt : in_build->second,
+                                     LimitSource::build_timeouts},
+                               Limit{by_project_, LimitSource::project_timeouts},
+                               Limit{policy_.default_limit, LimitSource::ctest_default}}) {
+      if (guess.seconds && !outlasts(own.longest_pass, *guess.seconds)) return guess;
+    }
+    return {};
+  };
+  std::vector<Limit> limits;
+  for (const auto series : by_build(test))
+    limits.insert(limits.end(), series.size(), limit_in(series));
+  return limits;
+}
+
+double LimitFinder::lowest_general_limit() const {
+  double lowest = std::min(policy_.default_limit, by_project_.value_or(policy_.default_limit));
+  for (const auto& [build, limit] : by_build_) lowest = std::min(lowest, limit.value_or(lowest));
+  return flag_.value_or(lowest);
 }
 
 }  // namespace overrun

@@ -35,7 +35,10 @@ class LimitFinder {
   /// Keeps a reference to `policy`.
   LimitFinder(const History& history, const Policy& policy, std::optional<double> flag);
 
-  Limit find(const TestHistory& test, const std::string& build) const;
+  /// One for each of the test's series.
+  std::vector<Limit> find(const TestHistory& test) const;
+  /// No test gets a lower limit, except from its own timeouts, its log or the policy.
+  double lowest_general_limit() const;
 
  private:
   const Policy& policy_;

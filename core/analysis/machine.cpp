@@ -45,6 +45,9 @@ void measure_machines(History& history) {
   std::unordered_map<SubmissionId, stats::Values> ratios;
   stats::Values seconds;
   for (const auto& test : history.tests) {
+    if (!history.references.empty() &&
+        !history.references.contains(test.series.front().samples.front().key.test))
+      continue;
     for (const auto& series : test.series) {
       seconds.clear();
       for (const auto& sample : series.samples) {

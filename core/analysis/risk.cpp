@@ -125,12 +125,12 @@ RiskJudge::RiskJudge(const History& history, const Policy& policy, std::optional
 }
 
 bool RiskJudge::needs_closer_look(const TestHistory& test) const {
-  // Low enough to see a drift well before it is worth watching.
-  const double near = std::min(policy_.watch_share / 2, policy_.act_share);
+  const auto limits = limits_.find(test);
+  auto limit = limits.begin();
   return std::ranges::any_of(test.series, [&](const Series& series) {
-    const auto limit = limits_.find(test, series.build()).seconds;
+    const auto seconds = (limit++)->seconds;
     return std::ranges::any_of(series.samples, [&](const Sample& run) {
-      return run.timed_out() || (limit && run.seconds >= near * *limit);
+      return run.timed_out() || (seconds && run.seconds >= closer_look_share(policy_) * *seconds);
     });
   });
 }
@@ -168,17 +168,15 @@ Standing RiskJudge::standing_of(const Series& series, const Limit& limit, bool w
   return standing;
 }
 
-std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& site_glob) const {
-  const bool with_trend =
-      std::ranges::any_of(test.series,
-                          [](const Series& s) { return s.samples.back().details != nullptr; }) ||
-      needs_closer_look(test);
+std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& site_glob,
+                                   bool with_trend) const {
+  const auto limits = limits_.find(test);
+  auto limit = limits.begin();
   std::vector<Risk> risks;
   for (const auto& series : test.series) {
-    if (risks.empty() || risks.back().build != series.build()) {
-      risks.push_back(
-          {history_.project, series.build(), test.test, limits_.find(test, series.build())});
-    }
+    if (risks.empty() || risks.back().build != series.build())
+      risks.push_back({history_.project, series.build(), test.test, *limit});
+    ++limit;
     auto& standing =
         risks.back().sites.emplace_back(standing_of(series, risks.back().limit, with_trend));
     if (!site_glob.empty() && !glob_matches(site_glob, series.site())) {

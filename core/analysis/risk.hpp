@@ -50,6 +50,12 @@ struct Risk {
 /// Whether `a` needs attention before `b`.
 bool more_urgent(const Risk& a, const Risk& b);
 
+/// A run that takes this share of its limit gets a closer look. It is low enough to see a drift
+/// well before that is worth watching.
+inline double closer_look_share(const Policy& policy) {
+  return std::min(policy.watch_share / 2, policy.act_share);
+}
+
 /// Judges the tests of one history. It keeps references to its arguments.
 class RiskJudge {
  public:
@@ -58,7 +64,8 @@ class RiskJudge {
   /// Whether any run came near enough to its limit for its cases to matter.
   bool needs_closer_look(const TestHistory& test) const;
   /// One for each build. Sites that do not match `site_glob` are not judged, and rank last.
-  std::vector<Risk> judge(const TestHistory& test, const std::string& site_glob) const;
+  std::vector<Risk> judge(const TestHistory& test, const std::string& site_glob,
+                          bool with_trend) const;
 
  private:
   Standing standing_of(const Series& series, const Limit& limit, bool with_trend) const;

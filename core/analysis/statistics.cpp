@@ -56,6 +56,10 @@ double student_quantile(double p, double degrees) {
   return quantile(Student(degrees), p);
 }
 
+double student_cdf(double t, double degrees) {
+  return cdf(Student(degrees), t);
+}
+
 Line fit_line(const Values& x, const Values& y) {
   const double x_mean = mean(x);
   const double y_mean = mean(y);

@@ -24,6 +24,7 @@ double squares(const Values& values);
 double normal_cdf(double z);
 double normal_quantile(double p);
 double student_quantile(double p, double degrees);
+double student_cdf(double t, double degrees);
 
 struct Line {
   double intercept = 0;

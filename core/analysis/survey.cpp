@@ -72,10 +72,10 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   for (auto& test : result.history.tests) {
     observer.throw_if_cancelled();
     const bool selected = options.test_glob.empty() || glob_matches(options.test_glob, test.test);
-    const bool closely = selected && options.load_details &&
-                         (judge.needs_closer_look(test) || options.is_wanted(test));
+    const bool near = judge.needs_closer_look(test);
+    const bool closely = selected && options.load_details && (near || options.is_wanted(test));
     if (closely) options.load_details(test);
-    auto risks = judge.judge(test, options.site_glob);
+    auto risks = judge.judge(test, options.site_glob, near || closely);
     if (closely) to_advise.push_back(risks);
     std::ranges::move(risks, std::back_inserter(result.risks));
   }

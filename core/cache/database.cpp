@@ -7,11 +7,9 @@
 namespace overrun {
 
 bool Rows::next() {
-  try {
-    return statement_.executeStep();
-  } catch (const SQLite::Exception& cause) {
-    database_.fail(cause);
-  }
+  const int status = sqlite3_step(statement_);
+  if (status != SQLITE_ROW && status != SQLITE_DONE) database_.fail();
+  return status == SQLITE_ROW;
 }
 
 Database::Database(const Path& path) : path_(path) {
@@ -40,14 +38,15 @@ void Database::fail(const SQLite::Exception& cause) const {
   }
 }
 
-SQLite::Statement& Database::prepared(const char* sql) {
+sqlite3_stmt* Database::prepared(const char* sql) {
   auto& statement = statements_[sql];
-  try {
-    if (!statement) statement = std::make_unique<SQLite::Statement>(*connection_, sql);
-  } catch (const SQLite::Exception& cause) {
-    fail(cause);
-  }
-  return *statement;
+  if (statement) return statement.get();
+  sqlite3_stmt* made = nullptr;
+  if (sqlite3_prepare_v3(connection_->getHandle(), sql, -1, SQLITE_PREPARE_PERSISTENT, &made,
+                         nullptr) != SQLITE_OK)
+    fail();
+  statement.reset(made);
+  return made;
 }
 
 void Database::script(const std::string& sql) {
@@ -59,7 +58,7 @@ void Database::script(const std::string& sql) {
 }
 
 std::optional<std::int64_t> Database::find_name(NameKind kind, const std::string& text) {
-  auto& ids = ids_[kind];
+  auto& ids = ids_.at(static_cast<std::size_t>(kind));
   if (const auto known = ids.find(text); known != ids.end()) return known->second;
   const auto id =
       value<std::int64_t>("SELECT id FROM name WHERE kind = ? AND text = ?", kind, text);
@@ -70,7 +69,7 @@ std::optional<std::int64_t> Database::find_name(NameKind kind, const std::string
 std::int64_t Database::intern(NameKind kind, const std::string& text) {
   if (const auto id = find_name(kind, text)) return *id;
   run("INSERT INTO name(kind, text) VALUES (?, ?)", kind, text);
-  return ids_[kind][text] = last_id();
+  return ids_.at(static_cast<std::size_t>(kind))[text] = last_id();
 }
 
 const std::string& Database::name(std::int64_t id) {
@@ -92,7 +91,7 @@ void Transaction::commit() {
 Transaction::~Transaction() {
   if (committed_) return;
   database_.connection_->tryExec("ROLLBACK");
-  database_.ids_.clear();  // some of them were never stored
+  database_.ids_ = {};  // some of them were never stored
   database_.names_.clear();
 }
 

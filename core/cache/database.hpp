@@ -4,8 +4,9 @@
 #include "model/time.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
 
-#include <map>
+#include <array>
 #include <memory>
 #include <type_traits>
 #include <unordered_map>
@@ -32,9 +33,9 @@ class Database;
 /// The rows of a running statement.
 class Rows {
  public:
-  Rows(const Database& database, SQLite::Statement& statement)
+  Rows(const Database& database, sqlite3_stmt* statement)
       : database_(database), statement_(statement) {}
-  ~Rows() { statement_.tryReset(); }
+  ~Rows() { sqlite3_reset(statement_); }
   Rows(const Rows&) = delete;
   Rows& operator=(const Rows&) = delete;
 
@@ -43,7 +44,7 @@ class Rows {
   template <typename T>
   T get(int column) const {
     T value{};
-    read(statement_.getColumn(column), value);
+    read(sqlite3_column_value(statement_, column), value);
     return value;
   }
 
@@ -51,30 +52,32 @@ class Rows {
   template <typename... T>
   void into(T&... values) const {
     int column = 0;
-    (read(statement_.getColumn(column++), values), ...);
+    (read(sqlite3_column_value(statement_, column++), values), ...);
   }
 
  private:
   template <typename T>
-  static void read(const SQLite::Column& column, std::optional<T>& value) {
+  static void read(sqlite3_value* column, std::optional<T>& value) {
     value.reset();
-    if (!column.isNull()) read(column, value.emplace());
+    if (sqlite3_value_type(column) != SQLITE_NULL) read(column, value.emplace());
   }
   template <typename T>
-  static void read(const SQLite::Column& column, T& value) {
+  static void read(sqlite3_value* column, T& value) {
     if constexpr (std::is_same_v<T, std::string>) {
-      value = column.getString();
+      const auto* bytes = static_cast<const char*>(sqlite3_value_blob(column));
+      value.assign(bytes != nullptr ? bytes : "",
+                   static_cast<std::size_t>(sqlite3_value_bytes(column)));
     } else if constexpr (std::is_floating_point_v<T>) {
-      value = static_cast<T>(column.getDouble());
+      value = static_cast<T>(sqlite3_value_double(column));
     } else if constexpr (std::is_same_v<T, Day> || std::is_same_v<T, Instant>) {
-      value = T(typename T::duration(column.getInt64()));
+      value = T(typename T::duration(sqlite3_value_int64(column)));
     } else {
-      value = static_cast<T>(column.getInt64());
+      value = static_cast<T>(sqlite3_value_int64(column));
     }
   }
 
   const Database& database_;
-  SQLite::Statement& statement_;
+  sqlite3_stmt* statement_;
 };
 
 /// One connection. Values reach SQL only as bound parameters, and SQLite's failures leave as
@@ -87,7 +90,7 @@ class Database {
   /// `sql` must be a literal: statements are prepared once and found again by address.
   template <typename... Args>
   Rows query(const char* sql, const Args&... args) {
-    auto& statement = prepared(sql);
+    auto* statement = prepared(sql);
     [[maybe_unused]] int index = 0;
     (bind(statement, ++index, args), ...);
     return {*this, statement};
@@ -96,6 +99,18 @@ class Database {
   void run(const char* sql, const Args&... args) {
     query(sql, args...).next();
   }
+  /// Runs a statement that has a group of parameters for each row. `fields` gives a row's as a
+  /// tuple.
+  template <typename Range, typename Fields>
+  void run_for_all(const char* sql, const Range& rows, Fields fields) {
+    auto* statement = prepared(sql);
+    int index = 0;
+    for (const auto& row : rows)
+      std::apply([&](const auto&... values) { (bind(statement, ++index, values), ...); },
+                 fields(row));
+    Rows(*this, statement).next();
+  }
+
   /// The first column of the first row.
   template <typename T, typename... Args>
   std::optional<T> value(const char* sql, const Args&... args) {
@@ -112,34 +127,45 @@ class Database {
 
   const Path& path() const { return path_; }
   [[noreturn]] void fail(const SQLite::Exception& cause) const;
+  [[noreturn]] void fail() const { fail(SQLite::Exception(connection_->getHandle())); }
 
  private:
   friend class Transaction;
-  SQLite::Statement& prepared(const char* sql);
+  friend class Snapshot;
+
+  struct Finalizer {
+    void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+  };
+
+  sqlite3_stmt* prepared(const char* sql);
 
   template <typename T>
-  static void bind(SQLite::Statement& statement, int index, const std::optional<T>& value) {
-    value ? bind(statement, index, *value) : statement.bind(index);
+  static void bind(sqlite3_stmt* statement, int index, const std::optional<T>& value) {
+    value ? bind(statement, index, *value) : void(sqlite3_bind_null(statement, index));
   }
   template <typename T>
-  static void bind(SQLite::Statement& statement, int index, const T& value) {
+  static void bind(sqlite3_stmt* statement, int index, const T& value) {
     if constexpr (std::is_same_v<T, Blob>) {
-      statement.bind(index, value.bytes.data(), static_cast<int>(value.bytes.size()));
+      sqlite3_bind_blob64(statement, index, value.bytes.data(), value.bytes.size(),
+                          SQLITE_TRANSIENT);
     } else if constexpr (std::is_constructible_v<std::string, T>) {
-      statement.bind(index, std::string(value));
+      const std::string_view text(value);
+      sqlite3_bind_text64(statement, index, text.empty() ? "" : text.data(), text.size(),
+                          SQLITE_TRANSIENT, SQLITE_UTF8);
     } else if constexpr (std::is_floating_point_v<T>) {
-      statement.bind(index, static_cast<double>(value));
+      sqlite3_bind_double(statement, index, static_cast<double>(value));
     } else if constexpr (std::is_same_v<T, Day> || std::is_same_v<T, Instant>) {
-      statement.bind(index, static_cast<std::int64_t>(value.time_since_epoch().count()));
+      sqlite3_bind_int64(statement, index,
+                         static_cast<std::int64_t>(value.time_since_epoch().count()));
     } else {
-      statement.bind(index, static_cast<std::int64_t>(value));
+      sqlite3_bind_int64(statement, index, static_cast<std::int64_t>(value));
     }
   }
 
   Path path_;
   std::unique_ptr<SQLite::Database> connection_;
-  std::unordered_map<const char*, std::unique_ptr<SQLite::Statement>> statements_;
-  std::map<NameKind, std::unordered_map<std::string, std::int64_t>> ids_;
+  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Finalizer>> statements_;
+  std::array<std::unordered_map<std::string, std::int64_t>, 6> ids_;  // by NameKind
   std::unordered_map<std::int64_t, std::string> names_;
 };
 
@@ -156,6 +182,20 @@ class Transaction {
  private:
   Database& database_;
   bool committed_ = false;
+};
+
+/// Many reads under one lock, which they would otherwise each take. It nests inside a transaction.
+class Snapshot {
+ public:
+  explicit Snapshot(Database& database) : database_(database) {
+    database.run("SAVEPOINT snapshot");
+  }
+  ~Snapshot() { database_.connection_->tryExec("RELEASE snapshot"); }
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+
+ private:
+  Database& database_;
 };
 
 }  // namespace overrun

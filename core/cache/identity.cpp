@@ -10,10 +10,13 @@ namespace {
 
 SubmissionRow merge_headers(const SubmissionRow& stored, const SubmissionRow& arriving) {
   // The better origin names and dates the submission. Of two equals the earlier does, except that
-  // a guessed start never moves.
+  // a guessed start never moves, and that Update.xml yields to Test.xml.
+  const auto rank = [](const SubmissionRow& row) {
+    return std::pair(row.origin, row.origin != Origin::ctest_file || row.extent != Extent::none);
+  };
   const bool arriving_wins =
-      arriving.origin != stored.origin
-          ? arriving.origin > stored.origin
+      rank(arriving) != rank(stored)
+          ? rank(arriving) > rank(stored)
           : arriving.origin != Origin::undated_file && arriving.started <= stored.started;
   auto row = arriving_wins ? arriving : stored;
   const auto& other = arriving_wins ? stored : arriving;

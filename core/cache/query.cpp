@@ -4,6 +4,7 @@
 #include "cache/rows.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace overrun {
 namespace {
@@ -26,7 +27,9 @@ class HistoryBuilder {
   explicit HistoryBuilder(Database& database) : database_(database) {}
 
   void read(const StoredSubmission& submission, Rows& rows) {
-    auto& positions = positions_[{submission.build, submission.site}];
+    if (std::exchange(last_, &submission) != &submission)
+      last_positions_ = &positions_[{submission.build, submission.site}];
+    auto& positions = *last_positions_;
     while (rows.next()) {
       Sample sample{.key = {submission.id}, .submission = &submission};
       std::optional<std::int64_t> duration;
@@ -58,7 +61,12 @@ class HistoryBuilder {
  private:
   Database& database_;
   std::unordered_map<TestId, TestHistory> tests_;
-  std::map<std::pair<std::string, std::string>, std::unordered_map<TestId, std::size_t>> positions_;
+  using Positions =
+      std::unordered_map<TestId, std::size_t>;  // of one build and site among each test's series
+
+  std::map<std::pair<std::string_view, std::string_view>, Positions> positions_;
+  const StoredSubmission* last_ = nullptr;
+  Positions* last_positions_ = nullptr;
 };
 
 }  // namespace
@@ -128,9 +136,9 @@ std::vector<Commit> list_commits(Cache& cache, const std::string& project,
   return commits;
 }
 
-std::vector<ListedRun> list_runs(Cache& cache, const StoredSubmission& submission) {
+std::vector<ListedRun> list_runs(Cache& cache, const StoredSubmission& submission, Status least) {
   std::vector<ListedRun> runs;
-  for (auto& [key, run] : load_runs(cache.for_reading(), submission.id)) {
+  for (auto& [key, run] : load_runs(cache.for_reading(), submission.id, least)) {
     auto url = url_of(submission, run.server_test, run.server_build);
     runs.push_back({key, std::move(run), std::move(url)});
   }
@@ -159,7 +167,11 @@ std::vector<ListedLog> list_case_logs(Cache& cache, SubmissionId submission) {
 std::vector<TestHistory> load_tests(Cache& cache, const std::vector<SubmissionPtr>& submissions,
                                     const std::optional<Names>& tests) {
   auto& database = cache.for_reading();
+  const Snapshot snapshot(database);
   HistoryBuilder builder(database);
+  std::set<std::int64_t> ids;
+  for (const auto& test : tests.value_or(Names{}))
+    ids.insert(database.find_name(NameKind::test, test).value_or(0));
   for (const auto& submission : submissions) {
     if (!tests) {
       auto rows = database.query(
@@ -168,11 +180,11 @@ std::vector<TestHistory> load_tests(Cache& cache, const std::vector<SubmissionPt
       builder.read(*submission, rows);
       continue;
     }
-    for (const auto& test : *tests) {
+    for (const auto id : ids) {
       auto rows = database.query(
           "SELECT test, occurrence, status, duration, stated_limit FROM run WHERE submission = ? "
           "AND test = ?",
-          submission->id, database.find_name(NameKind::test, test));
+          submission->id, id);
       builder.read(*submission, rows);
     }
   }
@@ -211,6 +223,15 @@ std::set<TestId> tests_with_exclusions(Cache& cache,
     }
   }
   return tests;
+}
+
+void load_all_details(Cache& cache, TestHistory& test) {
+  const Snapshot snapshot(cache.for_reading());
+  for (auto& series : test.series) {
+    for (auto& sample : series.samples)
+      sample.details =
+          std::make_shared<RunDetails>(load_details(cache, *sample.submission, sample.key));
+  }
 }
 
 }  // namespace overrun

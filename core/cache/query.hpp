@@ -3,7 +3,6 @@
 #include "cache/cache.hpp"
 #include "model/history.hpp"
 
-#include <functional>
 #include <set>
 
 namespace overrun {
@@ -29,7 +28,8 @@ struct ListedRun {
   std::string url;
 };
 /// By test name, then in the order of the attempts.
-std::vector<ListedRun> list_runs(Cache& cache, const StoredSubmission& submission);
+std::vector<ListedRun> list_runs(Cache& cache, const StoredSubmission& submission,
+                                 Status least = Status::passed);
 
 struct ListedLog {
   std::string test;
@@ -54,5 +54,8 @@ std::optional<ServerRun> load_server_run(Cache& cache, const RunKey& key);
 
 /// The tests that ran, in one of the submissions, with a filter that excludes something.
 std::set<TestId> tests_with_exclusions(Cache& cache, const std::vector<SubmissionPtr>& submissions);
+
+/// Sets `Sample::details` for all of a test's runs.
+void load_all_details(Cache& cache, TestHistory& test);
 
 }  // namespace overrun

@@ -43,9 +43,10 @@ SubmissionId save_submission(Database& database, const SubmissionRow& row) {
   return SubmissionId{database.last_id()};
 }
 
-std::vector<RunRow> load_runs(Database& database, SubmissionId submission) {
+std::vector<RunRow> load_runs(Database& database, SubmissionId submission, Status least) {
   std::vector<RunRow> runs;
-  for (auto rows = database.query("SELECT * FROM run WHERE submission = ?", submission);
+  for (auto rows = database.query("SELECT * FROM run WHERE submission = ? AND status >= ?",
+                                  submission, least);
        rows.next();) {
     auto& [key, run] = runs.emplace_back();
     std::optional<std::int64_t> duration;
@@ -62,13 +63,28 @@ std::vector<RunRow> load_runs(Database& database, SubmissionId submission) {
   return runs;
 }
 
-void save_run(Database& database, const RunKey& key, const Run& run) {
+void save_runs(Database& database, std::span<const KeyedRun> runs) {
+  // One statement for many rows spares SQLite opening and positioning its cursor for each.
+  constexpr std::size_t batch = 50;
+  constexpr auto sql_for = [](std::size_t count) {
+    return "REPLACE INTO run VALUES " + join(Names(count, "(?,?,?,?,?,?,?,?,?,?,?)"), ",");
+  };
+  static const auto for_one = sql_for(1);
+  static const auto for_batch = sql_for(batch);
   const auto word = [&](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(database.intern(NameKind::word, text));
   };
-  database.run("REPLACE INTO run VALUES (?,?,?,?,?,?,?,?,?,?,?)", key.submission, key.test,
-               key.occurrence, run.status, to_duration(run.seconds), word(run.detail),
-               word(run.labels), run.processors, run.limit, run.server_test, run.server_build);
+  while (!runs.empty()) {
+    const auto count = runs.size() >= batch ? batch : 1;
+    database.run_for_all(
+        (count == 1 ? for_one : for_batch).c_str(), runs.first(count), [&](const KeyedRun& keyed) {
+          const auto& [key, run] = keyed;
+          return std::tuple(key.submission, key.test, key.occurrence, run->status,
+                            to_duration(run->seconds), word(run->detail), word(run->labels),
+                            run->processors, run->limit, run->server_test, run->server_build);
+        });
+    runs = runs.subspan(count);
+  }
 }
 
 }  // namespace overrun

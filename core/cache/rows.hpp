@@ -4,6 +4,8 @@
 #include "model/history.hpp"
 
 // How the model's values map to rows. For the files of this folder only.
+#include <span>
+
 namespace overrun {
 
 std::optional<std::int64_t> to_duration(std::optional<double> seconds);
@@ -27,7 +29,9 @@ struct RunRow {
   RunKey key;
   Run run;  // without command and output
 };
-std::vector<RunRow> load_runs(Database& database, SubmissionId submission);
-void save_run(Database& database, const RunKey& key, const Run& run);
+std::vector<RunRow> load_runs(Database& database, SubmissionId submission,
+                              Status least = Status::passed);
+using KeyedRun = std::pair<RunKey, const Run*>;
+void save_runs(Database& database, std::span<const KeyedRun> runs);
 
 }  // namespace overrun

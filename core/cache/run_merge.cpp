@@ -53,6 +53,7 @@ class StoredRuns {
   /// Of the namesakes that `fits`, takes the one closest in time.
   template <typename Fits>
   const RunRow* claim(const Run& run, Fits fits) {
+    if (unclaimed_.empty()) return nullptr;
     const auto found = unclaimed_.find(comparable_name(run.test));
     if (found == unclaimed_.end()) return nullptr;
     auto& namesakes = found->second;
@@ -110,14 +111,15 @@ std::size_t merge_runs(Database& database, SubmissionId submission, const std::v
   for (const auto& row : stored.all())
     ++(row.run.retried ? counts[row.key.test].retries : counts[row.key.test].verdicts);
 
-  std::vector<std::pair<RunKey, const Run*>> added;
+  std::vector<KeyedRun> added;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const auto& run = runs[i];
     const auto* match = matches[i] != nullptr ? matches[i] : stored.claim(run, [&](const Run& old) {
       return !(options.ids_tell_runs_apart && old.server_test && run.server_test);
     });
     if (match != nullptr) {
-      save_run(database, match->key, merged(match->run, run));
+      const auto both = merged(match->run, run);
+      save_runs(database, std::array{KeyedRun{match->key, &both}});
       merge_output(database, match->key, run, options.read_cases);
       continue;
     }
@@ -127,10 +129,8 @@ std::size_t merge_runs(Database& database, SubmissionId submission, const std::v
                        &run);
   }
   std::ranges::sort(added);  // in key order the rows are appended, which fills the pages
-  for (const auto& [key, run] : added) {
-    save_run(database, key, *run);
-    merge_output(database, key, *run, options.read_cases);
-  }
+  save_runs(database, added);
+  for (const auto& [key, run] : added) merge_output(database, key, *run, options.read_cases);
   return added.size();
 }
 

@@ -69,10 +69,29 @@ CREATE TABLE saved_change(project TEXT NOT NULL, build TEXT NOT NULL, test TEXT 
   PRIMARY KEY(project, build, test, newest_run)) WITHOUT ROWID;
 )sql";
 
+constexpr const char* format_2 = R"sql(
+-- A link covers the failures that equal each of its first five columns that is not empty.
+CREATE TABLE issue_link(project TEXT NOT NULL, signature TEXT NOT NULL, site TEXT NOT NULL,
+  build TEXT NOT NULL, test TEXT NOT NULL, url TEXT NOT NULL, label TEXT NOT NULL,
+  note TEXT NOT NULL, PRIMARY KEY(project, signature, site, build, test)) WITHOUT ROWID;
+
+CREATE TABLE expected_build(project TEXT NOT NULL, site TEXT NOT NULL, build TEXT NOT NULL,
+  build_group TEXT NOT NULL, PRIMARY KEY(project, site, build)) WITHOUT ROWID;
+
+-- One variant of a stand-in kernel on one runner. Its times are seconds, and NULL unless verified.
+CREATE TABLE replay(started INTEGER NOT NULL, project TEXT NOT NULL, build TEXT NOT NULL,
+  test TEXT NOT NULL, test_case TEXT NOT NULL, runner TEXT NOT NULL, backend TEXT NOT NULL,
+  device TEXT NOT NULL, mode TEXT NOT NULL, toolchain TEXT NOT NULL, kernel TEXT NOT NULL,
+  sizes TEXT NOT NULL, cold INTEGER NOT NULL, variant TEXT NOT NULL, offset_type TEXT NOT NULL,
+  baseline INTEGER NOT NULL, verified INTEGER NOT NULL, seconds REAL, low REAL, high REAL,
+  samples INTEGER NOT NULL, bytes REAL NOT NULL, megahertz REAL, throttling TEXT NOT NULL,
+  note TEXT NOT NULL);
+)sql";
+
 }  // namespace
 
 std::span<const char* const> cache_migrations() {
-  static constexpr std::array steps{format_1};
+  static constexpr std::array steps{format_1, format_2};
   return steps;
 }
 

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 #include <memory>
 
 namespace overrun {
@@ -56,6 +57,18 @@ std::string from_utf16(std::string bytes, const char* flavour) {
   if (in_left > 0) throw Error("is damaged UTF-16 at byte {}", bytes.size() - in_left);
   text.resize(text.size() - out_left);
   return text;
+}
+
+constexpr std::size_t ascii_block = 32;
+
+/// Whether a whole block has neither a NUL nor a byte above 127, tested eight bytes at a time.
+bool is_plain_ascii(std::string_view block) {
+  if (block.size() < ascii_block) return false;
+  std::array<std::uint64_t, ascii_block / 8> words{};
+  std::memcpy(words.data(), block.data(), ascii_block);
+  std::uint64_t high_bits = 0;
+  for (const auto word : words) high_bits |= word | (word - 0x0101010101010101);
+  return (high_bits & 0x8080808080808080) == 0;
 }
 
 void unify_line_ends(std::string& text) {
@@ -125,6 +138,10 @@ std::string repair_utf8(std::string bytes) {
   std::string repaired;
   std::size_t copied = 0;
   for (std::size_t at = 0; at < bytes.size();) {
+    if (is_plain_ascii(std::string_view(bytes).substr(at, ascii_block))) {
+      at += ascii_block;
+      continue;
+    }
     const auto byte = static_cast<unsigned char>(bytes[at]);
     if (const auto length =
             byte > 0 && byte < 0x80 ? 1 : character_length(std::string_view(bytes).substr(at))) {
@@ -148,8 +165,8 @@ std::string decode_file(std::string bytes) {
   return repair_utf8(std::move(bytes));
 }
 
-std::string clean_output(std::string_view raw) {
-  auto text = repair_utf8(std::string(raw));
+std::string clean_output(std::string raw) {
+  auto text = repair_utf8(std::move(raw));
   unify_line_ends(text);
   if (contains(text, "[NON-")) text = replace_all(text, "[NON-XML-CHAR-0x1B]", "\x1b");
   if (contains(text, "\x1b")) {

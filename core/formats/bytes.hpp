@@ -18,7 +18,7 @@ std::string repair_utf8(std::string bytes);
 /// A file's text, whether it was gzipped or saved with a BOM, in UTF-16 or with CRLF.
 std::string decode_file(std::string bytes);
 /// A program's output without colour codes, CTest's escapes or MPI rank tags.
-std::string clean_output(std::string_view raw);
+std::string clean_output(std::string raw);
 
 /// Seconds as tools write them: `1e-05`, `0.`, `1,234.5`, `0,160`, `0.04s`. Empty if unknown.
 std::optional<double> parse_seconds(std::string_view text);

@@ -1,8 +1,8 @@
 #include "formats/cdash.hpp"
+#include "formats/cdash_fields.hpp"
 
 #include "formats/readers.hpp"
 #include "model/error.hpp"
-#include "model/input_limits.hpp"
 
 #include <algorithm>
 #include <map>
@@ -10,86 +10,6 @@
 
 namespace overrun::cdash {
 namespace {
-
-/// Places instants on testing days by the one day boundary that each reply gives.
-class Calendar {
- public:
-  explicit Calendar(const Json& reply)
-      : day(parse_day(reply["date"].text())),
-        day_start(instant_from_epoch(reply["unixtimestamp"].number().value_or(0))),
-        local_day_start_(parse_time(reply["startdate"].text(), "%A, %B %d %Y %T")) {}
-
-  Day testing_day(Instant instant) const {
-    if (!day || !day_start) return day_of(instant);
-    return *day + std::chrono::floor<Days>(instant - *day_start);
-  }
-
-  Instant read(const std::string& text) const {
-    if (const auto instant = parse_instant(text)) return *instant;
-    // The zone's name is ambiguous, but the reply shows its own day start in both forms.
-    const auto local = parse_instant(text.substr(0, 19));
-    if (!local || !day_start || !local_day_start_) {
-      throw Error("holds a build start time that cannot be read: '{}'", shortened(text, 60));
-    }
-    return *local - (*local_day_start_ - *day_start);
-  }
-
-  std::optional<Day> day;
-  std::optional<Instant> day_start;
-
- private:
-  std::optional<Instant> local_day_start_;
-};
-
-std::optional<std::int64_t> number_after(std::string_view link, std::string_view label) {
-  const auto at = link.find(label);
-  if (at == std::string_view::npos) return std::nullopt;
-  link.remove_prefix(at + label.size());
-  return parse_integer(link.substr(0, link.find_first_not_of("0123456789")));
-}
-
-/// The id in `test/7`, `tests/7` or `testDetails.php?test=7&build=9`, and likewise for builds.
-std::optional<std::int64_t> id_in(std::string_view link, std::string_view parameter) {
-  if (const auto id = number_after(link, parameter)) return id;
-  return parse_integer(link.substr(link.rfind('/') + 1));
-}
-
-std::string run_link(std::string_view link, const std::string& base) {
-  if (base.empty()) return "";
-  if (contains(link, "test=")) return base + "/testDetails.php?test={test}&build={build}";
-  return base + (contains(link, "tests/") ? "/tests/{test}" : "/test/{test}");
-}
-
-std::string build_link(std::int64_t id, const std::string& base) {
-  return base.empty() ? "" : fmt::format("{}/buildSummary.php?buildid={}", base, id);
-}
-
-Run run_of(const Json& row, std::string name) {
-  Run run{.test = std::move(name), .detail = std::string(trim(row["details"].text()))};
-  const auto status = lower(row["status"].text());
-  if (run.test.empty()) throw Error("holds a test row without a name");
-  if (status == "failed") {
-    run.status = contains(run.detail, "Timeout") ? Status::timeout : Status::failed;
-  } else if (status == "not run" || status == "notrun") {
-    run.status = Status::skipped;
-  } else if (status != "passed") {
-    throw Error("gives test {} the unknown status '{}'", shortened(run.test, 200),
-                shortened(status, 40));
-  }
-  run.labels = row["labels"].text();
-  return run;
-}
-
-Extent extent_of(const Json& filters) {
-  auto extent = Extent::complete;
-  for (const auto& filter : filters.items()) {
-    // An unfiltered reply echoes one filter with no value.
-    if (!filter["value"].text().empty())
-      extent = std::min(extent, extent_under_filter(filter["field"].text()));
-    extent = std::min(extent, extent_of(filter["filters"]));
-  }
-  return extent;
-}
 
 BuildState state_of(const Json& build) {
   if (build["configure"]["error"].flag()) return BuildState::configure_failed;
@@ -172,45 +92,6 @@ Index read_index(const Json& reply, const std::string& base) {
   return index;
 }
 
-std::vector<BuildRows> read_test_rows(const Json& reply, const std::string& base) {
-  const Calendar calendar(reply);
-  const auto filters = reply["filterdata"];
-  // A row limit keeps the first rows, which are sorted by status.
-  const auto extent = filters["limit"].flag() ? Extent::by_outcome : extent_of(filters["filters"]);
-  std::vector<BuildRows> builds;
-  std::map<std::string, std::size_t> positions;
-  for (const auto& row : reply["builds"].items()) {
-    const auto id = id_in(row["buildSummaryLink"].text(), "buildid=");
-    const auto link = row["testDetailsLink"].text();
-    const auto key = fmt::format("{} {} {} {}", id.value_or(0), row["site"].text(),
-                                 row["buildName"].text(), row["buildstarttime"].text());
-    const auto [position, is_new] = positions.try_emplace(key, builds.size());
-    if (is_new) {
-      auto& submission = builds.emplace_back(BuildRows{.id = id.value_or(0)}).submission;
-      submission.project = reply["projectname"].text();
-      submission.site = row["site"].text();
-      submission.build = row["buildName"].text();
-      submission.group = row["group"].text();
-      submission.started = calendar.read(row["buildstarttime"].text());
-      submission.day = calendar.testing_day(submission.started);
-      submission.origin = Origin::cdash_rows;
-      submission.extent = extent;
-      if (id) submission.url = build_link(*id, base);
-      submission.run_link = run_link(link, base);
-    }
-    auto run = run_of(row, row["testname"].text());
-    if (const auto seconds = row["time"].number();
-        run.status != Status::skipped && seconds >= 0 && seconds <= input_limits::seconds) {
-      run.seconds = seconds;
-    }
-    if (const auto count = row["nprocs"].integer()) run.processors = static_cast<int>(*count);
-    run.server_test = id_in(link, "test=");
-    run.server_build = id;
-    builds[position->second].submission.runs.push_back(std::move(run));
-  }
-  return builds;
-}
-
 Run read_output(const Json& test, std::string_view measurements_field) {
   Run run{.command = test["command"].text()};
   if (test["output"]) run.output = test["output"].text();
@@ -226,11 +107,11 @@ std::optional<BuildRows> read_test_details(const Json& reply) {
   const auto test = reply["test"];
   if (!test["test"]) return std::nullopt;
   BuildRows rows{.id = test["buildid"].integer().value_or(0)};
-  auto run = run_of(test, test["test"].text());
-  auto details = read_output(test, "measurements");
-  run.command = std::move(details.command);
-  run.output = std::move(details.output);
-  run.processors = details.processors;
+  auto run = read_output(test, "measurements");
+  run.test = test["test"].text();
+  run.detail = trim(test["details"].text());
+  run.status = status_of(run.test, test["status"].text(), run.detail);
+  run.labels = test["labels"].text();
   auto& submission = rows.submission;
   submission.project = reply["projectname"].text();
   submission.site = test["site"].text();

@@ -64,13 +64,13 @@ std::optional<Instant> epoch_in(const pugi::xml_node& testing, const char* eleme
 }
 
 /// A stamp is `YYYYMMDD-HHMM-Group`. For a nightly build it holds the start of the testing day.
-void date_submission(Submission& submission, const pugi::xml_node& testing) {
+void date_submission(Submission& submission, const pugi::xml_node& testing, const char* start) {
   constexpr std::size_t time_length = std::string_view("YYYYMMDD-HHMM-").size();
   const auto stamped =
       parse_time(replace_all(submission.stamp, "-", "").substr(0, 12), "%4Y%2m%2d%2H%2M");
   if (stamped && submission.stamp.size() > time_length)
     submission.group = submission.stamp.substr(time_length);
-  auto started = epoch_in(testing, "StartTestTime");
+  auto started = epoch_in(testing, start);
   if (!started) started = stamped;
   if (!started) return;
   submission.origin = Origin::ctest_file;
@@ -99,8 +99,31 @@ MaybeReading read_ctest_xml(const pugi::xml_node& root) {
   // Some projects put the commit, not a pull request's number, into ChangeId.
   if (!all_digits(submission.pull_request))
     submission.revision = std::exchange(submission.pull_request, "");
-  date_submission(submission, testing);
+  date_submission(submission, testing, "StartTestTime");
   for (const auto& test : testing.children("Test")) submission.runs.push_back(run_of(test));
+  return reading_of(std::move(submission));
+}
+
+MaybeReading read_ctest_update(const pugi::xml_node& root) {
+  const auto text = [](const pugi::xml_node& node, const char* name) {
+    return std::string(trim(node.child_value(name)));
+  };
+  Submission submission;
+  submission.site = text(root, "Site");
+  submission.build = text(root, "BuildName");
+  submission.stamp = text(root, "BuildStamp");
+  submission.revision = text(root, "Revision");
+  submission.extent = Extent::none;
+  date_submission(submission, root, "StartTime");
+  if (std::string_view(root.name()) != "Update" || submission.origin != Origin::ctest_file ||
+      submission.revision.empty())
+    return std::nullopt;
+  for (const auto& directory : root.children("Directory")) {
+    for (const auto& file : directory.children("Updated")) {
+      if (const auto id = text(file, "Revision"); !id.empty() && id != "Unknown")
+        submission.commits.push_back({id, text(file, "Author"), one_line(text(file, "Log"))});
+    }
+  }
   return reading_of(std::move(submission));
 }
 

@@ -66,7 +66,7 @@ std::string last_error_line(std::string_view console) {
     const auto line = take_line(console);
     if (error.find(line)) last = line;
   }
-  return shortened(one_line(clean_output(last)), 300);
+  return shortened(one_line(clean_output(std::string(last))), 300);
 }
 
 }  // namespace overrun::jenkins

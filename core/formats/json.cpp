@@ -55,6 +55,19 @@ std::string Json::text() const {
   return "";
 }
 
+std::string_view Json::view() const {
+  return JsonAccess::get<std::string_view>(*this).value_or("");
+}
+
+void Json::pick(std::span<const std::string_view> keys, std::span<Json> values) const {
+  const auto object = JsonAccess::get<simdjson::dom::object>(*this);
+  if (!object) return;
+  for (const auto [key, value] : *object) {
+    if (const auto found = std::ranges::find(keys, key); found != keys.end())
+      values[static_cast<std::size_t>(found - keys.begin())] = JsonAccess::wrap(value);
+  }
+}
+
 std::optional<double> Json::number() const {
   if (const auto text = JsonAccess::get<std::string_view>(*this)) {
     if (const auto whole = parse_integer(*text)) return static_cast<double>(*whole);
@@ -73,20 +86,26 @@ bool Json::flag() const {
   return JsonAccess::get<bool>(*this).value_or(number().value_or(0) != 0);
 }
 
-struct JsonDocument::Parser : simdjson::dom::parser {};
+struct JsonDocument::Parser {
+  simdjson::dom::parser dom;
+  simdjson::error_code error = simdjson::SUCCESS;
+};
+
+bool JsonDocument::reparse(std::string_view text) {
+  auto& [dom, error] = *parser_;
+  Element root;
+  error = dom.parse(text.data(), text.size()).get(root);
+  if (error == simdjson::UTF8_ERROR) error = dom.parse(repair_utf8(std::string(text))).get(root);
+  root_ = error == simdjson::SUCCESS ? JsonAccess::wrap(root) : Json();
+  return error == simdjson::SUCCESS;
+}
 
 JsonDocument::JsonDocument(std::string_view text) : parser_(std::make_unique<Parser>()) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   text = trim(text);
   if (text.empty()) throw Error("is empty");
-  Element root;
-  auto error = parser_->parse(text.data(), text.size()).get(root);
-  if (error == simdjson::UTF8_ERROR)
-    error = parser_->parse(repair_utf8(std::string(text))).get(root);
-  if (error == simdjson::SUCCESS) {
-    root_ = JsonAccess::wrap(root);
-    return;
-  }
+  if (reparse(text)) return;
+  const auto error = parser_->error;
   if (looks_like_html(text)) throw Error("is an HTML page, not JSON");
   if (const auto key = trim(text.substr(1)); key.starts_with("u'") || key.starts_with('\''))
     throw Error("is a Python literal, not JSON");

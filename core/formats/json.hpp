@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,10 @@ class Json {
   std::vector<Json> items() const;
   /// A string, or a number or boolean spelt out; otherwise empty.
   std::string text() const;
+  /// A string's own bytes; empty for any other value.
+  std::string_view view() const;
+  /// The fields of several keys, in one pass.
+  void pick(std::span<const std::string_view> keys, std::span<Json> values) const;
   /// A number, or a string that holds one.
   std::optional<double> number() const;
   std::optional<std::int64_t> integer() const;
@@ -44,6 +49,8 @@ class JsonDocument {
   JsonDocument(const JsonDocument&) = delete;
   JsonDocument& operator=(const JsonDocument&) = delete;
 
+  /// Takes another text, in the memory of the last. False, and then empty, if that is not JSON.
+  bool reparse(std::string_view text);
   Json root() const { return root_; }
 
  private:

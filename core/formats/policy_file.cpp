@@ -9,10 +9,15 @@ namespace {
 
 constexpr double shortest_limit = 0.001;
 
+Facets read_facets(TomlTable& rule) {
+  Facets facets;
+  auto table = rule.table("facets");
+  for (const auto& name : table.keys()) table.read(name, facets[name]);
+  return facets;
+}
+
 BuildRule read_build_rule(TomlTable& table) {
-  BuildRule rule{.match = table.required_text("match")};
-  auto facets = table.table("facets");
-  for (const auto& name : facets.keys()) facets.read(name, rule.facets[name]);
+  BuildRule rule{table.required_text("match"), read_facets(table)};
   bool keep = false;
   table.read("keep_all_cases", keep);
   if (table.has("keep_all_cases")) rule.keep_all_cases = keep;
@@ -62,6 +67,10 @@ void read_into(Policy& policy, TomlTable file) {
   keep.refuse_other_keys();
 
   for (auto& table : file.tables("build")) policy.builds.push_back(read_build_rule(table));
+  for (auto& table : file.tables("site")) {
+    policy.sites.push_back({table.required_text("match"), read_facets(table)});
+    table.refuse_other_keys();
+  }
   for (auto& table : file.tables("test")) policy.tests.push_back(read_test_rule(table));
   file.refuse_other_keys();
 }

@@ -14,6 +14,7 @@ namespace overrun {
 using MaybeReading = std::optional<Reading>;
 
 MaybeReading read_ctest_xml(const pugi::xml_node& root);
+MaybeReading read_ctest_update(const pugi::xml_node& root);
 MaybeReading read_junit(const pugi::xml_node& root);
 
 MaybeReading read_cdash_reply(const Json& root);

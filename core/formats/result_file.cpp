@@ -27,12 +27,13 @@ MaybeReading read_xml(std::string_view text) {
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
   const std::string root = document.document_element().name();
   if (!result) {
-    if (!root.empty() && root != "Site" && !root.starts_with("testsuite")) return std::nullopt;
+    if (!root.empty() && root != "Site" && root != "Update" && !root.starts_with("testsuite"))
+      return std::nullopt;
     const auto before = text.substr(0, static_cast<std::size_t>(result.offset));
     throw Error("is XML that is cut off or damaged at line {} ({})",
                 std::ranges::count(before, '\n') + 1, result.description());
   }
-  return first_of({read_ctest_xml, read_junit}, document.document_element());
+  return first_of({read_ctest_xml, read_ctest_update, read_junit}, document.document_element());
 }
 
 /// Removes the time stamps that CI systems put before each line, and returns the first.
@@ -51,7 +52,7 @@ std::optional<Instant> take_time_stamps(std::string& text) {
 }
 
 MaybeReading read_log(std::string_view raw) {
-  auto text = clean_output(raw);
+  auto text = clean_output(std::string(raw));
   const auto started = take_time_stamps(text);
   auto reading =
       first_of({read_last_test_log, read_ctest_console, read_scram_log, read_gtest_console}, text);

@@ -1,42 +1,17 @@
 #include "formats/sample_description.hpp"
 
+#include "formats/sample_values.hpp"
 #include "formats/test_xml_writer.hpp"
-#include "formats/toml_table.hpp"
 #include "model/case_name.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <random>
 
 namespace overrun {
 namespace {
 
-double number(TomlTable& table, std::string_view key, double otherwise) {
-  table.read(key, otherwise, 0, 1e6);
-  return otherwise;
-}
-
-std::string text(TomlTable& table, std::string_view key, std::string otherwise = "") {
-  table.read(key, otherwise);
-  return otherwise;
-}
-
-Day day(TomlTable& table, std::string_view key) {
-  const auto parsed = parse_day(table.required_text(key));
-  if (!parsed) table.fail(key, "must be a date");
-  return *parsed;
-}
-
-/// A factor within 1 ± `reach` that depends on `seed` alone, so that filler never shifts when the
-/// description grows.
-double jitter(const std::string& seed, double reach) {
-  std::seed_seq sequence(seed.begin(), seed.end());
-  std::array<std::uint32_t, 2> draws{};
-  sequence.generate(draws.begin(), draws.end());
-  return 1 + reach * ((draws[0] + static_cast<double>(draws[1])) / 4294967296.0 - 1);
-}
+using namespace sample_values;
 
 class Reconstruction {
  public:

@@ -3,6 +3,7 @@
 #include "model/error.hpp"
 #include "model/input_limits.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -95,6 +96,23 @@ void write_file(const Path& path, std::string_view content) {
     throw Error("cannot write {}: {}", path.string(), last_error());
   }
   StagedFile(path, content).commit();
+}
+
+RandomAccessFile::RandomAccessFile(const Path& path)
+    : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) throw Error("cannot be read: {}", last_error());
+}
+
+RandomAccessFile::~RandomAccessFile() {
+  close(descriptor_);
+}
+
+std::string RandomAccessFile::read(std::size_t offset, std::size_t size) const {
+  std::string bytes(size, '\0');
+  const auto count = pread(descriptor_, bytes.data(), size, static_cast<off_t>(offset));
+  if (count < 0) throw Error("cannot be read: {}", last_error());
+  bytes.resize(static_cast<std::size_t>(count));
+  return bytes;
 }
 
 }  // namespace overrun

@@ -14,6 +14,21 @@ std::string read_bytes(const Path& path, std::size_t most_bytes);
 /// A policy or build file. Errors name the path.
 std::string read_settings_file(const Path& path);
 
+/// A regular file, read in pieces by any number of threads.
+class RandomAccessFile {
+ public:
+  explicit RandomAccessFile(const Path& path);
+  ~RandomAccessFile();
+  RandomAccessFile(const RandomAccessFile&) = delete;
+  RandomAccessFile& operator=(const RandomAccessFile&) = delete;
+
+  /// Fewer bytes at the end. Throws as `read_bytes` does.
+  std::string read(std::size_t offset, std::size_t size) const;
+
+ private:
+  int descriptor_;
+};
+
 /// New content, written and flushed beside its target. `commit` renames it into place; without
 /// that call the target is never touched.
 class StagedFile {

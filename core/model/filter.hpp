@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/selector.hpp"
 #include "model/text.hpp"
 #include "model/time.hpp"
 
@@ -14,6 +15,7 @@ struct Filter {
   std::string status;
   std::optional<Day> from;
   std::optional<Day> to;
+  Selector facets;
 
   bool has_build(std::string_view name) const { return selects(build, name); }
   bool has_site(std::string_view name) const { return selects(site, name); }

@@ -3,6 +3,7 @@
 #include "model/submission.hpp"
 
 #include <memory>
+#include <set>
 
 namespace overrun {
 
@@ -67,6 +68,8 @@ struct History {
   DayRange days{};
   std::vector<SubmissionPtr> submissions;  // oldest first
   std::vector<TestHistory> tests;          // by name
+  /// If there are any, these tests alone measure the speed of the machines.
+  std::set<TestId> references;
 };
 
 }  // namespace overrun

@@ -16,6 +16,14 @@ BuildRule Policy::for_build(std::string_view build) const {
   return merged;
 }
 
+Facets Policy::facets_of(std::string_view build, std::string_view site) const {
+  auto facets = for_build(build).facets;
+  for (auto rule = sites.rbegin(); rule != sites.rend(); ++rule) {
+    if (glob_matches(rule->match, site)) facets.insert(rule->facets.begin(), rule->facets.end());
+  }
+  return facets;
+}
+
 TestRule Policy::for_test(std::string_view build, std::string_view test) const {
   TestRule merged;
   for (const auto& rule : tests) {

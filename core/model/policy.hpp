@@ -15,6 +15,12 @@ struct BuildRule {
   std::string cmake_condition;
 };
 
+/// Facets of the sites whose name matches, such as their GPU.
+struct SiteRule {
+  std::string match;
+  Facets facets;
+};
+
 /// Settings for the tests whose name matches, in the builds that match.
 struct TestRule {
   std::string match;
@@ -46,10 +52,13 @@ struct Policy {
   int keep_until_timeouts = 0;
 
   std::vector<BuildRule> builds;
+  std::vector<SiteRule> sites;
   std::vector<TestRule> tests;
 
   /// All matching rules as one, with the facets that the name gives.
   BuildRule for_build(std::string_view build) const;
+  /// The build's facets, and the site's where the build has no such.
+  Facets facets_of(std::string_view build, std::string_view site) const;
   TestRule for_test(std::string_view build, std::string_view test) const;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,10 @@ namespace overrun {
 using Names = std::vector<std::string>;
 
 inline bool contains(std::string_view text, std::string_view part) {
+  // In a long text, memmem skips ahead where find stops at each first letter.
+  constexpr std::size_t long_text = 256;
+  if (text.size() > long_text)
+    return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
   return text.find(part) != std::string_view::npos;
 }
 inline bool is_digit(char c) {

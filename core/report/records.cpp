@@ -73,10 +73,12 @@ Record case_record(const SubmissionHeader& submission, const std::string& test,
           {"truncated", truncated}};
 }
 
-Record build_record(const SubmissionHeader& submission, const std::vector<Commit>& commits) {
+Record build_record(const SubmissionHeader& submission, const Facets& facets,
+                    const std::vector<Commit>& commits) {
   std::vector<Record> listed;
   for (const auto& commit : commits)
     listed.push_back({{"id", commit.id}, {"author", commit.author}, {"message", commit.message}});
+  Record named_facets(facets.begin(), facets.end());
   const bool arrived = submission.started != Instant{};
   return {{"project", submission.project},
           {"site", submission.site},
@@ -91,17 +93,18 @@ Record build_record(const SubmissionHeader& submission, const std::vector<Commit
           {"pull_request", known(submission.pull_request)},
           {"note", known(submission.note)},
           {"url", known(submission.url)},
+          {"facets", named_facets},
           {"commits", listed}};
 }
 
-Record build_record(const MissingBuild& missing) {
+Record build_record(const MissingBuild& missing, const Facets& facets) {
   return build_record({.project = missing.project,
                        .site = missing.site,
                        .build = missing.build,
                        .group = missing.group,
                        .day = missing.day,
                        .extent = Extent::none},
-                      {});
+                      facets, {});
 }
 
 Record risk_record(const Risk& risk) {

@@ -14,8 +14,9 @@ namespace overrun {
 Record run_record(const SubmissionHeader& submission, const Run& run, const std::string& url);
 Record case_record(const SubmissionHeader& submission, const std::string& test,
                    const CaseResult& result, bool truncated);
-Record build_record(const SubmissionHeader& submission, const std::vector<Commit>& commits);
-Record build_record(const MissingBuild& missing);
+Record build_record(const SubmissionHeader& submission, const Facets& facets,
+                    const std::vector<Commit>& commits);
+Record build_record(const MissingBuild& missing, const Facets& facets);
 Record risk_record(const Risk& risk);
 Record advice_record(const Advice& advice);
 std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid);

@@ -1,4 +1,5 @@
 #include "report/row_writer.hpp"
+#include "model/csv.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -50,14 +51,9 @@ std::string plain_text(const Value& value) {
 }
 
 std::string csv_cell(const Value& value) {
-  auto text = plain_text(value);
-  const bool is_text =
-      std::holds_alternative<std::string>(value.data) || std::holds_alternative<Names>(value.data);
-  // A spreadsheet would run such a cell as a formula.
-  if (is_text && text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  return text.find_first_of(",\"\r\n") == std::string::npos
-             ? text
-             : '"' + replace_all(text, "\"", "\"\"") + '"';
+  const bool is_number = std::holds_alternative<double>(value.data) ||
+                         std::holds_alternative<std::int64_t>(value.data);
+  return is_number ? plain_text(value) : csv_text_cell(plain_text(value));
 }
 
 std::string table_cell(const Value& value) {

@@ -1,4 +1,5 @@
 #include "sources/local_files.hpp"
+#include "formats/cdash_rows.hpp"
 
 #include "cache/query.hpp"
 #include "cache/store.hpp"
@@ -8,6 +9,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <future>
 #include <numeric>
 
 namespace overrun {
@@ -100,6 +102,7 @@ class Importer {
       observer_.progress({"Importing files", i, candidates.size()});
       import_file(candidates[i]);
     }
+    finish_storing();
     if (passed_over_ > 0)
       report_.notes.push_back(
           fmt::format("Passed over {} without test results.", counted(passed_over_, "file")));
@@ -111,9 +114,42 @@ class Importer {
   }
 
  private:
+  /// Stores on a second thread, one submission behind. False if the file is not of this kind.
+  bool import_large_query(const Path& path) {
+    constexpr std::size_t large = 512 << 10;
+    std::error_code not_regular;
+    const auto size = fs::file_size(path, not_regular);
+    if (not_regular || size < large) return false;
+    const RandomAccessFile file(path);
+    return cdash::stream_test_rows(
+        [&](std::size_t offset, std::size_t count) { return file.read(offset, count); }, size,
+        [&](Submission submission) {
+          observer_.throw_if_cancelled();
+          complete(submission, path, 0, false);
+          report_.runs += submission.runs.size();
+          finish_storing();
+          storing_ = std::async(std::launch::async, [this, whole = std::move(submission)] {
+            return store(cache_, whole).new_runs;
+          });
+        });
+  }
+
+  void finish_storing() {
+    try {
+      if (storing_.valid()) report_.new_runs += storing_.get();
+    } catch (const Error& error) {
+      throw std::runtime_error(error.what());  // no fault of the file, so it ends the import
+    }
+  }
+
   void import_file(const Candidate& file) {
     Reading reading;
     try {
+      if (import_large_query(file.path)) {
+        ++report_.files;
+        return observer_.stored();
+      }
+      finish_storing();
       reading = read_results(read_bytes(file.path, input_limits::file_bytes));
     } catch (const Error& error) {
       const bool is_bystander = !file.named && dynamic_cast<const NotResults*>(&error) != nullptr &&
@@ -258,6 +294,7 @@ class Importer {
   std::vector<std::pair<Submission, Path>> siblings_;
   std::size_t remembered_runs_ = 0;
   std::set<Day> recalled_;
+  std::future<std::size_t> storing_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "workspace/findings.hpp"
+#include "workspace/tests_at_risk.hpp"
 
 #include "cache/records.hpp"
 
@@ -7,20 +8,23 @@
 namespace overrun {
 namespace {
 
-bool selects(const Filter& filter, const Risk& risk) {
+bool selects(Workspace& workspace, const Filter& filter, const Risk& risk) {
   const auto& site = risk.worst();
-  return filter.has_build(risk.build) && filter.has_test(risk.test) &&
-         std::ranges::any_of(
-             risk.sites, [&](const Standing& s) { return filter.has_site(s.series->site()); }) &&
+  return filter.has_test(risk.test) &&
+         std::ranges::any_of(risk.sites,
+                             [&](const Standing& s) {
+                               return workspace.selects(filter, risk.build, s.series->site());
+                             }) &&
          (filter.has_status(name_of(risk.level())) ||
           filter.has_status(name_of(site.series->samples.back().status)));
 }
 
-void note_quiet_builds(const History& history, const Filter& filter, Names& notes) {
+void note_quiet_builds(Workspace& workspace, const History& history, const Filter& filter,
+                       Names& notes) {
   std::map<std::string, std::set<Day>> nights;
   std::set<Day> all;
   for (const auto& submission : history.submissions) {
-    if (!filter.has_build(submission->build)) continue;
+    if (!workspace.selects(filter, submission->build, submission->site)) continue;
     auto& own = nights[submission->build];
     if (submission->extent != Extent::none) own.insert(*all.insert(submission->day).first);
   }
@@ -43,8 +47,10 @@ const Survey& Findings::survey_of(const Risk& risk) const {
 }
 
 Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,
-                   const Filter& filter, std::optional<double> limit, const Observer& observer) {
-  auto history = workspace.history(project, days);
+                   const Filter& filter, std::optional<double> limit, const Observer& observer,
+                   Tests tests) {
+  auto history = workspace.history(project, days, Names{});
+  history.references = reference_tests(workspace, history.submissions);
   const auto& rules = workspace.policy().tests;
   const auto filtered = tests_with_exclusions(workspace.cache(), history.submissions);
   const SurveyOptions options{
@@ -56,23 +62,38 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
                });
       },
       [&](TestHistory& test) { workspace.load_details(test); }};
+  if (tests == Tests::at_risk && !history.references.empty()) {
+    auto part = history;
+    load_tests_at_risk(workspace, part, limit, filtered);
+    auto result = survey(std::move(part), workspace.policy(), options, observer);
+    // Where a test is one case, its twin is another test, which may not have been read.
+    const auto needs_twin = [](const Advice& advice) {
+      return advice.is_listed() && split_case_name(advice.only_case).instantiated;
+    };
+    if (std::ranges::none_of(result.advice, [&](const auto& test) {
+          return std::ranges::any_of(test.second, needs_twin);
+        }))
+      return result;
+  }
+  history.tests = workspace.load_tests(history.submissions, std::nullopt);
   return survey(std::move(history), workspace.policy(), options, observer);
 }
 
 Findings find(Workspace& workspace, const Filter& filter, std::optional<double> limit,
-              const Observer& observer) {
+              const Observer& observer, Tests tests) {
   Findings findings;
   for (const auto& project : workspace.projects(filter)) {
     const auto days = workspace.window(project, filter);
-    findings.surveys.push_back(survey_days(workspace, project.name, days, filter, limit, observer));
+    findings.surveys.push_back(
+        survey_days(workspace, project.name, days, filter, limit, observer, tests));
     std::ranges::move(list_missing(workspace.cache(), project.name, days),
                       std::back_inserter(findings.missing));
   }
   for (const auto& survey : findings.surveys) {
     findings.builds.merge(describe_builds(survey.history, workspace.policy()));
-    note_quiet_builds(survey.history, filter, findings.notes);
+    note_quiet_builds(workspace, survey.history, filter, findings.notes);
     for (const auto& risk : survey.risks) {
-      if (selects(filter, risk)) findings.risks.push_back(&risk);
+      if (selects(workspace, filter, risk)) findings.risks.push_back(&risk);
     }
   }
   std::ranges::sort(findings.risks,

@@ -4,6 +4,8 @@
 #include "patch/patch.hpp"
 #include "workspace/workspace.hpp"
 
+#include <algorithm>
+
 namespace overrun {
 
 /// The answer to "what times out, and what should be done?". It never changes once it is made.
@@ -18,21 +20,30 @@ struct Findings {
 
   Findings() = default;
   Findings(Findings&&) = default;
+  Findings& operator=(Findings&&) = default;
 
   const Survey& survey_of(const Risk& risk) const;
+  bool left_tests_unread() const {
+    return std::ranges::any_of(surveys,
+                               [](const Survey& s) { return !s.history.references.empty(); });
+  }
   const Advice* advice_for(const Risk& risk) const {
     return survey_of(risk).find_advice(risk.test, risk.build);
   }
 };
 
+/// In a large project, `at_risk` leaves tests that are far from their limit unread. The advice is
+/// the same either way.
+enum class Tests { at_risk, all };
+
 /// `limit` overrides every test's time limit.
 Findings find(Workspace& workspace, const Filter& filter, std::optional<double> limit,
-              const Observer& observer = {});
+              const Observer& observer = {}, Tests tests = Tests::at_risk);
 
 /// One project's survey over some days.
 Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,
-                   const Filter& filter, std::optional<double> limit,
-                   const Observer& observer = {});
+                   const Filter& filter, std::optional<double> limit, const Observer& observer = {},
+                   Tests tests = Tests::at_risk);
 
 /// A request for the advised changes. With `remedy`, for that one wherever it is on offer.
 PatchRequest patch_request(const Findings& findings, std::string style, std::optional<Path> source,

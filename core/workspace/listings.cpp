@@ -1,10 +1,13 @@
 #include "workspace/listings.hpp"
+#include "cache/scans.hpp"
 
 #include "cache/outputs.hpp"
 #include "formats/bytes.hpp"
 #include "report/records.hpp"
 
 #include <utility>
+
+#include <algorithm>
 
 namespace overrun {
 namespace {
@@ -14,8 +17,7 @@ void each_submission(Workspace& workspace, const Filter& filter, Visit visit) {
   for (const auto& project : workspace.projects(filter)) {
     for (const auto& submission :
          list_submissions(workspace.cache(), project.name, filter.days())) {
-      if (filter.has_build(submission->build) && filter.has_site(submission->site))
-        visit(*submission);
+      if (workspace.selects(filter, submission->build, submission->site)) visit(*submission);
     }
   }
 }
@@ -52,23 +54,31 @@ void each_build(Workspace& workspace, const Filter& filter, const RecordSink& si
     auto& previous = revisions[{submission.build, submission.site}];
     const bool is_new = std::exchange(previous, submission.revision) != submission.revision;
     if (!filter.has_status(name_of(submission.state))) return;
-    sink(build_record(submission, is_new ? list_commits(workspace.cache(), submission.project,
-                                                        submission.revision)
-                                         : std::vector<Commit>()));
+    sink(build_record(submission, workspace.policy().facets_of(submission.build, submission.site),
+                      is_new
+                          ? list_commits(workspace.cache(), submission.project, submission.revision)
+                          : std::vector<Commit>()));
   });
   for (const auto& project : workspace.projects(filter)) {
     for (const auto& missing : list_missing(workspace.cache(), project.name, filter.days())) {
-      if (filter.has_build(missing.build) && filter.has_site(missing.site) &&
-          filter.has_status("missing"))
-        sink(build_record(missing));
+      if (workspace.selects(filter, missing.build, missing.site) && filter.has_status("missing"))
+        sink(build_record(missing, workspace.policy().facets_of(missing.build, missing.site)));
     }
   }
 }
 
-RunView view_run(Workspace& workspace, const StoredSubmission& submission, const RunKey& key) {
-  RunView view{load_details(workspace.cache(), submission, key),
-               load_output(workspace.cache(), key)};
-  if (view.output) view.output = clean_output(*view.output);
+bool has_test(Workspace& workspace, const Filter& filter) {
+  return filter.test.empty() ||
+         std::ranges::any_of(list_test_names(workspace.cache()),
+                             [&](const auto& test) { return filter.has_test(test.second); });
+}
+
+RunView view_run(Workspace& workspace, const StoredSubmission& submission, const RunKey& key,
+                 bool failed) {
+  RunView view{load_details(workspace.cache(), submission, key)};
+  if (auto raw = load_output(workspace.cache(), key))
+    view.output = std::make_shared<OutputText>(clean_output(std::move(*raw)));
+  if (view.output && failed) view.trouble = view.output->trouble(view.details.log);
   view.can_fetch = !view.output && load_server_run(workspace.cache(), key);
   return view;
 }

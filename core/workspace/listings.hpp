@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/row_writer.hpp"
+#include "workspace/output_text.hpp"
 #include "workspace/workspace.hpp"
 
 // What the cache holds, oldest first. Without dates in the filter, all of it.
@@ -14,11 +15,16 @@ std::size_t each_case(Workspace& workspace, const Filter& filter, const RecordSi
 /// Submissions, and expected builds that are missing.
 void each_build(Workspace& workspace, const Filter& filter, const RecordSink& sink);
 
+/// Whether the filter's glob of tests, if it has one, matches any test in the cache.
+bool has_test(Workspace& workspace, const Filter& filter);
+
 struct RunView {
   RunDetails details;
-  std::optional<std::string> output;  // fit to show
-  bool can_fetch = false;             // a server may still have the output
+  std::shared_ptr<const OutputText> output;
+  std::size_t trouble = 0;  // where in the output a failed run went wrong
+  bool can_fetch = false;   // a server may still have the output
 };
-RunView view_run(Workspace& workspace, const StoredSubmission& submission, const RunKey& key);
+RunView view_run(Workspace& workspace, const StoredSubmission& submission, const RunKey& key,
+                 bool failed);
 
 }  // namespace overrun

@@ -1,4 +1,6 @@
 #include "workspace/sample.hpp"
+#include "cache/store.hpp"
+#include "formats/sample_cases.hpp"
 
 #include "cache/records.hpp"
 #include "formats/sample_description.hpp"
@@ -17,13 +19,23 @@ WorkspaceOptions load_sample(WorkspaceOptions options, const Observer& observer)
   options.sample = options.sample || options.cache.empty() || !is_free(options.cache);
   Workspace workspace(options);
   const auto folder = workspace.sample_folder();
-  if (load_setting(workspace.cache(), "sample") == "loaded" && std::filesystem::exists(folder))
+  // A sample that an earlier release loaded gains what is new, and keeps the user's edits.
+  std::string version;
+  for (const auto& [path, text] : embedded_files())
+    version = digest(version + (path.starts_with("sample/") ? digest(text) : ""));
+  if (load_setting(workspace.cache(), "sample") == version && std::filesystem::exists(folder))
     return options;
 
   store_setting(workspace.cache(), "sample", "loading");
   constexpr std::string_view prefix = "sample/";
   for (const auto& [path, text] : embedded_files()) {
-    if (path.starts_with(prefix)) write_file(folder / path.substr(prefix.size()), text);
+    if (path.starts_with("sample/cases/")) {
+      for (const auto& submission : reconstruct_case(text, std::string(path)))
+        store(workspace.cache(), submission);
+    } else if (path.starts_with(prefix) &&
+               !std::filesystem::exists(folder / path.substr(prefix.size()))) {
+      write_file(folder / path.substr(prefix.size()), text);
+    }
   }
   const auto submissions = reconstruct(embedded_files().at("sample/project.toml"));
   for (const auto& submission : submissions) {
@@ -35,7 +47,7 @@ WorkspaceOptions load_sample(WorkspaceOptions options, const Observer& observer)
                                    {.project = submissions.front().project}, observer);
   if (!report.failures.empty())
     throw Error("the sample could not be read: {}", report.failures.front());
-  store_setting(workspace.cache(), "sample", "loaded");
+  store_setting(workspace.cache(), "sample", version);
   return options;
 }
 

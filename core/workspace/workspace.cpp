@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
 
 namespace overrun {
 namespace {
@@ -18,6 +19,19 @@ Path user_folder(const char* variable, const char* below_home) {
   return Path(home != nullptr && *home != '\0' ? home : ".") / below_home / "overrun";
 }
 
+Path cache_path_for(const WorkspaceOptions& options) {
+  return options.sample          ? default_sample_path()
+         : options.cache.empty() ? default_cache_path()
+                                 : options.cache;
+}
+
+Path policy_path_with(const WorkspaceOptions& options, Cache& cache) {
+  if (!options.policy.empty()) return options.policy;
+  return (load_setting(cache, "sample") ? Path(cache_path_for(options).string() + ".files")
+                                        : user_folder("XDG_CONFIG_HOME", ".config")) /
+         "policy.toml";
+}
+
 }  // namespace
 
 Path default_cache_path() {
@@ -27,14 +41,26 @@ Path default_sample_path() {
   return default_cache_path().replace_filename("sample.sqlite");
 }
 
+Path policy_path_for(const WorkspaceOptions& options) {
+  Cache cache(cache_path_for(options));
+  return policy_path_with(options, cache);
+}
+
+std::string read_policy_text(const Path& file) {
+  std::error_code absent;
+  return std::filesystem::exists(file, absent) ? decode_file(read_settings_file(file)) : "";
+}
+
+Policy write_policy_text(const Path& file, const std::string& text) {
+  auto policy = read_policy(text, file);
+  write_file(file, text);
+  return policy;
+}
+
 Workspace::Workspace(const WorkspaceOptions& options)
-    : cache_path_(options.sample          ? default_sample_path()
-                  : options.cache.empty() ? default_cache_path()
-                                          : options.cache),
+    : cache_path_(cache_path_for(options)),
       cache_(cache_path_),
-      policy_path_(!options.policy.empty() ? options.policy
-                   : is_sample()           ? sample_folder() / "policy.toml"
-                                 : user_folder("XDG_CONFIG_HOME", ".config") / "policy.toml") {
+      policy_path_(policy_path_with(options, cache_)) {
   std::error_code absent;
   const bool has_file = !options.policy.empty() || std::filesystem::exists(policy_path_, absent);
   policy_ =
@@ -66,21 +92,50 @@ DayRange Workspace::window(const Project& project, const Filter& filter) const {
   return {filter.from.value_or(DayRange::ending(last, policy_.window_days).first), last};
 }
 
+bool Workspace::selects(const Filter& filter, const std::string& build, const std::string& site) {
+  if (!filter.has_build(build) || !filter.has_site(site)) return false;
+  if (filter.facets.facets().empty()) return filter.facets.has(build, site, {});
+  const auto [entry, is_new] = facets_.try_emplace({build, site});
+  if (is_new) entry->second = policy_.facets_of(build, site);
+  return filter.facets.has(build, site, entry->second);
+}
+
 History Workspace::history(const std::string& project, DayRange days,
                            const std::optional<Names>& tests) {
   History history{project, days, list_submissions(cache_, project, days)};
   std::erase_if(history.submissions,
                 [](const SubmissionPtr& submission) { return !submission->pull_request.empty(); });
-  history.tests = load_tests(cache_, history.submissions, tests);
+  history.tests = load_tests(history.submissions, tests);
   return history;
 }
 
-void Workspace::load_details(TestHistory& test) {
-  for (auto& series : test.series) {
-    for (auto& sample : series.samples)
-      sample.details = std::make_shared<RunDetails>(
-          overrun::load_details(cache_, *sample.submission, sample.key));
+std::vector<TestHistory> Workspace::load_tests(const std::vector<SubmissionPtr>& submissions,
+                                               const std::optional<Names>& tests) {
+  constexpr std::size_t many_seeks = 5000;
+  if (!tests || submissions.size() * tests->size() < many_seeks)
+    return overrun::load_tests(cache_, submissions, tests);
+  // Split by build, so that each series is read whole by one thread.
+  std::set<std::string_view> builds;
+  for (const auto& submission : submissions) builds.insert(submission->build);
+  const auto middle = *std::next(builds.begin(), std::ssize(builds) / 2);
+  std::array<std::vector<SubmissionPtr>, 2> halves;
+  for (const auto& submission : submissions)
+    halves[submission->build < middle ? 0 : 1].push_back(submission);
+  auto later = std::async(std::launch::async, [&] {
+    Cache cache(cache_path_);
+    return overrun::load_tests(cache, halves[1], tests);
+  });
+  auto all = overrun::load_tests(cache_, halves[0], tests);
+  for (auto& test : later.get()) {
+    auto place = std::ranges::lower_bound(all, test.test, {}, &TestHistory::test);
+    if (place == all.end() || place->test != test.test) place = all.insert(place, {test.test});
+    std::ranges::move(test.series, std::back_inserter(place->series));
   }
+  return all;
+}
+
+void Workspace::load_details(TestHistory& test) {
+  load_all_details(cache_, test);
 }
 
 ImportReport Workspace::import(const std::vector<Path>& paths, const ImportOptions& options,
@@ -98,14 +153,20 @@ void Workspace::set_case_rule(const std::string& build, const std::string& test,
     return fmt::format("\n[[test]]\nmatch = {}\nbuild = {}\n{} = [{}]\n", exactly(test),
                        exactly(build), key, exactly(name));
   };
-  std::error_code absent;
-  auto text = std::filesystem::exists(policy_path_, absent)
-                  ? decode_file(read_settings_file(policy_path_))
-                  : "";
-  text = replace_all(replace_all(text, block("protect"), ""), block("force"), "");
+  auto text = replace_all(replace_all(read_policy_text(policy_path_), block("protect"), ""),
+                          block("force"), "");
   if (rule != CaseRule::none) text += block(rule == CaseRule::protect ? "protect" : "force");
-  policy_ = read_policy(text, policy_path_);
-  write_file(policy_path_, text);
+  policy_ = write_policy_text(policy_path_, text);
+}
+
+void Workspace::set_facet(const std::string& build_glob, const std::string& name,
+                          const std::string& value) {
+  facets_.clear();
+  policy_ = write_policy_text(
+      policy_path_,
+      read_policy_text(policy_path_) +
+          fmt::format("\n[[build]]\nmatch = {}\nfacets = {{ {} = {} }}\n", json_string(build_glob),
+                      json_string(name), json_string(value)));
 }
 
 }  // namespace overrun

@@ -17,6 +17,13 @@ struct WorkspaceOptions {
 Path default_cache_path();
 Path default_sample_path();
 
+// The policy file by itself, as a Workspace does not open while that file has an error.
+Path policy_path_for(const WorkspaceOptions& options);
+/// Empty text until there is a file.
+std::string read_policy_text(const Path& file);
+/// Checks the text, and only then replaces the file.
+Policy write_policy_text(const Path& file, const std::string& text);
+
 enum class CaseRule { none, protect, force };
 
 /// A cache and a policy: the one door for both front ends, with the functions of this folder's
@@ -40,9 +47,14 @@ class Workspace {
   std::vector<Project> projects(const Filter& filter);
   /// The days that the analyses read.
   DayRange window(const Project& project, const Filter& filter) const;
+  /// Whether the filter picks this build at this site, by name and by facets.
+  bool selects(const Filter& filter, const std::string& build, const std::string& site);
   /// The project's runs on those days, without pull requests.
   History history(const std::string& project, DayRange days,
                   const std::optional<Names>& tests = std::nullopt);
+  /// As the cache's own function, but on two threads where that pays.
+  std::vector<TestHistory> load_tests(const std::vector<SubmissionPtr>& submissions,
+                                      const std::optional<Names>& tests);
   void load_details(TestHistory& test);
 
   ImportReport import(const std::vector<Path>& paths, const ImportOptions& options,
@@ -50,12 +62,15 @@ class Workspace {
   /// Writes the rule into the policy file, in place of any that was set this way before.
   void set_case_rule(const std::string& build, const std::string& test, const std::string& name,
                      CaseRule rule);
+  /// Writes a facet that a build's name hides into the policy file.
+  void set_facet(const std::string& build_glob, const std::string& name, const std::string& value);
 
  private:
   Path cache_path_;
   Cache cache_;
   Path policy_path_;
   Policy policy_;
+  std::map<std::pair<std::string, std::string>, Facets> facets_;  // by build and site
 };
 
 }  // namespace overrun

@@ -1,20 +1,29 @@
-#include "bench/benchmarks.hpp"
+#include <iostream>
+#include "benchmarks.hpp"
 #include "model/text.hpp"
 
-#include <iostream>
-
 int main(int argc, char** argv) {
-  const overrun::Names words(argv + 1, argv + argc);
-  const auto name = words.empty() ? "" : words[0];
-  if (name == "advice") {
-    overrun::bench::advice(
-        static_cast<int>(words.size() > 1 ? overrun::parse_integer(words[1]).value_or(1) : 50));
-  } else if (name == "kokkos") {
-    overrun::bench::kokkos();
-  } else if (name == "sync") {
-    overrun::bench::sync();
+  using namespace overrun;
+  Names words(argv + 1, argv + argc);
+  words.resize(3);
+  const auto seeds = [&](int otherwise) {
+    return static_cast<int>(parse_integer(words[1]).value_or(otherwise));
+  };
+  if (words[0] == "advice") {
+    bench::advice(seeds(50));
+  } else if (words[0] == "compare") {
+    bench::compare(seeds(200));
+  } else if (words[0] == "kokkos") {
+    bench::kokkos();
+  } else if (words[0] == "sync") {
+    bench::syncing();
+  } else if (words[0] == "trace") {
+    bench::trace();
+  } else if (words[0] == "speed" && has({"", "all", "import", "logs", "window"}, words[1])) {
+    bench::speed(words[1].empty() ? "all" : words[1], words[2]);
   } else {
-    std::cerr << "usage: overrun-bench advice [SEEDS] | kokkos | sync\n";
+    std::cerr << "usage: overrun-bench advice [SEEDS] | compare [SEEDS] | kokkos | sync | trace |\n"
+                 "  speed [all|import|logs|window] [FOLDER that keeps the generated caches]\n";
     return 2;
   }
 }

@@ -98,7 +98,7 @@ void first_advice() {
 
 }  // namespace
 
-void sync() {
+void syncing() {
   parallel_and_repeat();
   first_advice();
 }

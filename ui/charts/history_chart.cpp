@@ -1,103 +1,13 @@
 #include "charts/history_chart.hpp"
-
-#include "common/look.hpp"
-
-#include <fmt/core.h>
-
-#include <QCategoryAxis>
-#include <QChartView>
-#include <QGraphicsLayout>
 #include <QKeyEvent>
-#include <QLegendMarker>
-#include <QLineSeries>
-#include <QScatterSeries>
-#include <QToolTip>
-#include <QVBoxLayout>
+#include <algorithm>
+#include "common/look.hpp"
 
 namespace overrun::ui {
 namespace {
 
-constexpr auto mark_name = "mark";
-constexpr std::size_t most_named_builds = 7;
-
 bool is_drawn(const Sample& run) {
   return run.seconds && run.status != Status::skipped;
-}
-QPointF point_of(const Sample& run) {
-  return {static_cast<double>(epoch_days(run.day())), run.seconds.value_or(0)};
-}
-
-/// A series with a name appears in the legend.
-void add(QChart& chart, QXYSeries* series, const QList<QPointF>& points, const QString& name = {}) {
-  series->replace(points);
-  series->setName(name.toHtmlEscaped());
-  chart.addSeries(series);
-  for (auto* axis : chart.axes()) series->attachAxis(axis);
-  for (auto* marker : chart.legend()->markers(series)) marker->setVisible(!name.isEmpty());
-}
-
-QScatterSeries* marks(QScatterSeries::MarkerShape shape, double size, const QColor& fill,
-                      const QColor& border) {
-  auto* series = new QScatterSeries;
-  series->setMarkerShape(shape);
-  series->setMarkerSize(size);
-  series->setBrush(fill);
-  series->setPen(QPen(border, 1.5));
-  return series;
-}
-
-/// A line for each stretch of nights, so that a missing night is a gap.
-void add_runs(QChart& chart, const Series& series, const QColor& colour, bool in_front,
-              QString name) {
-  QList<QList<QPointF>> stretches;
-  QList<QPointF> timeouts;
-  QList<QPointF> failures;
-  for (const auto& run : series.samples) {
-    if (!is_drawn(run)) continue;
-    const auto point = point_of(run);
-    if (stretches.isEmpty() || point.x() > stretches.back().back().x() + 1)
-      stretches.emplace_back();
-    stretches.back().append(point);
-    if (run.status != Status::passed) (run.timed_out() ? timeouts : failures).append(point);
-  }
-  for (const auto& stretch : stretches) {
-    auto* line = new QLineSeries;
-    line->setPen(QPen(colour, in_front ? 2.5 : 1.0));
-    line->setPointsVisible(in_front || stretch.size() == 1);
-    line->setMarkerSize(in_front ? 3 : 2);
-    add(chart, line, stretch, std::exchange(name, {}));
-  }
-  if (!timeouts.isEmpty())
-    add(chart, marks(QScatterSeries::MarkerShapeTriangle, in_front ? 13 : 9, vermilion, colour),
-        timeouts);
-  if (!failures.isEmpty())
-    add(chart, marks(QScatterSeries::MarkerShapeRectangle, 7, Qt::transparent, purple), failures);
-}
-
-void add_axes(QChart& chart, DayRange days, double highest, const QPalette& palette) {
-  auto* nights = new QCategoryAxis;
-  nights->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-  for (auto day = days.first; day <= days.last; day += Days(days.length() / 8 + 1)) {
-    nights->append(qt(day_text(day).substr(days.length() > 300 ? 2 : 5)),
-                   static_cast<double>(epoch_days(day)));
-  }
-  nights->setRange(static_cast<double>(epoch_days(days.first)) - 0.5,
-                   static_cast<double>(epoch_days(days.last)) + 0.5);
-  auto* seconds = new QValueAxis;
-  const double top = std::max(highest * 1.1, 0.01);
-  const double unit = std::pow(10, std::floor(std::log10(top / 2)));
-  seconds->setRange(0, top);
-  seconds->setTickType(QValueAxis::TicksDynamic);
-  seconds->setTickAnchor(0);
-  seconds->setTickInterval(unit * (top > 10 * unit ? 5 : top > 5 * unit ? 2 : 1));
-  seconds->setLabelFormat("%g s");
-  chart.addAxis(nights, Qt::AlignBottom);
-  chart.addAxis(seconds, Qt::AlignLeft);
-  for (auto* axis : chart.axes()) {
-    axis->setLabelsColor(palette.text().color());
-    axis->setGridLineColor(faded(palette.text().color(), 25));
-    axis->setTruncateLabels(false);
-  }
 }
 
 double slowest(const Series& series) {
@@ -106,155 +16,167 @@ double slowest(const Series& series) {
   return seconds;
 }
 
+double x_of(Day day) {
+  return static_cast<double>(epoch_days(day));
+}
+
 }  // namespace
 
-HistoryChart::HistoryChart(QWidget* parent) : QWidget(parent), view_(new QChartView(this)) {
-  setObjectName("history");
-  setAccessibleName("Run times per build");
-  setFocusPolicy(Qt::StrongFocus);
-  setMinimumHeight(170);
-  view_->setRenderHint(QPainter::Antialiasing);
-  view_->setFocusPolicy(Qt::NoFocus);
-  view_->viewport()->installEventFilter(this);
-  auto& chart = *view_->chart();
-  chart.layout()->setContentsMargins(0, 0, 0, 0);
-  chart.setMargins({4, 4, 4, 0});
-  chart.setBackgroundRoundness(0);
-  chart.legend()->setAlignment(Qt::AlignRight);
-  chart.legend()->setShowToolTips(true);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(0, 0, 0, 0);
-  layout->addWidget(view_);
-}
+HistoryChart::HistoryChart(const char* name, QWidget* parent)
+    : ChartView(name, "Run times per build", parent) {}
 
-void HistoryChart::show_test(const TestHistory* test, const std::string& build, DayRange days,
-                             std::optional<double> limit) {
-  std::tie(test_, build_, days_, limit_, marked_) = std::tuple(test, build, days, limit, nullptr);
-  rebuild();
-}
-
-void HistoryChart::rebuild() {
-  auto& chart = *view_->chart();
-  chart.removeAllSeries();
-  for (auto* axis : chart.axes()) {
-    chart.removeAxis(axis);
-    delete axis;
-  }
-  const auto text = palette().text().color();
-  chart.setBackgroundBrush(palette().base());
-  chart.legend()->setLabelColor(text);
-  if (test_ == nullptr) return;
-
+void HistoryChart::show_test(Content content) {
+  content_ = std::move(content);
+  marked_ = nullptr;
+  lines_.clear();
+  if (content_.test == nullptr || content_.test->series.empty())
+    return set_axes({Axis::Unit::count}, {}, {});
   // The chosen build, then the slowest others, get a colour and a place in the legend.
-  std::vector<const Series*> order;
-  for (const auto& series : test_->series) order.push_back(&series);
-  const double highest =
-      slowest(**std::ranges::max_element(order, {}, [](const Series* s) { return slowest(*s); }));
-  std::ranges::stable_sort(
-      order, {}, [&](const Series* s) { return std::pair(s->build() != build_, -slowest(*s)); });
-  Names builds;
-  for (const auto* series : order) {
-    if (!has(builds, series->build())) builds.push_back(series->build());
+  std::vector<std::tuple<bool, double, const Series*>> order;
+  double highest = 0.01;
+  for (const auto& series : content_.test->series) {
+    order.emplace_back(series.build() != content_.build, -slowest(series), &series);
+    highest = std::max(highest, -std::get<1>(order.back()));
   }
-  const bool limit_in_view = limit_ && *limit_ < 5 * highest;
-  add_axes(chart, days_, limit_in_view ? std::max(highest, *limit_) : highest, palette());
-  const QList<QColor> colours{
-      blue, orange, green, purple, sky, QColor(0x99, 0x77, 0x33), QColor(0x88, 0x66, 0xCC)};
-  const auto prefix = shared_prefix(builds);
-  Names named;
-  for (const auto* series : order) {
-    const auto rank =
-        static_cast<std::size_t>(std::ranges::find(builds, series->build()) - builds.begin());
-    const bool gets_name = rank < most_named_builds && !has(named, series->build());
-    named.push_back(series->build());
-    add_runs(chart, *series, colours.value(static_cast<qsizetype>(rank), faded(text, 70)),
-             rank == 0, gets_name ? qt(series->build().substr(prefix)) : "");
+  std::ranges::sort(order);
+  const auto label = [&](const Series& series) {
+    return content_.label ? content_.label(series) : series.build();
+  };
+  Names labels;
+  for (const auto& [behind, seconds, series] : order) {
+    if (!has(labels, label(*series))) labels.push_back(label(*series));
   }
-  if (limit_in_view) {
-    auto* line = new QLineSeries;
-    line->setPen(QPen(vermilion, 1.2, Qt::DashLine));
-    add(chart, line,
-        {{static_cast<double>(epoch_days(days_.first)) - 1, *limit_},
-         {static_cast<double>(epoch_days(days_.last)) + 1, *limit_}},
-        qt("limit " + seconds_text(*limit_) + "; ▲ timeout: at least this"));
+  if (content_.label) std::ranges::sort(labels);
+  for (const auto& [behind, seconds, series] : order)
+    lines_.push_back(
+        {series, series_colours.value(std::ranges::find(labels, label(*series)) - labels.begin())});
+  if (content_.limit >= 5 * highest) content_.limit.reset();
+  Legend legend{{{}, "▲ timeout  □ failed"}};
+  const auto prefix = shared_prefix(labels);
+  for (qsizetype i = 0; i < std::min<qsizetype>(std::ssize(labels), series_colours.size()); ++i)
+    legend.emplace_back(series_colours[i], qt(labels[static_cast<std::size_t>(i)].substr(prefix)));
+  set_axes(Axis::of(content_.days), {.high = 1.1 * std::max(highest, content_.limit.value_or(0))},
+           std::move(legend));
+}
+
+void HistoryChart::paint_line(QPainter& painter, const Line& line, bool dense) const {
+  const bool in_front = line.series->build() == content_.build;
+  const auto colour = line.colour.isValid() ? line.colour
+                                            : QColor::fromRgbF(0.6F, 0.6F, 0.6F, dense ? 1 : 0.5F)
+                                                  .darker(is_dark(palette()) ? 170
+                                                          : dense            ? 75
+                                                                             : 100);
+  const auto& runs = line.series->samples;
+  QList<QLineF> strokes;
+  const Sample* previous = nullptr;
+  painter.setPen(QPen(colour, 1));
+  for (const auto& run : runs) {
+    if (!is_drawn(run) || x_of(run.day()) < x_axis().low - 1 || x_of(run.day()) > x_axis().high + 1)
+      continue;
+    const auto point = position_of(run);
+    // A missing night is a gap.
+    const bool joined = previous != nullptr && run.day() <= previous->day() + Days(1);
+    if (joined) strokes.append({position_of(*previous), point});
+    const double size = in_front ? 6 : 4;
+    if (run.timed_out()) {
+      painter.setBrush(vermilion);
+      painter.drawPolygon(QPolygonF{point + QPointF(0, -size), point + QPointF(size, size),
+                                    point + QPointF(-size, size)});
+    } else if (run.status == Status::failed) {
+      painter.setBrush(Qt::NoBrush);
+      painter.drawRect(QRectF(point.x() - size, point.y() - size, 2 * size, 2 * size));
+    } else if (!joined || (in_front && !dense)) {
+      painter.fillRect(
+          QRectF(point.x() - size / 2.5, point.y() - size / 2.5, size / 1.25, size / 1.25), colour);
+    }
+    previous = &run;
   }
-  auto* ring = marks(QScatterSeries::MarkerShapeCircle, 20, Qt::transparent, text);
-  ring->setObjectName(mark_name);
-  add(chart, ring, {});
-  mark(marked_);
+  painter.setPen(QPen(colour, in_front ? 2 : 1));
+  painter.drawLines(strokes);
+}
+
+void HistoryChart::paint_data(QPainter& painter) const {
+  const bool dense = static_cast<double>(lines_.size()) * (x_axis().high - x_axis().low) > 1500;
+  painter.setRenderHint(QPainter::Antialiasing, !dense);
+  for (auto line = lines_.rbegin(); line != lines_.rend(); ++line)
+    paint_line(painter, *line, dense);
+  painter.setRenderHint(QPainter::Antialiasing);
+  if (content_.limit) {
+    const double y = at(0, *content_.limit).y();
+    painter.setPen(QPen(vermilion, 1, Qt::DashLine));
+    painter.drawLine(QLineF(plot().left(), y, plot().right(), y));
+    painter.drawText(QPointF(plot().left() + 4, y - 5),
+                     qt("limit " + seconds_text(*content_.limit)));
+  }
+  for (const auto& step : content_.steps) {
+    const double x = at(x_of(step.day) - 0.5, 0).x();
+    painter.setPen(QPen(palette().text().color(), 1, Qt::DotLine));
+    painter.drawLine(QLineF(x, plot().top(), x, plot().bottom()));
+    painter.drawText(QPointF(x + 3, plot().bottom() - 4), qt(step.title));
+  }
+  if (marked_ == nullptr || !is_drawn(*marked_)) return;
+  painter.setPen(QPen(palette().text().color(), 1.5));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawEllipse(position_of(*marked_), 10, 10);
+}
+
+void HistoryChart::show_steps(std::vector<StepMark> steps) {
+  content_.steps = std::move(steps);
+  viewport()->update();
 }
 
 void HistoryChart::mark(const Sample* run) {
   marked_ = run;
-  for (auto* series : view_->chart()->series()) {
-    if (series->objectName() != mark_name) continue;
-    static_cast<QXYSeries*>(series)->replace(
-        run != nullptr && is_drawn(*run) ? QList<QPointF>{point_of(*run)} : QList<QPointF>{});
-  }
+  viewport()->update();
 }
 
-QWidget* HistoryChart::canvas() const {
-  return view_->viewport();
-}
-
-QPoint HistoryChart::position_of(const Sample& run) const {
-  return view_->mapFromScene(
-      view_->chart()->mapToScene(view_->chart()->mapToPosition(point_of(run))));
+QPointF HistoryChart::position_of(const Sample& run) const {
+  return at(x_of(run.day()), run.seconds.value_or(0));
 }
 
 const Sample* HistoryChart::nearest(QPoint point) const {
   const Sample* best = nullptr;
-  int least = 24;
-  if (test_ == nullptr) return best;
-  for (const auto& series : test_->series) {
-    for (const auto& run : series.samples) {
-      // Timeouts of several builds lie on one spot; the chosen build's wins.
-      const int distance =
-          (position_of(run) - point).manhattanLength() + (series.build() == build_ ? 0 : 2);
+  double least = 24;
+  for (const auto& line : lines_) {
+    // Timeouts of several builds lie on one spot; the chosen build's wins.
+    const double handicap = line.series->build() == content_.build ? 0 : 2;
+    for (const auto& run : line.series->samples) {
+      const double distance = (position_of(run) - point).manhattanLength() + handicap;
       if (is_drawn(run) && distance < least) std::tie(least, best) = std::pair(distance, &run);
     }
   }
   return best;
 }
 
-bool HistoryChart::eventFilter(QObject* watched, QEvent* event) {
-  if (event->type() == QEvent::MouseButtonPress) {
-    setFocus();
-    if (const auto* run = nearest(static_cast<QMouseEvent*>(event)->position().toPoint()))
-      Q_EMIT picked(run);
-  } else if (event->type() == QEvent::ToolTip) {
-    const auto* help = static_cast<QHelpEvent*>(event);
-    if (const auto* run = nearest(help->pos())) {
-      QToolTip::showText(
-          help->globalPos(),
-          tooltip(fmt::format("{}\n{} on {}\n{}: {}{}", run->submission->build,
-                              day_text(run->day()), run->submission->site, name_of(run->status),
-                              run->timed_out() ? "at least " : "", seconds_text(*run->seconds))),
-          this);
-      return true;
-    }
+std::string HistoryChart::tip_at(QPoint point) const {
+  for (const auto& step : content_.steps) {
+    if (std::abs(at(x_of(step.day) - 0.5, 0).x() - point.x()) < 5) return step.details;
   }
-  return QWidget::eventFilter(watched, event);
+  const auto* run = nearest(point);
+  if (run == nullptr) return "";
+  return fmt::format("{}\n{} on {}\n{}: {}{}", run->submission->build, day_text(run->day()),
+                     run->submission->site, name_of(run->status),
+                     run->timed_out() ? "at least " : "", seconds_text(*run->seconds));
+}
+
+void HistoryChart::click(QPoint point) {
+  if (const auto* run = nearest(point)) Q_EMIT picked(run);
 }
 
 void HistoryChart::keyPressEvent(QKeyEvent* event) {
-  if (test_ == nullptr || (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right))
-    return QWidget::keyPressEvent(event);
+  if (lines_.empty() || event->modifiers() != Qt::NoModifier ||
+      (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right))
+    return ChartView::keyPressEvent(event);
   Samples runs;
-  for (const auto& series : test_->series) {
-    for (const auto& run : series.samples) {
-      if (series.build() == build_) runs.push_back(&run);
+  for (const auto& line : lines_) {
+    for (const auto& run : line.series->samples) {
+      if (content_.build.empty() || line.series->build() == content_.build) runs.push_back(&run);
     }
   }
   std::ranges::stable_sort(runs, {}, [](const Sample* run) { return run->submission->started; });
   const auto next =
       std::ranges::find(runs, marked_) - runs.begin() + (event->key() == Qt::Key_Left ? -1 : 1);
   if (next >= 0 && next < std::ssize(runs)) Q_EMIT picked(runs[static_cast<std::size_t>(next)]);
-}
-
-void HistoryChart::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::PaletteChange) rebuild();
-  QWidget::changeEvent(event);
 }
 
 }  // namespace overrun::ui

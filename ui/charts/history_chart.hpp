@@ -1,46 +1,52 @@
 #pragma once
 
-#include "model/history.hpp"
-
-#include <QWidget>
-
-class QChartView;
+#include "charts/chart_view.hpp"
+#include "workspace/exploration.hpp"
 
 namespace overrun::ui {
 
 /// One test's run times per build, against its limit. Left and Right step through the runs.
-class HistoryChart : public QWidget {
+class HistoryChart : public ChartView {
   Q_OBJECT
-
  public:
-  explicit HistoryChart(QWidget* parent = nullptr);
+  struct Content {
+    const TestHistory* test = nullptr;  // must outlive its showing
+    std::string build;                  // drawn in front
+    DayRange days{};
+    std::optional<double> limit;
+    std::vector<StepMark> steps;
+    /// Names the series that share a colour. By default, each build has its own.
+    std::function<std::string(const Series&)> label;
+  };
 
-  /// `test` may be null, and must outlive its showing. `build` is drawn in front.
-  void show_test(const TestHistory* test, const std::string& build, DayRange days,
-                 std::optional<double> limit);
+  HistoryChart(const char* name, QWidget* parent);
+
+  void show_test(Content content);
+  void show_steps(std::vector<StepMark> steps);
   void mark(const Sample* run);
-  /// Where a run is drawn, in the coordinates of `canvas`.
-  QPoint position_of(const Sample& run) const;
-  QWidget* canvas() const;
+  QPointF position_of(const Sample& run) const;
 
  Q_SIGNALS:
   void picked(const overrun::Sample* run);
 
  protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
+  void paint_data(QPainter& painter) const override;
+  std::string tip_at(QPoint point) const override;
+  void click(QPoint point) override;
   void keyPressEvent(QKeyEvent* event) override;
-  void changeEvent(QEvent* event) override;
 
  private:
-  void rebuild();
+  struct Line {
+    const Series* series = nullptr;
+    QColor colour;  // invalid for the crowd behind
+  };
+
+  void paint_line(QPainter& painter, const Line& line, bool dense) const;
   const Sample* nearest(QPoint point) const;
 
-  QChartView* view_;
-  const TestHistory* test_ = nullptr;
+  Content content_;
+  std::vector<Line> lines_;  // the front one first
   const Sample* marked_ = nullptr;
-  std::string build_;
-  DayRange days_{};
-  std::optional<double> limit_;
 };
 
 }  // namespace overrun::ui

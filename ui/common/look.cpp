@@ -3,6 +3,7 @@
 #include "model/case_name.hpp"
 
 #include <QLabel>
+#include <QPlainTextEdit>
 
 namespace overrun::ui {
 
@@ -56,6 +57,39 @@ std::string telling_type(const std::string& case_name) {
          : !parts.scalar.empty()  ? parts.scalar
          : !parts.ordinal.empty() ? parts.ordinal
                                   : parts.layout;
+}
+
+std::string short_case(const std::string& case_name) {
+  const auto type = telling_type(case_name);
+  return short_family(case_name) + (type.empty() ? "" : " (" + type + ")");
+}
+
+std::pair<Names, Names> day_columns(std::optional<DayRange> days) {
+  std::pair<Names, Names> columns;
+  for (int i = 0; days && i < days->length(); ++i)
+    columns.second.push_back(columns.first.emplace_back(day_text(days->first + Days(i))).substr(8));
+  return columns;
+}
+
+QPlainTextEdit* text_box(const char* name, const QString& accessible_name, QWidget* parent) {
+  auto* box = new QPlainTextEdit(parent);
+  box->setObjectName(name);
+  box->setAccessibleName(accessible_name);
+  box->setReadOnly(true);
+  box->setTabChangesFocus(true);
+  box->setMinimumHeight(40);
+  return box;
+}
+
+bool is_dark(const QPalette& palette) {
+  return palette.window().color().lightness() < palette.windowText().color().lightness();
+}
+
+void tint(QWidget* widget, const QColor& colour) {
+  QPalette own;  // only this role is set, so the others follow the theme
+  own.setColor(QPalette::Window, faded(colour, 55));
+  widget->setPalette(own);
+  widget->setAutoFillBackground(true);
 }
 
 }  // namespace overrun::ui

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "analysis/risk.hpp"
+#include "common/names.hpp"
+#include "common/widgets.hpp"
+#include "model/time.hpp"
 
 #include <QColor>
 #include <QString>
 
 class QLabel;
+class QPlainTextEdit;
 class QWidget;
 
 namespace overrun::ui {
@@ -17,6 +21,8 @@ inline QString qt(std::string_view text) {
 QString tooltip(std::string_view text);
 /// A wrapping, selectable label that never reads its text as markup.
 QLabel* plain_label(const char* name, QWidget* parent);
+/// Read-only text that scrolls.
+QPlainTextEdit* text_box(const char* name, const QString& accessible_name, QWidget* parent);
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 inline const QColor blue(0x00, 0x72, 0xB2);
@@ -26,6 +32,12 @@ inline const QColor vermilion(0xD5, 0x5E, 0x00);
 inline const QColor green(0x00, 0x9E, 0x73);
 inline const QColor purple(0xCC, 0x79, 0xA7);
 
+inline const QList<QColor> series_colours{
+    blue, orange, green, purple, sky, QColor(0x99, 0x77, 0x33), QColor(0x88, 0x66, 0xCC)};
+
+bool is_dark(const QPalette& palette);
+/// Gives a label a translucent ground, which suits either theme.
+void tint(QWidget* widget, const QColor& colour);
 QColor colour_of(Level level);
 QColor faded(QColor colour, int alpha);
 
@@ -35,5 +47,10 @@ std::size_t shared_prefix(const Names& names);
 std::string short_family(const std::string& case_name);
 /// The type that sets a case apart from its twins: `size_t`.
 std::string telling_type(const std::string& case_name);
+
+/// The two together: `sparse_spgemm (size_t)`.
+std::string short_case(const std::string& case_name);
+/// The full dates of some nights, and the short ones that fit above a column.
+std::pair<Names, Names> day_columns(std::optional<DayRange> days);
 
 }  // namespace overrun::ui

@@ -1,19 +1,84 @@
 #include "common/session.hpp"
-
 #include <QFileDialog>
+#include <QMessageBox>
+#include "common/look.hpp"
+#include "workspace/hindsight.hpp"
+#include "workspace/sample.hpp"
 
 namespace overrun::ui {
 
-Dialogs Dialogs::native() {
-  return {
+Dialogs& dialogs() {
+  static Dialogs current{
       [](QWidget* parent) { return QFileDialog::getOpenFileNames(parent, "Open test results"); },
       [](QWidget* parent, const QString& title) {
         return QFileDialog::getExistingDirectory(parent, title);
       },
-      [](QWidget* parent) {
-        return QFileDialog::getSaveFileName(parent, "Save the patch", "overrun.patch",
-                                            "Patches (*.patch *.diff);;All files (*)");
+      [](QWidget* parent, const QString& title) {
+        return QFileDialog::getOpenFileName(parent, title);
+      },
+      [](QWidget* parent, const QString& name) {
+        return QFileDialog::getSaveFileName(parent, "Save", name);
       }};
+  return current;
+}
+
+void save_as(QWidget* parent, const QString& suggested_name, const std::string& bytes) {
+  try {
+    if (const auto file = dialogs().new_file(parent, suggested_name); !file.isEmpty())
+      write_file(file.toStdString(), bytes);
+  } catch (const Error& error) {
+    QMessageBox::warning(parent, "Not saved", tooltip(error.what()));
+  }
+}
+
+Session::Session(WorkspaceOptions from, Filter selected, std::string selected_text, Tests tests,
+                 const Observer& observer)
+    : options(std::move(from)), filter(std::move(selected)), filter_text(std::move(selected_text)) {
+  Workspace workspace(options);
+  cache = workspace.cache_path();
+  for (const auto& project : workspace.projects({})) projects.push_back(project.name);
+  if (!has(projects, filter.project)) filter.project.clear();  // it belongs to the other cache
+  findings = find(workspace, filter, std::nullopt, observer, tests);
+  is_sample = workspace.is_sample();
+  for (const auto& survey : findings.surveys) {
+    std::set<std::string> builds;
+    for (const auto& submission : survey.history.submissions) builds.insert(submission->build);
+    if (!builds.empty())
+      build_prefixes_[survey.history.project] =
+          builds.begin()->substr(0, shared_prefix({builds.begin(), builds.end()}));
+  }
+  checkout = default_checkout(workspace);
+  if (is_sample) notes.emplace_back(sample_notice);
+  for (const auto& result : follow_ups(workspace, {})) {
+    if (result.is_news()) notes.push_back(result.headline());
+  }
+  notes.insert(notes.end(), findings.notes.begin(), findings.notes.end());
+  for (const auto& survey : findings.surveys) {
+    for (const auto& submission : survey.history.submissions)
+      selects_results |= workspace.selects(filter, submission->build, submission->site);
+  }
+}
+
+std::shared_ptr<const Failures> Session::failures(const Observer& observer) const {
+  const std::scoped_lock lock(mutex_);
+  if (!failures_) {
+    Workspace workspace(options);
+    failures_ = std::make_shared<const Failures>(find_failures(workspace, filter, observer));
+  }
+  return failures_;
+}
+
+std::string Session::main_project() const {
+  const auto busiest = std::ranges::max_element(
+      findings.surveys, {}, [](const Survey& survey) { return survey.history.submissions.size(); });
+  return busiest == findings.surveys.end() ? "" : busiest->history.project;
+}
+
+std::string Session::short_build(const std::string& project, const std::string& build) const {
+  const auto prefix = build_prefixes_.find(project);
+  return prefix != build_prefixes_.end() && build.starts_with(prefix->second)
+             ? build.substr(prefix->second.size())
+             : build;
 }
 
 }  // namespace overrun::ui

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "workspace/findings.hpp"
-#include "workspace/sync.hpp"
-
 #include <QStringList>
+#include <functional>
+#include <mutex>
+#include "workspace/failures.hpp"
+#include "workspace/findings.hpp"
 
 class QWidget;
 
@@ -13,19 +14,45 @@ namespace overrun::ui {
 struct Dialogs {
   std::function<QStringList(QWidget*)> result_files;
   std::function<QString(QWidget*, const QString& title)> folder;
-  std::function<QString(QWidget*)> patch_file;
-
-  static Dialogs native();
+  std::function<QString(QWidget*, const QString& title)> existing_file;
+  std::function<QString(QWidget*, const QString& suggested_name)> new_file;
 };
+
+Dialogs& dialogs();
+/// Asks where, and writes the bytes there.
+void save_as(QWidget* parent, const QString& suggested_name, const std::string& bytes);
 
 /// What the window shows at one moment. Workers and widgets share it; nothing changes it.
-struct Session {
-  WorkspaceOptions options;
-  Findings findings;
+class Session {
+ public:
+  /// Reads and analyses the cache. For a worker.
+  Session(WorkspaceOptions from, Filter selected, std::string selected_text, Tests tests,
+          const Observer& observer);
 
+  /// Found on first use, since they read all history. For a worker.
+  std::shared_ptr<const Failures> failures(const Observer& observer) const;
+  /// Of the selected projects, the one with the most submissions.
+  std::string main_project() const;
+  /// Without the start that all builds of its project share.
+  std::string short_build(const std::string& project, const std::string& build) const;
+
+  WorkspaceOptions options;
+  Filter filter;
+  std::string filter_text;
+  Path cache;
+  Names projects;  // all, whatever the filter
+  Findings findings;
+  Names notes;
   bool is_sample = false;
+  bool selects_results = false;
   std::optional<Path> checkout;  // the sample's
+
+ private:
+  std::map<std::string, std::string> build_prefixes_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Failures> failures_;
 };
+
 using SessionPtr = std::shared_ptr<const Session>;
 
 }  // namespace overrun::ui

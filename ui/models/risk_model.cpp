@@ -1,4 +1,5 @@
 #include "models/risk_model.hpp"
+#include "common/job.hpp"
 
 #include "common/look.hpp"
 
@@ -47,23 +48,44 @@ void paint_nights(QPainter& painter, const QRectF& area, const Risk& risk, DayRa
 
 }  // namespace
 
-void RiskModel::show(SessionPtr session, const QString& search, bool with_healthy) {
+std::string worst_text(const Risk& risk) {
+  const auto& site = risk.worst();
+  return !site.worst_seconds ? ""
+                             : (site.timeouts > 0 ? "≥ " : "") + seconds_text(*site.worst_seconds);
+}
+
+std::string action_text(const Advice& advice) {
+  const auto& change = advice.change;
+  if (change.action == Action::disable) return fmt::format("disable {}", change.disable.size());
+  return change.enable.empty() ? replace_all(name_of(change.action), "_", " ")
+                               : fmt::format("put back {}", change.enable.size());
+}
+
+void RiskModel::show(SessionPtr session, const Search& search, bool with_healthy) {
   beginResetModel();
-  session_ = std::move(session);
-  rows_.clear();
-  Names builds;
-  for (const auto& [name, info] : session_->findings.builds) builds.push_back(name);
-  build_prefix_ = shared_prefix(builds);
-  const auto words = split(lower(search.toStdString()), " ");
-  for (const auto* risk : session_->findings.risks) {
-    const auto* advice = session_->findings.advice_for(*risk);
-    if (!with_healthy && (advice == nullptr || !advice->is_listed())) continue;
-    const auto names =
-        words.empty() ? "" : lower(risk->test + " " + risk->build + " " + risk->project);
-    if (std::ranges::all_of(words, [&](const auto& word) { return contains(names, word); }))
-      rows_.push_back(risk);
-  }
+  release_later(std::exchange(session_, std::move(session)));
+  std::tie(search_, with_healthy_) = std::pair(search, with_healthy);
+  const auto& findings = session_->findings;
+  rows_ = with_healthy ? findings.risks : std::vector<const Risk*>();
+  if (!with_healthy)
+    std::ranges::transform(findings.advice, std::back_inserter(rows_),
+                           [](const Advice* advice) { return &advice->risk; });
+  std::erase_if(rows_, [&](const Risk* risk) {
+    return !search.finds({risk->test, risk->build, risk->project});
+  });
+  if (sorted_by_ == worst) std::ranges::stable_sort(rows_, {}, &Risk::share);
+  if (sorted_by_ == test || sorted_by_ == build)
+    std::ranges::stable_sort(rows_, {}, sorted_by_ == test ? &Risk::test : &Risk::build);
+  if (sorted_by_ == action)
+    std::ranges::stable_sort(rows_, {},
+                             [this](const Risk* risk) { return text_of(*risk, action); });
+  if (sorted_by_ >= 0 && order_ == Qt::DescendingOrder) std::ranges::reverse(rows_);
   endResetModel();
+}
+
+void RiskModel::sort(int column, Qt::SortOrder order) {
+  std::tie(sorted_by_, order_) = std::pair(column, order);
+  if (session_) show(session_, search_, with_healthy_);
 }
 
 const Risk* RiskModel::risk_at(int row) const {
@@ -79,23 +101,15 @@ int RiskModel::row_of(const std::string& project, const std::string& test_name,
 }
 
 std::string RiskModel::text_of(const Risk& risk, int column) const {
-  const auto& site = risk.worst();
-  const auto* advice = session_->findings.advice_for(risk);
   switch (column) {
     case level: return std::string(name_of(risk.level()));
     case test: return risk.test;
-    case build: return risk.build.substr(build_prefix_);
-    case worst:
-      if (!site.worst_seconds) return "";
-      return site.timeouts > 0 ? "≥ " + seconds_text(*site.worst_seconds)
-                               : seconds_text(*site.worst_seconds);
-    case action:
-      if (advice == nullptr || !advice->is_listed()) return "";
-      if (advice->change.action == Action::disable)
-        return fmt::format("disable {}", advice->change.disable.size());
-      return advice->change.enable.empty()
-                 ? replace_all(name_of(advice->change.action), "_", " ")
-                 : fmt::format("put back {}", advice->change.enable.size());
+    case build: return session_->short_build(risk.project, risk.build);
+    case worst: return worst_text(risk);
+    case action: {
+      const auto* advice = session_->findings.advice_for(risk);
+      return advice != nullptr && advice->is_listed() ? action_text(*advice) : "";
+    }
     default: return "";
   }
 }

@@ -1,11 +1,15 @@
 #pragma once
 
+#include "common/names.hpp"
 #include "common/session.hpp"
 
 #include <QAbstractTableModel>
 #include <QStyledItemDelegate>
 
 namespace overrun::ui {
+
+std::string worst_text(const Risk& risk);
+std::string action_text(const Advice& advice);
 
 /// Tests ranked by risk.
 class RiskModel : public QAbstractTableModel {
@@ -14,7 +18,7 @@ class RiskModel : public QAbstractTableModel {
   using QAbstractTableModel::QAbstractTableModel;
 
   /// Lists the risks whose test or build holds every word of `search`.
-  void show(SessionPtr session, const QString& search, bool with_healthy);
+  void show(SessionPtr session, const Search& search, bool with_healthy);
   const Risk* risk_at(int row) const;
   /// -1 if it is not listed.
   int row_of(const std::string& project, const std::string& test_name,
@@ -31,19 +35,25 @@ class RiskModel : public QAbstractTableModel {
   }
   QVariant data(const QModelIndex& index, int role) const override;
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+  /// A negative column restores the order of urgency.
+  void sort(int column, Qt::SortOrder order) override;
 
  private:
   std::string text_of(const Risk& risk, int column) const;
 
   SessionPtr session_;
   std::vector<const Risk*> rows_;
-  std::size_t build_prefix_ = 0;
+
+  Search search_;
+  bool with_healthy_ = false;
+  int sorted_by_ = -1;
+  Qt::SortOrder order_ = Qt::AscendingOrder;
 };
 
 /// Paints the strip of nights and the bar against the limit.
-class RiskDelegate : public QStyledItemDelegate {
+class RiskDelegate : public NameDelegate {
  public:
-  explicit RiskDelegate(RiskModel* model) : QStyledItemDelegate(model), model_(model) {}
+  explicit RiskDelegate(RiskModel* model) : NameDelegate(model), model_(model) {}
   void paint(QPainter* painter, const QStyleOptionViewItem& option,
              const QModelIndex& index) const override;
 

@@ -1,4 +1,5 @@
 #include "risks/advice_pane.hpp"
+#include "common/table.hpp"
 
 #include "analysis/coverage.hpp"
 #include "analysis/remedies.hpp"
@@ -10,6 +11,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTableView>
 #include <QVBoxLayout>
 
@@ -38,10 +40,7 @@ std::string readable_reason(const Advice& advice) {
   std::ranges::sort(names, std::greater(), &std::string::size);
   auto reason = advice.reason;
   for (const auto& name : names) {
-    const auto type = telling_type(name);
-    if (contains(reason, name))
-      reason =
-          replace_all(reason, name, short_family(name) + (type.empty() ? "" : " (" + type + ")"));
+    if (contains(reason, name)) reason = replace_all(reason, name, short_case(name));
   }
   return advice.times_out_with.empty()
              ? reason
@@ -66,24 +65,27 @@ AdvicePane::AdvicePane(QWidget* parent)
   reason_->setObjectName("reason");
   reason_->setAccessibleName("Why");
   reason_->setReadOnly(true);
-  reason_->setMinimumHeight(60);
+  reason_->setMinimumHeight(40);
+  reason_->setTabChangesFocus(true);
   remedies_->setObjectName("remedies");
   remedies_->setAccessibleName("Remedy");
-  table_->setObjectName("ticks");
-  table_->setAccessibleName("Cases to disable");
-  table_->setToolTip("Right-click a case to protect or force it");
+
+  table_->setToolTip("Right-click a case to protect, force or replay it");
   table_->setModel(cases_);
-  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-  table_->setSelectionMode(QAbstractItemView::SingleSelection);
-  table_->setTextElideMode(Qt::ElideMiddle);
-  table_->setWordWrap(false);
-  table_->setShowGrid(false);
-  table_->setTabKeyNavigation(false);
-  table_->verticalHeader()->hide();
-  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+  style_table(table_, "ticks", "Cases to disable");
+  delete table_->findChild<QAction*>("sort_table");
+  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setSectionResizeMode(CaseModel::name, QHeaderView::Stretch);
-  table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  auto* replay =
+      add_action(table_, "replay_this", "Replay this case", QKeySequence("Ctrl+P"), [this] {
+        if (const auto* estimate = cases_->case_at(std::max(table_->currentIndex().row(), 0)))
+          Q_EMIT replay_wanted(estimate->name);
+      });
+  add_action(table_, "case_history", "Show this case's history", QKeySequence("Ctrl+H"), [this] {
+    if (const auto* estimate = cases_->case_at(std::max(table_->currentIndex().row(), 0)))
+      Q_EMIT history_wanted(estimate->name);
+  });
   for (const auto& entry :
        {std::tuple{"protect", "Protect: never disable this case", CaseRule::protect},
         {"force", "Force: always disable this case", CaseRule::force},
@@ -100,7 +102,9 @@ AdvicePane::AdvicePane(QWidget* parent)
   layout->setContentsMargins(0, 0, 0, 0);
   layout->addWidget(title_);
   layout->addWidget(reason_, 3);
-  layout->addWidget(remedies_);
+  layout->addWidget(
+      row({{remedies_, 1},
+           {button("replay_slow_case", "Replay", this, [replay] { replay->trigger(); }), 0}}));
   layout->addWidget(table_, 5);
   layout->addWidget(forecast_);
   connect(cases_, &CaseModel::ticked, this, &AdvicePane::choose);
@@ -181,14 +185,9 @@ void AdvicePane::show_forecast() {
     if (advice_->unverified) text += " Unverified.";
   }
   forecast_->setText(qt(text));
-  auto colours = palette();
-  colours.setColor(
-      QPalette::Window,
-      faded(!chance || advice_->unverified || (*chance >= 0.05 && *chance < 0.5) ? orange
-            : *chance >= 0.5                                                     ? vermilion
-                                                                                 : green,
-            60));
-  forecast_->setPalette(colours);
+  tint(forecast_, !chance || advice_->unverified || (*chance >= 0.05 && *chance < 0.5) ? orange
+                  : *chance >= 0.5                                                     ? vermilion
+                                                                                       : green);
 }
 
 }  // namespace overrun::ui

@@ -27,6 +27,8 @@ class AdvicePane : public QWidget {
   void offer(const Advice* advice, const std::vector<Remedy>& alternatives);
 
  Q_SIGNALS:
+  void replay_wanted(const std::string& case_name);
+  void history_wanted(const std::string& case_name);
   void chosen(const overrun::Change& change);
   void rule_wanted(const std::string& case_name, overrun::CaseRule rule);
 

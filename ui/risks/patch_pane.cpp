@@ -39,6 +39,7 @@ class DiffColours : public QSyntaxHighlighter {
 QPlainTextEdit* text_tab(QTabWidget* tabs, const char* name, const QString& title) {
   auto* text = new QPlainTextEdit(tabs);
   text->setObjectName(name);
+  text->setAccessibleName(title);
   text->setReadOnly(true);
   text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   tabs->addTab(text, title);
@@ -52,9 +53,8 @@ struct Made {
 
 }  // namespace
 
-PatchPane::PatchPane(Dialogs dialogs, QWidget* parent)
+PatchPane::PatchPane(QWidget* parent)
     : QWidget(parent),
-      dialogs_(std::move(dialogs)),
       style_(new QComboBox(this)),
       checkout_button_(new QPushButton(this)),
       keep_output_(new QCheckBox("Keep whole output", this)),
@@ -102,7 +102,7 @@ PatchPane::PatchPane(Dialogs dialogs, QWidget* parent)
     if (!message_shown) keep({});
   });
   connect(save_, &QPushButton::clicked, this, [this] {
-    if (const auto file = dialogs_.patch_file(this); !file.isEmpty()) keep(file);
+    if (const auto file = dialogs().new_file(this, "overrun.patch"); !file.isEmpty()) keep(file);
   });
   connect(&writer_, &Job::failed, this, &PatchPane::message);
   connect(&job_, &Job::failed, this, [this](const QString& why) {
@@ -122,7 +122,7 @@ void PatchPane::show_patch(SessionPtr session, std::vector<PatchItem> items,
 }
 
 void PatchPane::choose_checkout() {
-  const auto folder = dialogs_.folder(this, "Choose the project's checkout");
+  const auto folder = dialogs().folder(this, "Choose the project's checkout");
   if (folder.isEmpty() || !session_) return;
   checkout_ = folder.toStdString();
   if (!session_->is_sample) QSettings().setValue(checkout_setting, folder);

@@ -19,7 +19,7 @@ class PatchPane : public QWidget {
   Q_OBJECT
 
  public:
-  explicit PatchPane(Dialogs dialogs, QWidget* parent = nullptr);
+  explicit PatchPane(QWidget* parent = nullptr);
 
   /// The diff scrolls to `current`, which may be null.
   void show_patch(SessionPtr session, std::vector<PatchItem> items, const Advice* current);
@@ -35,7 +35,6 @@ class PatchPane : public QWidget {
   void choose_checkout();
   void keep(const QString& file);
 
-  Dialogs dialogs_;
   QComboBox* style_;
   QPushButton* checkout_button_;
   QCheckBox* keep_output_;

@@ -1,4 +1,5 @@
 #include "risks/risks_page.hpp"
+#include "common/table.hpp"
 
 #include "charts/history_chart.hpp"
 #include "common/look.hpp"
@@ -6,14 +7,12 @@
 #include "models/risk_model.hpp"
 #include "risks/advice_pane.hpp"
 #include "risks/patch_pane.hpp"
-#include "risks/run_pane.hpp"
+#include "run/run_pane.hpp"
 
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QHeaderView>
 #include <QLabel>
-#include <QLineEdit>
-#include <QShortcut>
 #include <QSplitter>
 #include <QTableView>
 
@@ -22,47 +21,30 @@ namespace {
 
 std::string headline_of(const Findings& findings, int rows, bool searching) {
   if (rows == 0 && searching) return "Nothing matches the search.";
+
   std::map<Level, std::size_t> counts;
   for (const auto* risk : findings.risks) ++counts[risk->level()];
-  if (counts[Level::ok] == findings.risks.size())
-    return fmt::format("None of {} is near its limit.", counted(findings.risks.size(), "test"));
+  if (counts[Level::ok] == findings.risks.size()) return "No selected test is near its limit.";
   return fmt::format("{} timing out, {} to act on, {} to watch", counts[Level::timeout],
                      counts[Level::act], counts[Level::watch]);
 }
 
-QSplitter* splitter(Qt::Orientation orientation,
-                    std::initializer_list<std::pair<QWidget*, int>> parts) {
-  auto* result = new QSplitter(orientation);
-  QList<int> sizes;
-  for (const auto& [widget, share] : parts) {
-    result->addWidget(widget);
-    result->setStretchFactor(result->count() - 1, 1);
-    sizes.append(share * 100);
-  }
-  result->setSizes(sizes);
-  result->setChildrenCollapsible(false);
-  return result;
-}
-
 }  // namespace
 
-RisksPage::RisksPage(const Dialogs& dialogs, QWidget* parent)
-    : QWidget(parent),
-      search_(new QLineEdit(this)),
+RisksPage::RisksPage(QWidget* parent)
+    : Page(parent),
       show_all_(new QCheckBox("&All tests", this)),
-      headline_(plain_label("headline", this)),
+      headline_(heading("headline", this)),
       model_(new RiskModel(this)),
       table_(new QTableView(this)),
-      history_(new HistoryChart(this)),
+      history_(new HistoryChart("history", this)),
       run_(new RunPane(this)),
       coverage_(new CoverageModel(this)),
       advice_(new AdvicePane(this)),
-      patch_(new PatchPane(dialogs, this)) {
+      patch_(new PatchPane(this)) {
   lay_out();
-  connect(search_, &QLineEdit::textChanged, this, &RisksPage::list_risks);
-  connect(show_all_, &QCheckBox::toggled, this, &RisksPage::list_risks);
-  connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, search_,
-          qOverload<>(&QWidget::setFocus));
+  connect(show_all_, &QCheckBox::toggled, this, &RisksPage::all_tests_wanted);
+  connect(model_, &QAbstractItemModel::modelReset, this, &RisksPage::select_again);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& index) { select(model_->risk_at(index.row())); });
   connect(history_, &HistoryChart::picked, this, [this](const Sample* run) {
@@ -77,7 +59,17 @@ RisksPage::RisksPage(const Dialogs& dialogs, QWidget* parent)
   });
   connect(advice_, &AdvicePane::rule_wanted, this, [this](const std::string& name, CaseRule rule) {
     choices_.erase(key_of(*risk_));
-    Q_EMIT rule_wanted(risk_->build, risk_->test, name, rule);
+    Q_EMIT change_wanted(
+        [build = risk_->build, test = risk_->test, name, rule](Workspace& workspace) {
+          workspace.set_case_rule(build, test, name, rule);
+          return "The rule is in " + workspace.policy_path().string();
+        });
+  });
+  connect(advice_, &AdvicePane::replay_wanted, this, [this](const std::string& name) {
+    Q_EMIT page_wanted("replay", {risk_->project, risk_->test, risk_->build, name});
+  });
+  connect(advice_, &AdvicePane::history_wanted, this, [this](const std::string& name) {
+    Q_EMIT page_wanted("explore", {risk_->project, risk_->test, risk_->build, name});
   });
   connect(patch_, &PatchPane::remedies_checked, advice_, &AdvicePane::offer);
   connect(patch_, &PatchPane::message, this, &RisksPage::message);
@@ -85,28 +77,13 @@ RisksPage::RisksPage(const Dialogs& dialogs, QWidget* parent)
 }
 
 void RisksPage::lay_out() {
-  auto bold = font();
-  bold.setBold(true);
-  headline_->setFont(bold);
-  search_->setObjectName("search");
-  search_->setPlaceholderText("Search tests and builds");
-  search_->setClearButtonEnabled(true);
   show_all_->setObjectName("show_all");
-  table_->setObjectName("risks");
-  table_->setAccessibleName("Tests ranked by risk");
   table_->setModel(model_);
+  style_table(table_, "risks", "Tests ranked by risk");
   table_->setItemDelegate(new RiskDelegate(model_));
-  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-  table_->setSelectionMode(QAbstractItemView::SingleSelection);
-  table_->setTextElideMode(Qt::ElideMiddle);
-  table_->setIconSize({9, 9});
-  table_->setWordWrap(false);
-  table_->setShowGrid(false);
-  table_->setTabKeyNavigation(false);
-  table_->verticalHeader()->hide();
-  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 8);
+  table_->setSortingEnabled(true);
   auto* header = table_->horizontalHeader();
-  header->setHighlightSections(false);
+
   header->setSectionResizeMode(RiskModel::test, QHeaderView::Stretch);
   header->setSectionResizeMode(RiskModel::build, QHeaderView::Stretch);
   for (const auto& [column, digits] : {std::pair{RiskModel::level, 10},
@@ -116,62 +93,70 @@ void RisksPage::lay_out() {
     header->resizeSection(column, digits * fontMetrics().horizontalAdvance('0'));
   }
   auto* grid = new QTableView(this);
-  grid->setObjectName("coverage");
   grid->setModel(coverage_);
+  style_table(grid, "coverage", "Cases of each family in each build");
+  delete grid->findChild<QAction*>("sort_table");
+  grid->verticalHeader()->show();
   grid->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-  run_->add_tab(grid, "Co&verage");
+  run_->add_tab(grid, "Covera&ge");
 
-  auto* list = new QWidget(this);
-  auto* bar = new QHBoxLayout;
-  bar->addWidget(headline_, 3);
-  bar->addWidget(search_, 2);
-  bar->addWidget(show_all_);
-  auto* list_layout = new QVBoxLayout(list);
-  list_layout->setContentsMargins(0, 0, 0, 0);
-  list_layout->addLayout(bar);
-  list_layout->addWidget(table_);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(6, 4, 6, 0);
-  layout->addWidget(splitter(
-      Qt::Horizontal, {{splitter(Qt::Vertical, {{list, 36}, {history_, 34}, {run_, 30}}), 63},
-                       {splitter(Qt::Vertical, {{advice_, 62}, {patch_, 38}}), 37}}));
+  auto* ranking = column({{row({{headline_, 1}, {show_all_, 0}}), 0}, {table_, 1}});
+  fill(this,
+       splitter(
+           "risks", Qt::Horizontal,
+           {{splitter("risks_left", Qt::Vertical, {{ranking, 36}, {history_, 32}, {run_, 32}}), 63},
+            {splitter("risks_right", Qt::Vertical, {{advice_, 62}, {patch_, 38}}), 37}}),
+       6);
   setFocusProxy(table_);
 }
 
-void RisksPage::show_session(SessionPtr session) {
-  if (session_ && session_->is_sample != session->is_sample) {
+void RisksPage::load() {
+  if (std::exchange(cache_, session_->cache) != session_->cache) {
     choices_.clear();
     selected_ = {};
   }
-  // The panes point into the old session until they have been given the new one.
-  const auto previous = std::exchange(session_, std::move(session));
-  list_risks();
+  risk_ = nullptr;
+  list();
 }
 
-void RisksPage::list_risks() {
-  if (!session_) return;
-  model_->show(session_, search_->text(), show_all_->isChecked());
-  headline_->setText(
-      qt(headline_of(session_->findings, model_->rowCount(), !search_->text().isEmpty())));
+void RisksPage::list() {
+  if (const auto focus = std::exchange(focus_, std::nullopt)) {
+    selected_ = {focus->project, focus->test, focus->build};
+    picked_.reset();
+  }
+  model_->show(session_, search_, show_all_->isChecked());
+  headline_->setText(qt(headline_of(session_->findings, model_->rowCount(), !search_.empty())));
+}
+
+void RisksPage::select_again() {
   const auto [project, test, build] = selected_;
-  const auto index = model_->index(std::max(model_->row_of(project, test, build), 0), 0);
+  const auto index = model_->index(std::max(model_->row_of(project, test, build), 0),
+                                   std::max(table_->horizontalHeader()->sortIndicatorSection(), 0));
   index.isValid() ? table_->setCurrentIndex(index) : select(nullptr);
 }
 
 void RisksPage::select(const Risk* risk) {
-  risk_ = risk;
+  if (std::exchange(risk_, risk) == risk && risk != nullptr) return;
   const auto* advice = risk != nullptr ? session_->findings.advice_for(*risk) : nullptr;
   advice_->show_advice(advice, advice != nullptr ? change_for(*advice) : Change{});
   advice_->setVisible(risk != nullptr);
   show_choices();
   if (risk == nullptr) {
-    history_->show_test(nullptr, "", {}, std::nullopt);
+    history_->show_test({});
     return pick(nullptr);
   }
   const auto& history = session_->findings.survey_of(*risk).history;
   const auto& test = *std::ranges::lower_bound(history.tests, risk->test, {}, &TestHistory::test);
-  history_->show_test(&test, risk->build, history.days, risk->limit.seconds);
+  history_->show_test({&test, risk->build, history.days, risk->limit.seconds});
+  steps_job_.start(
+      [session = session_, &test, risk](const Observer&) {
+        Workspace workspace(session->options);
+        return step_marks(workspace, test, risk->build);
+      },
+      [this, risk](std::vector<StepMark> steps) {
+        if (risk == risk_) history_->show_steps(std::move(steps));
+      });
   // The run that was picked before, else the latest timeout, else the latest run.
   const auto& runs = risk->worst().series->samples;
   const bool same = std::exchange(selected_, key_of(*risk)) == key_of(*risk);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "common/session.hpp"
+#include "common/page.hpp"
 
 #include <QWidget>
 
 class QCheckBox;
 class QLabel;
-class QLineEdit;
 class QTableView;
 
 namespace overrun::ui {
@@ -19,33 +18,30 @@ class RiskModel;
 class RunPane;
 
 /// From the ranked tests to the patch. It ties the panes together and holds the user's choices.
-class RisksPage : public QWidget {
+class RisksPage : public Page {
   Q_OBJECT
-
  public:
-  explicit RisksPage(const Dialogs& dialogs, QWidget* parent = nullptr);
-
-  /// Keeps the selection and the user's choices, if it is the same cache.
-  void show_session(SessionPtr session);
+  explicit RisksPage(QWidget* parent = nullptr);
 
  Q_SIGNALS:
-  void output_wanted(const overrun::RunKey& key);
-  void rule_wanted(const std::string& build, const std::string& test, const std::string& case_name,
-                   overrun::CaseRule rule);
-  void message(const QString& text);
+  void all_tests_wanted(bool all);
+
+ protected:
+  /// Keeps the selection and the user's choices, if it is the same cache.
+  void load() override;
+  void list() override;
 
  private:
   using Key = std::tuple<std::string, std::string, std::string>;  // project, test, build
   static Key key_of(const Risk& risk) { return {risk.project, risk.test, risk.build}; }
 
   void lay_out();
-  void list_risks();
+  void select_again();
   void select(const Risk* risk);
   void pick(const Sample* run);
   void show_choices();
   Change change_for(const Advice& advice) const;
 
-  QLineEdit* search_;
   QCheckBox* show_all_;
   QLabel* headline_;
   RiskModel* model_;
@@ -55,11 +51,12 @@ class RisksPage : public QWidget {
   CoverageModel* coverage_;
   AdvicePane* advice_;
   PatchPane* patch_;
-  SessionPtr session_;
+  Path cache_;
   const Risk* risk_ = nullptr;
   Key selected_;
   std::optional<RunKey> picked_;
   std::map<Key, Change> choices_;  // where they differ from the advice
+  Job steps_job_;
 };
 
 }  // namespace overrun::ui

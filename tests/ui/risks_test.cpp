@@ -1,66 +1,25 @@
 #include "charts/cases_chart.hpp"
 #include "charts/history_chart.hpp"
-#include "main_window.hpp"
 #include "models/risk_model.hpp"
+#include "run/output_view.hpp"
 #include "support/fake_cdash.hpp"
-#include "support/harness.hpp"
 #include "support/small_project.hpp"
+#include "ui/window.hpp"
 
-#include <gmock/gmock.h>
-
-#include <QAbstractItemModelTester>
-#include <QAction>
 #include <QComboBox>
 #include <QDropEvent>
-#include <QLabel>
-#include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
-#include <QPlainTextEdit>
-#include <QPushButton>
-#include <QTableView>
-#include <QTest>
 
 namespace overrun::test {
 namespace {
 
 using namespace testing;
 
-#define WAIT_FOR(condition) \
-  ASSERT_TRUE(QTest::qWaitFor([&] { return static_cast<bool>(condition); }, 20'000)) << #condition
-
-class Window : public Test {
+class Risks : public Window {
  protected:
-  void open(bool sample) {
-    const ui::Dialogs dialogs{
-        .patch_file = [this](QWidget*) { return QString((box / "saved.patch").c_str()); }};
-    window = std::make_unique<ui::MainWindow>(WorkspaceOptions{box.cache(), {}, sample}, dialogs);
-    for (const auto* name : {"risks", "ticks", "coverage"}) {
-      new QAbstractItemModelTester(find<QTableView>(name)->model(),
-                                   QAbstractItemModelTester::FailureReportingMode::Fatal,
-                                   window.get());
-    }
-    window->show();
-    ASSERT_TRUE(QTest::qWaitForWindowExposed(window.get()));
-    WAIT_FOR(!find<QPushButton>("cancel")->isVisible() && (!sample || rows() > 0));
-  }
-
-  template <typename T>
-  T* find(const char* name) const {
-    return window->findChild<T*>(name);
-  }
-  std::string label(const char* name) const { return find<QLabel>(name)->text().toStdString(); }
-  std::string text(const char* name) const {
-    return find<QPlainTextEdit>(name)->toPlainText().toStdString();
-  }
-  int rows() const { return find<QTableView>("risks")->model()->rowCount(); }
-  void click(const char* name) const { QTest::mouseClick(find<QPushButton>(name), Qt::LeftButton); }
-  void type(const char* name, const std::string& words) const {
-    QTest::keyClicks(find<QLineEdit>(name), words.c_str());
-  }
   void sync(const std::string& address) const {
-    type("address", address);
-    QTest::keyClick(find<QLineEdit>("address"), Qt::Key_Return);
+    enter(find<QWidget>("start")->isVisible() ? "start_address" : "address", address);
   }
 
   /// Leaves just the cases ticked whose name holds one of the parts.
@@ -76,12 +35,9 @@ class Window : public Test {
         QTest::keyClick(table, Qt::Key_Space);
     }
   }
-
-  Sandbox box;
-  std::unique_ptr<ui::MainWindow> window;
 };
 
-TEST_F(Window, GoesFromTheSampleToAPatchThatGitApplies) {
+TEST_F(Risks, GoesFromTheSampleToAPatchThatGitApplies) {
   open(true);
   EXPECT_THAT(label("banner"), HasSubstr("reconstruction"));
   type("search", "sparse_openmp ride-gnu-debug");
@@ -95,27 +51,27 @@ TEST_F(Window, GoesFromTheSampleToAPatchThatGitApplies) {
   EXPECT_THAT(text("diff"), Not(HasSubstr("openmp.sparse_spgemm_double_int_int")));
 
   click("save_patch");
-  WAIT_FOR(std::filesystem::exists(box / "saved.patch"));
-  EXPECT_EQ(read(box / "saved.patch"), text("diff"));
-  const auto applied = box.shell("git init -q && git apply ~/saved.patch",
+  WAIT_FOR(std::filesystem::exists(box / "overrun.patch"));
+  EXPECT_EQ(read(box / "overrun.patch"), text("diff"));
+  const auto applied = box.shell("git init -q && git apply ~/overrun.patch",
                                  ".local/share/overrun/sample.sqlite.files/checkout");
   EXPECT_EQ(applied.code, 0) << applied.out;
   WAIT_FOR(!box.json({"followup", "--sample"}).empty());
 }
 
-TEST_F(Window, APickedRunShowsItsCasesAndOutput) {
+TEST_F(Risks, APickedRunShowsItsCasesAndOutput) {
   open(true);
   type("search", "sparse_serial shiller-gnu-debug");
   WAIT_FOR(label("run_title") == "2018-06-15 on hansen: timeout after 600 s" &&
-           contains(text("output"), "(160393 ms)"));
+           contains(find<ui::OutputView>("output")->current_line(), "trsv_mv_double_int_int"));
   const auto& families = static_cast<ui::CasesChart*>(find<QWidget>("cases_chart"))->rows();
   EXPECT_THAT(families.front().bars, SizeIs(2));
   EXPECT_EQ(families.back().bars.back().result.status, CaseStatus::interrupted);
 
   auto* chart = find<ui::HistoryChart>("history");
   const auto* risk = static_cast<ui::RiskModel*>(find<QTableView>("risks")->model())->risk_at(0);
-  QTest::mouseClick(chart->canvas(), Qt::LeftButton, {},
-                    chart->position_of(risk->worst().series->samples.at(4)));
+  QTest::mouseClick(chart->viewport(), Qt::LeftButton, {},
+                    chart->position_of(risk->worst().series->samples.at(4)).toPoint());
   WAIT_FOR(label("run_title") == "2018-06-09 on hansen: passed after 421 s");
   QTest::keyClick(chart, Qt::Key_Right);
   WAIT_FOR(label("run_title").starts_with("2018-06-10"));
@@ -126,7 +82,7 @@ TEST_F(Window, APickedRunShowsItsCasesAndOutput) {
   EXPECT_EQ(label("headline"), "Nothing matches the search.");
 }
 
-TEST_F(Window, ProtectsACaseAndOffersOnlyWhatTheCheckoutSupports) {
+TEST_F(Risks, ProtectsACaseAndOffersOnlyWhatTheCheckoutSupports) {
   open(true);
   type("search", "sparse_serial cuda-8.0-debug");
   auto* ticks = find<QTableView>("ticks");
@@ -142,14 +98,14 @@ TEST_F(Window, ProtectsACaseAndOffersOnlyWhatTheCheckoutSupports) {
   }
 }
 
-TEST_F(Window, SyncsAPastedAddressAndManagesItAsASource) {
+TEST_F(Risks, SyncsAPastedAddressAndManagesItAsASource) {
   FakeCdash cdash{.builds = small_project()};
   const Server server(cdash.handler());
   open(false);
   EXPECT_TRUE(find<QLabel>("empty")->isVisible());
   sync(server.url() + "/cdash/index.php?project=<b>Nope");
   WAIT_FOR(contains(label("banner"), "no such project"));
-  find<QLineEdit>("address")->clear();
+
   sync(FakeCdash::dashboard(server) + "&date=2020-03-04");
   WAIT_FOR(contains(text("diff"), "--gtest_filter=-" + twin("a", "int")) &&
            !find<QPushButton>("cancel")->isVisible());
@@ -163,7 +119,7 @@ TEST_F(Window, SyncsAPastedAddressAndManagesItAsASource) {
   WAIT_FOR(find<QListWidget>("source_list")->count() == 0);
 }
 
-TEST_F(Window, StaysAliveDuringASyncAndCancelsIt) {
+TEST_F(Risks, StaysAliveDuringASyncAndCancelsIt) {
   FakeCdash cdash{.builds = small_project(14)};
   Server server(cdash.handler(), {.latency = std::chrono::milliseconds(600)});
   open(false);
@@ -175,7 +131,7 @@ TEST_F(Window, StaysAliveDuringASyncAndCancelsIt) {
   EXPECT_GT(rows(), 0);
 }
 
-TEST_F(Window, ADroppedFolderGoesIntoTheUsersCacheNotTheSamples) {
+TEST_F(Risks, ADroppedFolderGoesIntoTheUsersCacheNotTheSamples) {
   box.write("results/Test.xml", write_test_xml(small_project()[0]));
   open(true);
   QMimeData data;

@@ -1,0 +1,187 @@
+#include <ostream>
+#include "cli/command.hpp"
+#include "report/comparison_records.hpp"
+#include "report/failure_records.hpp"
+#include "workspace/comparisons.hpp"
+#include "workspace/nightly_report.hpp"
+#include "workspace/tracking.hpp"
+
+// The commands that compare builds and explain failures.
+
+namespace overrun::cli {
+namespace {
+
+void print_or_save(const Context& context, const std::string& text) {
+  if (context.arguments.output) return write_file(*context.arguments.output, text);
+  context.terminal.out << text;
+}
+
+int link(const Context& context, Workspace& workspace, const std::string& url) {
+  const auto& arguments = context.arguments;
+  const auto found = find_failures(workspace, arguments.filter, context.observer);
+  std::vector<const FailureGroup*> groups;
+  for (const auto& group : found.groups) {
+    if (contains(group.lead().signature.text, arguments.signature.value_or("")))
+      groups.push_back(&group);
+  }
+  if (groups.size() != 1)
+    throw Error("{} match; pick one with --signature, --test and the other filters",
+                counted(groups.size(), "failure group"));
+  link_issue(workspace, groups.front()->links(), url, arguments.note.value_or(""));
+  return context.conclude({fmt::format("Linked {}: {}", group_extent(*groups.front()),
+                                       groups.front()->lead().signature.text)},
+                          {});
+}
+
+}  // namespace
+
+int compare(const Context& context) {
+  const auto& arguments = context.arguments;
+  if (arguments.words.size() != 2)
+    throw UsageError("compare needs two sets of builds, such as: compare cuda=8.0 cuda=9.0");
+  for (const auto& side : arguments.words) {
+    if (trim(side).empty()) throw UsageError("a side of compare is empty");
+  }
+  return print_rows(
+      context,
+      arguments.cases ? "verdict test case ratio low high stands_out note"
+                      : "verdict test ratio low high stands_out note",
+      no_match,
+      [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
+        auto of_tests = filter;
+        if (arguments.cases) of_tests.status.clear();
+        for (const auto& result :
+             overrun::compare(workspace, arguments.words[0], arguments.words[1], of_tests)) {
+          const auto& project = result.history.project;
+          for (const auto& note : result.notes) notes.push_back(project + ": " + note);
+          for (const auto& row : result.comparison.tests) {
+            const auto& test = *row.history;
+            if (!arguments.cases) {
+              sink(comparison_record(project, test.test, "", row, result.pairing,
+                                     result.comparison.overall));
+              continue;
+            }
+            const auto cases = compare_cases(workspace, result, test);
+            for (const auto& part : cases.comparison.tests) {
+              if (filter.has_status(name_of(part.verdict)))
+                sink(comparison_record(project, test.test, part.history->test, part, result.pairing,
+                                       cases.comparison.overall));
+            }
+          }
+        }
+      });
+}
+
+int failures(const Context& context) {
+  constexpr std::string_view none =
+      "No selected test has failed. `overrun nights` shows which builds ran.";
+  if (context.arguments.format == Format::table) {
+    const auto workspace = context.open();
+    const auto found = find_failures(*workspace, context.arguments.filter, context.observer);
+    for (const auto& group : found.groups) context.terminal.out << group_text(group) << '\n';
+    if (found.groups.empty())
+      context.say(workspace->projects({}).empty() ? empty_cache_hint
+                  : found.nights.empty() || !has_test(*workspace, context.arguments.filter)
+                      ? no_match
+                      : none);
+    return exit_success;
+  }
+  return print_rows(
+      context, "build test signature last_good first_bad state", none,
+      [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
+        const auto found = find_failures(workspace, filter, context.observer);
+        int number = 0;
+        for (const auto& group : found.groups) {
+          ++number;
+          for (const auto& failure : group.failures) sink(failure_record(failure, group, number));
+        }
+      });
+}
+
+int nights(const Context& context) {
+  return print_rows(
+      context, "build from strip delivered last", no_match,
+      [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
+        for (const auto& row : find_nights(workspace, filter)) sink(nights_record(row));
+        if (context.arguments.format == Format::table) notes.emplace_back(nights_legend);
+      });
+}
+
+int report(const Context& context) {
+  const auto& arguments = context.arguments;
+  if (!arguments.output) throw UsageError("report needs --output FILE.html or --output FILE.md");
+  check_report_name(*arguments.output);
+  const auto workspace = context.open();
+  // A job whose sync brought nothing must not look healthy.
+  if (workspace->projects({}).empty()) throw Error("{}", empty_cache_hint);
+  auto filter = arguments.filter;
+  if (!std::exchange(filter.status, "").empty())
+    context.say("A report covers every status, so --status was not used.");
+  if (!has_test(*workspace, filter))
+    throw Error("no test matches '{}', so there is nothing to report", filter.test);
+  const auto findings = find(*workspace, filter, arguments.limit, context.observer);
+  const auto found = find_failures(*workspace, filter, context.observer);
+  if (found.nights.empty())
+    throw Error("no build matches the filter, so there is nothing to report");
+  write_report(findings, found, *arguments.output);
+  int code = exit_success;
+  Record summary{{"output", *arguments.output}};
+  for (const auto& [kind, count] : count_findings(findings, found)) {
+    summary.emplace_back(kind, static_cast<int>(count));
+    if (count == 0 || !has(arguments.fail_on, kind)) continue;
+    context.say(fmt::format("--fail-on {}: {} found", kind, count));
+    code = exit_finding;
+  }
+  if (arguments.format == Format::table) {
+    context.say("Wrote " + *arguments.output);
+  } else {
+    RowWriter writer(context.terminal.out, arguments.format, {});
+    writer.add(summary);
+    writer.finish();
+  }
+  return code;
+}
+
+int issues(const Context& context) {
+  const auto& words = context.arguments.words;
+  const auto& filter = context.arguments.filter;
+  if (words.empty()) {
+    return print_rows(
+        context, "label signature test build site note", "No failure is linked to an issue.",
+        [](Workspace& workspace, const Filter& selected, Names&, const RecordSink& sink) {
+          for (const auto& listed : issue_links(workspace, selected)) sink(issue_record(listed));
+        });
+  }
+  if (words != Names{"export"} &&
+      (words.size() != 2 || !has({"link", "unlink", "import"}, words[0])))
+    throw UsageError("issues takes: link URL, unlink URL, import FILE or export");
+  const auto workspace = context.open();
+  if (words[0] == "link") return link(context, *workspace, words[1]);
+  if (words[0] == "export") {
+    print_or_save(context, export_issue_links(*workspace, filter));
+  } else if (words[0] == "import") {
+    context.say(
+        fmt::format("Read {}.", counted(import_issue_links(*workspace, filter, words[1]), "link")));
+  } else if (unlink_issue(*workspace, words[1]) == 0) {
+    throw Error("no failure is linked to {}", words[1]);
+  }
+  return exit_success;
+}
+
+int expected(const Context& context) {
+  const auto& words = context.arguments.words;
+  const auto& filter = context.arguments.filter;
+  if (words == Names{"export"}) {
+    print_or_save(context, export_expected_builds(*context.open(), filter));
+  } else if (words.size() > 1 && words[0] == "import") {
+    context.say(fmt::format(
+        "Now expecting {}.",
+        counted(import_expected_builds(*context.open(), filter, {words.begin() + 1, words.end()}),
+                "build")));
+  } else {
+    throw UsageError("expected takes: import FILE... or export");
+  }
+  return exit_success;
+}
+
+}  // namespace overrun::cli

@@ -1,0 +1,70 @@
+#include "cache/scans.hpp"
+#include <limits>
+#include "cache/rows.hpp"
+
+namespace overrun {
+
+void scan_runs(Cache& cache, SubmissionId submission,
+               const std::function<void(TestId, Status, double)>& visit) {
+  for (auto rows = cache.for_reading().query(
+           "SELECT test, status, duration FROM run WHERE submission = ?", submission);
+       rows.next();)
+    visit(rows.get<TestId>(0), rows.get<Status>(1), *to_seconds(rows.get<std::int64_t>(2)));
+}
+
+std::size_t count_runs(Cache& cache, SubmissionId submission) {
+  return cache.for_reading()
+      .value<std::size_t>("SELECT count(*) FROM run WHERE submission = ?", submission)
+      .value_or(0);
+}
+
+bool ran_any_test(Cache& cache, SubmissionId submission) {
+  return cache.for_reading()
+      .value<int>("SELECT 1 FROM run WHERE submission = ? AND status <> ? LIMIT 1", submission,
+                  Status::skipped)
+      .has_value();
+}
+
+std::map<TestId, double> slow_tests(Cache& cache, std::span<const SubmissionPtr> submissions,
+                                    double least_seconds, double near_share) {
+  std::map<TestId, double> longest;
+  for (const auto& submission : submissions) {
+    for (auto rows = cache.for_reading().query(R"sql(
+        SELECT test, duration, status = ?4 OR duration >= stated_limit * ?3 FROM run
+        WHERE submission = ?1 AND (duration >= ?2 OR status = ?4 OR duration >= stated_limit * ?3))sql",
+                                               submission->id, to_duration(least_seconds),
+                                               near_share * 1e6, Status::timeout);
+         rows.next();) {
+      auto& seconds = longest[rows.get<TestId>(0)];
+      seconds = rows.get<bool>(2) ? std::numeric_limits<double>::infinity()
+                                  : std::max(seconds, *to_seconds(rows.get<std::int64_t>(1)));
+    }
+  }
+  return longest;
+}
+
+std::set<TestId> draw_tests(Cache& cache, SubmissionId submission, int count) {
+  std::set<TestId> tests;
+  for (auto rows =
+           cache.for_reading().query("SELECT test FROM run WHERE submission = ? AND status = ? AND "
+                                     "duration >= 2000000 ORDER BY test * 40503 % 65521 LIMIT ?",
+                                     submission, Status::passed, count);
+       rows.next();)
+    tests.insert(rows.get<TestId>(0));
+  return tests;
+}
+
+std::vector<std::pair<TestId, std::string>> list_test_names(Cache& cache) {
+  std::vector<std::pair<TestId, std::string>> tests;
+  for (auto rows =
+           cache.for_reading().query("SELECT id, text FROM name WHERE kind = ?", NameKind::test);
+       rows.next();)
+    tests.emplace_back(rows.get<TestId>(0), rows.get<std::string>(1));
+  return tests;
+}
+
+const std::string& test_name(Cache& cache, TestId test) {
+  return cache.for_reading().name(static_cast<std::int64_t>(test));
+}
+
+}  // namespace overrun

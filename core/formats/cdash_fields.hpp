@@ -1,0 +1,46 @@
+#pragma once
+
+#include "formats/cdash.hpp"
+#include "model/error.hpp"
+
+// What several of CDash's replies spell alike. For the files of this folder only.
+namespace overrun::cdash {
+
+/// Places instants on testing days by the one day boundary that each reply gives.
+class Calendar {
+ public:
+  explicit Calendar(const Json& reply)
+      : day(parse_day(reply["date"].text())),
+        day_start(instant_from_epoch(reply["unixtimestamp"].number().value_or(0))),
+        local_day_start_(parse_time(reply["startdate"].text(), "%A, %B %d %Y %T")) {}
+
+  Day testing_day(Instant instant) const {
+    if (!day || !day_start) return day_of(instant);
+    return *day + std::chrono::floor<Days>(instant - *day_start);
+  }
+
+  Instant read(const std::string& text) const {
+    if (const auto instant = parse_instant(text)) return *instant;
+    // The zone's name is ambiguous, but the reply shows its own day start in both forms.
+    const auto local = parse_instant(text.substr(0, 19));
+    if (!local || !day_start || !local_day_start_) {
+      throw Error("holds a build start time that cannot be read: '{}'", shortened(text, 60));
+    }
+    return *local - (*local_day_start_ - *day_start);
+  }
+
+  std::optional<Day> day;
+  std::optional<Instant> day_start;
+
+ private:
+  std::optional<Instant> local_day_start_;
+};
+
+/// The id in `test/7`, `tests/7` or `testDetails.php?test=7&build=9`, and likewise for builds.
+std::optional<std::int64_t> id_in(std::string_view link, std::string_view parameter);
+std::string run_link(std::string_view link, const std::string& base);
+std::string build_link(std::int64_t id, const std::string& base);
+Status status_of(std::string_view test, std::string_view status, std::string_view detail);
+Extent extent_of(const Json& filters);
+
+}  // namespace overrun::cdash

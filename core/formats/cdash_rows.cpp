@@ -1,0 +1,130 @@
+#include "formats/cdash_rows.hpp"
+#include <algorithm>
+#include "formats/cdash_fields.hpp"
+#include "model/error.hpp"
+#include "model/input_limits.hpp"
+
+namespace overrun::cdash {
+namespace {
+
+/// A row's fields, found in one pass over its keys.
+struct Fields {
+  explicit Fields(const Json& row) {
+    static constexpr std::array<std::string_view, 12> keys{
+        "testname",         "status",         "details",   "labels", "time",
+        "nprocs",           "site",           "buildName", "group",  "buildstarttime",
+        "buildSummaryLink", "testDetailsLink"};
+    std::array<Json, keys.size()> values;
+    row.pick(keys, values);
+    std::tie(test, status, details, labels, time, processors, site, build, group, started,
+             build_link, test_link) = std::tuple_cat(values);
+  }
+
+  Json test, status, details, labels, time, processors, site, build, group, started, build_link,
+      test_link;
+};
+
+}  // namespace
+
+std::uint32_t TestRows::intern(std::string_view text) {
+  if (text.empty()) return 0;
+  if (const auto known = text_ids_.find(text); known != text_ids_.end()) return known->second;
+  if (text.size() > input_limits::name_bytes)
+    throw Error("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+  const auto id = static_cast<std::uint32_t>(texts_.size());
+  return text_ids_[texts_.emplace_back(text)] = id;
+}
+
+void TestRows::add(const Json& rows) {
+  std::string key;
+  for (const auto& item : rows.items()) {
+    const Fields row(item);
+    key.clear();
+    for (const auto* part : {&row.build_link, &row.site, &row.build, &row.started})
+      key.append(part->view().empty() ? part->text() : "").append(part->view()) += '\n';
+    auto* build = builds_.empty() ? nullptr : &builds_.back();
+    if (build == nullptr || build->key != key) {
+      const auto known = builds_by_key_.find(key);
+      build = known != builds_by_key_.end()
+                  ? known->second
+                  : &builds_.emplace_back(Build{key, id_in(row.build_link.view(), "buildid="),
+                                                row.site.text(), row.build.text(), row.group.text(),
+                                                row.started.text(), row.test_link.text()});
+      builds_by_key_.try_emplace(build->key, build);
+      if (key.size() > input_limits::name_bytes)
+        throw Error("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+    }
+    // CDash sends a name that looks like a number as one.
+    const auto test = row.test.view().empty() ? intern(row.test.text()) : intern(row.test.view());
+    const auto detail = intern(trim(row.details.view()).substr(0, input_limits::name_bytes));
+    const auto status = status_of(texts_[test], row.status.view(), texts_[detail]);
+    const auto seconds = row.time.number();
+    build->rows.push_back(Row{
+        status != Status::skipped && seconds <= input_limits::seconds ? seconds.value_or(-1) : -1,
+        id_in(row.test_link.view(), "test=").value_or(-1),
+        static_cast<std::int32_t>(row.processors.integer().value_or(-1)), test, detail,
+        intern(row.labels.view().substr(0, input_limits::name_bytes)), status});
+  }
+}
+
+void TestRows::unpack(const Build& build, std::vector<Run>& runs) const {
+  runs.reserve(runs.size() + build.rows.size());
+  for (const auto& row : build.rows) {
+    auto& run = runs.emplace_back();
+    run.test = texts_[row.test];
+    run.status = row.status;
+    run.detail = texts_[row.detail];
+    run.labels = texts_[row.labels];
+    run.server_build = build.id;
+    if (row.seconds >= 0) run.seconds = row.seconds;
+    if (row.processors >= 0) run.processors = row.processors;
+    if (row.server_test >= 0) run.server_test = row.server_test;
+  }
+}
+
+void TestRows::take_builds(const std::vector<const TestRows*>& parts, const Json& reply,
+                           const std::string& base, const std::function<void(BuildRows)>& take) {
+  const Calendar calendar(reply);
+  const auto filters = reply["filterdata"];
+  // A row limit keeps the first rows, which are sorted by status.
+  const auto extent = filters["limit"].flag() ? Extent::by_outcome : extent_of(filters["filters"]);
+  std::vector<std::pair<const Build*, Instant>> builds;
+  for (auto part = parts.begin(); part != parts.end(); ++part) {
+    for (const auto& build : (*part)->builds_) {
+      if (std::none_of(parts.begin(), part, [&](const TestRows* earlier) {
+            return earlier->builds_by_key_.contains(build.key);
+          }))
+        builds.emplace_back(&build, calendar.read(build.started));
+    }
+  }
+  for (const auto& [build, started] : builds) {
+    BuildRows rows{build->id.value_or(0)};
+    auto& submission = rows.submission;
+    submission.project = reply["projectname"].text();
+    submission.site = build->site;
+    submission.build = build->name;
+    submission.group = build->group;
+    submission.started = started;
+    submission.day = calendar.testing_day(started);
+    submission.origin = Origin::cdash_rows;
+    submission.extent = extent;
+    if (build->id) submission.url = build_link(*build->id, base);
+    submission.run_link = run_link(build->link, base);
+    for (const auto* part : parts) {
+      if (const auto own = part->builds_by_key_.find(build->key); own != part->builds_by_key_.end())
+        part->unpack(*own->second, submission.runs);
+    }
+    take(std::move(rows));
+  }
+}
+
+std::vector<BuildRows> read_test_rows(const Json& reply, const std::string& base) {
+  TestRows rows;
+  rows.add(reply["builds"]);
+  std::vector<BuildRows> builds;
+  TestRows::take_builds({&rows}, reply, base,
+                        [&](BuildRows build) { builds.push_back(std::move(build)); });
+  return builds;
+}
+
+}  // namespace overrun::cdash

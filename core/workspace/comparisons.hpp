@@ -1,0 +1,36 @@
+#pragma once
+
+#include "analysis/comparison.hpp"
+#include "workspace/workspace.hpp"
+
+namespace overrun {
+
+/// One project's answer to "how does B differ from A?". It owns what its rows point into.
+struct ProjectComparison {
+  History history;
+  Pairing pairing;
+  Comparison comparison;
+  Names notes;
+
+  ProjectComparison() = default;
+  ProjectComparison(ProjectComparison&&) = default;
+};
+
+/// One for each project that has builds on both sides; throws if none has. `a` and `b` are
+/// Selector texts. The filter's test and status pick rows, and change no verdict.
+std::vector<ProjectComparison> compare(Workspace& workspace, const std::string& a,
+                                       const std::string& b, const Filter& filter);
+
+struct CaseComparison {
+  std::vector<TestHistory> cases;
+  Comparison comparison;
+
+  CaseComparison() = default;
+  CaseComparison(CaseComparison&&) = default;
+};
+
+/// The result points into the submissions of `compared`.
+CaseComparison compare_cases(Workspace& workspace, const ProjectComparison& compared,
+                             TestHistory test);
+
+}  // namespace overrun

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analysis/failure_groups.hpp"
+#include "analysis/nights.hpp"
+#include "workspace/workspace.hpp"
+
+namespace overrun {
+
+/// The answer to "what broke, when, and is it fixed?". It owns what its groups point into.
+struct Failures {
+  std::vector<FailureGroup> groups;  // unknown ones first, then by urgency
+  std::vector<BuildNights> nights;
+  std::vector<History> windows;  // the failing tests in all builds, for each project
+  std::vector<std::vector<TestHistory>> pasts;
+  std::vector<SubmissionPtr> submissions;
+
+  Failures() = default;
+  Failures(Failures&&) = default;
+
+  /// Null for a broken job, and for a test that only a pull request has.
+  const TestHistory* history_of(const Failure& failure) const;
+};
+
+Failures find_failures(Workspace& workspace, const Filter& filter, const Observer& observer = {});
+std::vector<BuildNights> find_nights(Workspace& workspace, const Filter& filter);
+
+}  // namespace overrun

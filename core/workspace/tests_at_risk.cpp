@@ -1,0 +1,90 @@
+#include "workspace/tests_at_risk.hpp"
+#include <algorithm>
+#include <future>
+#include "analysis/risk.hpp"
+#include "cache/scans.hpp"
+
+namespace overrun {
+namespace {
+
+constexpr std::size_t large_project_runs = 200'000;
+constexpr int references_in_a_build = 15;
+
+/// Each test's longest run, if that took `least_seconds`. A timeout, or a run near a limit that its
+/// log states, counts as endless.
+std::map<TestId, double> longest_runs(const Workspace& workspace,
+                                      const std::vector<SubmissionPtr>& submissions,
+                                      double least_seconds) {
+  std::map<TestId, double> longest;
+  const auto scan = [&](std::span<const SubmissionPtr> part) {
+    Cache cache(workspace.cache_path());
+    return slow_tests(cache, part, least_seconds, closer_look_share(workspace.policy()));
+  };
+  const std::span all(submissions);
+  auto other = std::async(std::launch::async, scan, all.subspan(all.size() / 2));
+  for (const auto& found : {scan(all.first(all.size() / 2)), other.get()}) {
+    for (const auto& [test, seconds] : found) longest[test] = std::max(longest[test], seconds);
+  }
+  return longest;
+}
+
+}  // namespace
+
+std::set<TestId> reference_tests(Workspace& workspace,
+                                 const std::vector<SubmissionPtr>& submissions) {
+  std::map<std::string_view, std::pair<std::size_t, SubmissionId>>
+      builds;  // with the newest that is whole
+  for (const auto& submission : submissions) {
+    if (submission->extent != Extent::complete) continue;
+    auto& [count, newest] = builds[submission->build];
+    ++count;
+    newest = submission->id;
+  }
+  std::size_t runs = 0;
+  for (const auto& [build, own] : builds) {
+    if (runs <= large_project_runs) runs += own.first * count_runs(workspace.cache(), own.second);
+  }
+  std::set<TestId> tests;
+  if (runs <= large_project_runs) return tests;
+  for (const auto& [build, own] : builds)
+    tests.merge(draw_tests(workspace.cache(), own.second, references_in_a_build));
+  return tests;
+}
+
+void load_tests_at_risk(Workspace& workspace, History& history, std::optional<double> limit,
+                        std::set<TestId> wanted) {
+  const auto& policy = workspace.policy();
+  auto& cache = workspace.cache();
+  wanted.insert(history.references.begin(), history.references.end());
+  for (const auto& rule : policy.tests) {
+    if (rule.force.empty() && !rule.limit) continue;
+    for (const auto& [id, name] : list_test_names(cache)) {
+      if (glob_matches(rule.match, name)) wanted.insert(id);
+    }
+  }
+  // The limits follow from the timeouts and from the passes that outlast them. So start with the
+  // slowest tests, and take in more for as long as the lowest limit falls.
+  double scanned_from = 20;
+  auto longest = longest_runs(workspace, history.submissions, scanned_from);
+  std::set<TestId> loaded;
+  for (double from = closer_look_share(policy) * limit.value_or(policy.default_limit);;) {
+    if (from < scanned_from)
+      longest = longest_runs(workspace, history.submissions, scanned_from = from);
+    for (const auto& [test, seconds] : longest) {
+      if (seconds >= from) wanted.insert(test);
+    }
+    Names names;
+    for (const auto test : wanted) {
+      if (loaded.insert(test).second) names.push_back(test_name(cache, test));
+    }
+    std::ranges::move(workspace.load_tests(history.submissions, names),
+                      std::back_inserter(history.tests));
+    const double needed =
+        closer_look_share(policy) * LimitFinder(history, policy, limit).lowest_general_limit();
+    if (needed >= from) break;
+    from = needed;
+  }
+  std::ranges::sort(history.tests, {}, &TestHistory::test);
+}
+
+}  // namespace overrun

@@ -1,0 +1,190 @@
+#include <sys/resource.h>
+#include <QAction>
+#include <QApplication>
+#include <QCheckBox>
+#include <QElapsedTimer>
+#include <QLabel>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QSettings>
+#include <QTableView>
+#include <QTemporaryDir>
+#include <QTest>
+#include <QThread>
+#include <atomic>
+#include <future>
+#include "cache/store.hpp"
+#include "charts/history_chart.hpp"
+#include "main_window.hpp"
+#include "run/output_view.hpp"
+#include "support/large_project.hpp"
+
+// Drives the real window on a large cache. `overrun-bench speed` starts it.
+
+namespace overrun::bench {
+namespace {
+
+/// Times each event that the UI thread handles.
+class TimedApplication : public QApplication {
+ public:
+  using QApplication::QApplication;
+
+  bool notify(QObject* receiver, QEvent* event) override {
+    if (QThread::currentThread() != thread()) return QApplication::notify(receiver, event);
+    QElapsedTimer timer;
+    timer.start();
+    const bool handled = QApplication::notify(receiver, event);
+    longest = std::max(longest, static_cast<double>(timer.nsecsElapsed()) / 1e6);
+    return handled;
+  }
+
+  double longest = 0;
+};
+
+template <typename Condition>
+void wait_for(Condition condition) {
+  for (const QDeadlineTimer deadline(120'000); !condition(); QThread::usleep(500)) {
+    if (deadline.hasExpired()) throw Error("the window did not answer");
+    QApplication::processEvents();
+  }
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) / 1000;
+}
+
+class Driver {
+ public:
+  Driver(TimedApplication& application, const Path& cache)
+      : application_(application), cache_(cache), window_({cache}) {
+    window_.resize(1920, 1080);
+    window_.show();
+  }
+
+  void run(const QElapsedTimer& since_launch) {
+    wait_for([&] { return rows("urgent") > 0; });
+    window_.repaint();
+    fmt::print(
+        "  launch to the ranked list: {} ms (goal 1000, and for a year at most 1.5 times that for "
+        "14 nights)\n",
+        since_launch.elapsed());
+    wait_for([&] { return rows("news") > 0; });
+    fmt::print("  launch to the overview's changes, which read all history: {} ms\n",
+               since_launch.elapsed());
+    draw_histories();
+    interact("idle");
+    interact_while_storing();
+    fmt::print("  memory after all pages: {:.0f} MB (goal 400)\n", peak_megabytes());
+    view_large_output();
+  }
+
+ private:
+  template <typename T>
+  T* find(const char* name) {
+    return window_.findChild<T*>(name);
+  }
+  int rows(const char* table) { return find<QTableView>(table)->model()->rowCount(); }
+
+  void draw_histories() {
+    window_.show_page("explore");
+    auto* title = find<QLabel>("explored");
+    wait_for([&] { return !title->text().isEmpty(); });
+    auto* map = find<QTableView>("heat_map");
+    std::vector<qint64> times;
+    for (int row = 100; row <= 900; row += 100) {
+      const auto before = title->text();
+      QElapsedTimer timer;
+      timer.start();
+      map->setCurrentIndex(map->model()->index(row, 1));
+      wait_for([&] { return title->text() != before; });
+      find<ui::HistoryChart>("whole_history")->viewport()->repaint();
+      times.push_back(timer.elapsed());
+    }
+    std::ranges::sort(times);
+    fmt::print("  one test in all builds, read and drawn: median {} ms, worst {} ms (goal 150)\n",
+               times[times.size() / 2], times.back());
+  }
+
+  void interact(const char* when) {
+    std::string figures;
+    for (const auto& [page, table, chart] : {std::tuple{"overview", "urgent", ""},
+                                             {"risks", "risks", "history"},
+                                             {"failures", "groups", ""},
+                                             {"compare", "compared_tests", "scatter"},
+                                             {"explore", "heat_map", "whole_history"}}) {
+      window_.show_page(page);
+      wait_for([&, name = table] { return rows(name) > 0; });
+      QTest::qWait(500);
+      application_.longest = 0;
+      QTest::keyClicks(find<QLineEdit>("search"), "group1", {}, 60);
+      for (int i = 0; i < 6; ++i)
+        QTest::keyClick(find<QLineEdit>("search"), Qt::Key_Backspace, {}, 60);
+      for (int i = 0; i < 10; ++i)
+        QTest::keyClick(find<QTableView>(table), Qt::Key_PageDown, {}, 60);
+      for (int i = 0; i < 8 && *chart != '\0'; ++i) {
+        QWheelEvent wheel({300, 100}, {}, {}, {0, i < 4 ? 120 : -120}, {}, {}, Qt::NoScrollPhase,
+                          false);
+        QApplication::sendEvent(find<ui::ChartView>(chart)->viewport(), &wheel);
+        QTest::qWait(60);
+      }
+      figures += fmt::format(" {} {:.0f}", page, application_.longest);
+    }
+    fmt::print("  longest event while typing, scrolling and zooming, {}, in ms:{} (goal 50)\n",
+               when, figures);
+  }
+
+  /// The same runs are stored again, so the cache stays as it is, and the window is told as in a
+  /// sync.
+  void interact_while_storing() {
+    std::atomic<bool> done = false;
+    auto writer = std::async(std::launch::async, [&] {
+      Cache cache(cache_);
+      for (int i = 0; !done; ++i) store(cache, test::LargeProject().submission(364, i % 60));
+    });
+    QTimer arrivals;
+    for (auto* job : window_.findChildren<ui::Job*>("loader"))
+      QObject::connect(&arrivals, &QTimer::timeout, job, &ui::Job::stored);
+    arrivals.start(100);
+    interact("while results arrive");
+    done = true;
+  }
+
+  void view_large_output() {
+    std::string text;
+    text.reserve(100'000'100);
+    while (text.size() < 100'000'000)
+      text += fmt::format("Iteration {}: residual norm = 1.234567e-03\n", text.size());
+    ui::OutputView view(nullptr);
+    view.resize(1920, 1080);
+    view.show_output(std::make_shared<const OutputText>(std::move(text) += "the last line"));
+    view.show();
+    QTest::qWait(1500);
+    application_.longest = 0;
+    for (int i = 0; i < 20; ++i) QTest::keyClick(&view, Qt::Key_PageDown, {}, 20);
+    QElapsedTimer timer;
+    timer.start();
+    view.find("THE LAST", false, false);
+    wait_for([&] { return view.current_line() == "the last line"; });
+    fmt::print("  output of 100 MB: longest event {:.0f} ms (goal 50); a search to its end {} ms\n",
+               application_.longest, timer.elapsed());
+  }
+
+  TimedApplication& application_;
+  Path cache_;
+  ui::MainWindow window_;
+};
+
+}  // namespace
+}  // namespace overrun::bench
+
+int main(int argc, char** argv) {
+  QElapsedTimer since_launch;
+  since_launch.start();
+  overrun::bench::TimedApplication application(argc, argv);
+  const QTemporaryDir settings;
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+  if (argc != 2) return 2;
+  overrun::bench::Driver(application, argv[1]).run(since_launch);
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QDialog>
+#include "common/job.hpp"
+#include "common/session.hpp"
+
+namespace overrun::ui {
+
+/// Edits the policy file beside the defaults. Text with an error is not saved.
+class PolicyDialog : public QDialog {
+  Q_OBJECT
+ public:
+  PolicyDialog(const Path& file, QWidget* parent);
+};
+
+}  // namespace overrun::ui
