@@ -31,7 +31,8 @@ struct Advice {
   std::optional<Forecast> unchanged;  // if nothing is done
   bool unverified = false;            // part of the forecast rests on a lower bound alone
   bool search_capped = false;
-  Names links;           // to the runs behind it, newest first
+  Samples cited;         // the runs behind it, newest first
+  Names links;           // to those
   Names times_out_with;  // tests of this build that time out on just the same nights
 
   Framework framework = Framework::none;

@@ -187,10 +187,8 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
       if (any_glob_matches(assessment.rule.protect, name)) advice.protected_cases.push_back(name);
     }
     for (auto run = risk.worst().current.rbegin();
-         run != risk.worst().current.rend() && advice.links.size() < 3; ++run) {
-      const bool tells = (*run)->timed_out() || risk.worst().timeouts == 0;
-      if (tells && (*run)->details && !(*run)->details->url.empty())
-        advice.links.push_back((*run)->details->url);
+         run != risk.worst().current.rend() && advice.cited.size() < 3; ++run) {
+      if ((*run)->timed_out() || risk.worst().timeouts == 0) advice.cited.push_back(*run);
     }
   }
   return assessments;

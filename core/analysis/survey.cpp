@@ -84,7 +84,11 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   };
   for (const auto& risks : to_advise) {
     observer.throw_if_cancelled();
-    result.advice[risks.front().test] = advise(risks, table, policy, find_twin);
+    for (auto& advice :
+         result.advice[risks.front().test] = advise(risks, table, policy, find_twin)) {
+      for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
+      std::erase(advice.links, "");
+    }
   }
   group_timeouts(result);
   return result;

@@ -29,6 +29,8 @@ struct SurveyOptions {
   std::function<bool(const TestHistory&)> is_wanted = [](const TestHistory&) { return false; };
   /// Fills in `Sample::details`. If it is not set, only risks are judged.
   std::function<void(TestHistory&)> load_details;
+  /// A run's page; empty if it has none.
+  std::function<std::string(const Sample&)> link_of = [](const Sample&) { return ""; };
 };
 
 Survey survey(History history, const Policy& policy, const SurveyOptions& options,

@@ -19,7 +19,7 @@ void merge_output(Database& database, const RunKey& key, const Run& run, bool re
 void merge_cases(Database& database, const RunKey& key, const CaseLog& log);
 /// Adds the stored command and output to `run`.
 void load_output_into(Database& database, const RunKey& key, Run& run);
-/// The command and the cases, without the link.
+
 RunDetails load_case_details(Database& database, const RunKey& key);
 
 }  // namespace overrun

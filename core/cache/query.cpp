@@ -50,6 +50,7 @@ class HistoryBuilder {
     std::vector<TestHistory> tests;
     for (auto& [id, test] : tests_) {
       test.test = database_.name(static_cast<std::int64_t>(id));
+      for (auto& series : test.series) series.samples.shrink_to_fit();
       std::ranges::sort(test.series, {},
                         [](const Series& s) { return std::tie(s.build(), s.site()); });
       tests.push_back(std::move(test));
@@ -191,19 +192,21 @@ std::vector<TestHistory> load_tests(Cache& cache, const std::vector<SubmissionPt
   return builder.finish();
 }
 
-RunDetails load_details(Cache& cache, const StoredSubmission& submission, const RunKey& key) {
-  auto details = load_case_details(cache.for_reading(), key);
+RunDetails load_details(Cache& cache, const RunKey& key) {
+  return load_case_details(cache.for_reading(), key);
+}
+
+std::string load_link(Cache& cache, const StoredSubmission& submission, const RunKey& key) {
   const auto server = submission.run_link.empty() ? std::nullopt : load_server_run(cache, key);
-  details.url = server ? server->url : submission.url;
-  return details;
+  return server ? server->url : submission.url;
 }
 
 std::optional<ServerRun> load_server_run(Cache& cache, const RunKey& key) {
-  auto rows = cache.for_reading().query(
-      "SELECT run_link, server_test, server_build FROM run JOIN submission s ON s.id = submission "
-      "WHERE submission = ? AND test = ? AND occurrence = ? AND server_test NOT NULL AND run_link "
-      "<> ''",
-      key.submission, key.test, key.occurrence);
+  auto rows = cache.for_reading().query(R"sql(
+      SELECT run_link, server_test + ifnull(test_base, 0), server_build + ifnull(build_base, 0)
+      FROM run JOIN submission s ON s.id = submission LEFT JOIN server_base USING (submission)
+      WHERE submission = ? AND test = ? AND occurrence = ? AND server_test NOT NULL AND run_link <> '')sql",
+                                        key.submission, key.test, key.occurrence);
   if (!rows.next()) return std::nullopt;
   ServerRun run{key};
   SubmissionHeader header;
@@ -229,8 +232,7 @@ void load_all_details(Cache& cache, TestHistory& test) {
   const Snapshot snapshot(cache.for_reading());
   for (auto& series : test.series) {
     for (auto& sample : series.samples)
-      sample.details =
-          std::make_shared<RunDetails>(load_details(cache, *sample.submission, sample.key));
+      sample.details = std::make_shared<RunDetails>(load_details(cache, sample.key));
   }
 }
 

@@ -41,7 +41,9 @@ std::vector<ListedLog> list_case_logs(Cache& cache, SubmissionId submission);
 /// The runs of some submissions, by test and series. With `tests`, only theirs are read.
 std::vector<TestHistory> load_tests(Cache& cache, const std::vector<SubmissionPtr>& submissions,
                                     const std::optional<Names>& tests = std::nullopt);
-RunDetails load_details(Cache& cache, const StoredSubmission& submission, const RunKey& key);
+RunDetails load_details(Cache& cache, const RunKey& key);
+/// The run's page, or else its submission's.
+std::string load_link(Cache& cache, const StoredSubmission& submission, const RunKey& key);
 
 /// What a server needs to find a run again.
 struct ServerRun {

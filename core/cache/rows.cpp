@@ -43,8 +43,18 @@ SubmissionId save_submission(Database& database, const SubmissionRow& row) {
   return SubmissionId{database.last_id()};
 }
 
+ServerBase server_base(Database& database, SubmissionId submission) {
+  ServerBase base;
+  if (auto rows = database.query(
+          "SELECT test_base, build_base FROM server_base WHERE submission = ?", submission);
+      rows.next())
+    rows.into(base.test, base.build);
+  return base;
+}
+
 std::vector<RunRow> load_runs(Database& database, SubmissionId submission, Status least) {
   std::vector<RunRow> runs;
+  const auto base = server_base(database, submission);
   for (auto rows = database.query("SELECT * FROM run WHERE submission = ? AND status >= ?",
                                   submission, least);
        rows.next();) {
@@ -57,6 +67,8 @@ std::vector<RunRow> load_runs(Database& database, SubmissionId submission, Statu
     run.test = database.name(static_cast<std::int64_t>(key.test));
     run.seconds = to_seconds(duration);
     run.retried = key.occurrence < 0;
+    if (run.server_test) *run.server_test += base.test;
+    if (run.server_build) *run.server_build += base.build;
     if (detail) run.detail = database.name(*detail);
     if (labels) run.labels = database.name(*labels);
   }
@@ -74,6 +86,18 @@ void save_runs(Database& database, std::span<const KeyedRun> runs) {
   const auto word = [&](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional(database.intern(NameKind::word, text));
   };
+  if (runs.empty()) return;
+  const auto& [first_key, first] = runs.front();
+  if (first->server_test) {
+    database.run(
+        "INSERT OR IGNORE INTO server_base SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM run "
+        "WHERE submission = ?1)",
+        first_key.submission, first->server_test, first->server_build.value_or(0));
+  }
+  const auto base = server_base(database, first_key.submission);
+  const auto from = [](std::optional<std::int64_t> id, std::int64_t start) {
+    return id ? std::optional(*id - start) : std::nullopt;
+  };
   while (!runs.empty()) {
     const auto count = runs.size() >= batch ? batch : 1;
     database.run_for_all(
@@ -81,7 +105,8 @@ void save_runs(Database& database, std::span<const KeyedRun> runs) {
           const auto& [key, run] = keyed;
           return std::tuple(key.submission, key.test, key.occurrence, run->status,
                             to_duration(run->seconds), word(run->detail), word(run->labels),
-                            run->processors, run->limit, run->server_test, run->server_build);
+                            run->processors, run->limit, from(run->server_test, base.test),
+                            from(run->server_build, base.build));
         });
     runs = runs.subspan(count);
   }

@@ -25,6 +25,14 @@ std::optional<SubmissionRow> load_submission(Database& database, SubmissionId id
 /// Inserts the row if its id is 0.
 SubmissionId save_submission(Database& database, const SubmissionRow& row);
 
+/// What a submission's stored server ids count from.
+struct ServerBase {
+  std::int64_t test = 0;
+  std::int64_t build = 0;
+};
+
+ServerBase server_base(Database& database, SubmissionId submission);
+
 struct RunRow {
   RunKey key;
   Run run;  // without command and output
@@ -32,6 +40,7 @@ struct RunRow {
 std::vector<RunRow> load_runs(Database& database, SubmissionId submission,
                               Status least = Status::passed);
 using KeyedRun = std::pair<RunKey, const Run*>;
+/// The runs belong to one submission.
 void save_runs(Database& database, std::span<const KeyedRun> runs);
 
 }  // namespace overrun

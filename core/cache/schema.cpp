@@ -78,6 +78,10 @@ CREATE TABLE issue_link(project TEXT NOT NULL, signature TEXT NOT NULL, site TEX
 CREATE TABLE expected_build(project TEXT NOT NULL, site TEXT NOT NULL, build TEXT NOT NULL,
   build_group TEXT NOT NULL, PRIMARY KEY(project, site, build)) WITHOUT ROWID;
 
+-- A run's `server_test` and `server_build` count from these, which makes them short. 0 without a row.
+CREATE TABLE server_base(submission INTEGER PRIMARY KEY, test_base INTEGER NOT NULL,
+  build_base INTEGER NOT NULL);
+
 -- One variant of a stand-in kernel on one runner. Its times are seconds, and NULL unless verified.
 CREATE TABLE replay(started INTEGER NOT NULL, project TEXT NOT NULL, build TEXT NOT NULL,
   test TEXT NOT NULL, test_case TEXT NOT NULL, runner TEXT NOT NULL, backend TEXT NOT NULL,

@@ -26,7 +26,8 @@ void absorb(Database& database, SubmissionId from, SubmissionId into) {
   database.run("UPDATE alias SET submission = ? WHERE submission = ?", into, from);
   for (const auto* sql :
        {"DELETE FROM case_result WHERE submission = ?", "DELETE FROM output WHERE submission = ?",
-        "DELETE FROM run WHERE submission = ?", "DELETE FROM submission WHERE id = ?"}) {
+        "DELETE FROM run WHERE submission = ?", "DELETE FROM server_base WHERE submission = ?",
+        "DELETE FROM submission WHERE id = ?"}) {
     database.run(sql, from);
   }
 }

@@ -165,16 +165,33 @@ std::string decode_file(std::string bytes) {
   return repair_utf8(std::move(bytes));
 }
 
+bool is_clean_output(std::string_view raw) {
+  // Branch-free, so that the compiler tests many bytes at a time.
+  constexpr std::size_t block = 64;
+  const auto is_suspect = [](char c) {
+    return static_cast<unsigned char>((static_cast<signed char>(c) <= 0) | (c == '\r') |
+                                      (c == '\x1b'));
+  };
+  unsigned char suspects = 0;
+  std::size_t at = 0;
+  for (; at + block <= raw.size() && suspects == 0; at += block) {
+    for (std::size_t i = 0; i < block; ++i) suspects |= is_suspect(raw.data()[at + i]);
+  }
+  return suspects == 0 && std::ranges::none_of(raw.substr(at), is_suspect) &&
+         raw.find("<std") == std::string_view::npos && !contains(raw, "[NON-XML-CHAR-0x1B]");
+}
+
 std::string clean_output(std::string raw) {
   auto text = repair_utf8(std::move(raw));
   unify_line_ends(text);
-  if (contains(text, "[NON-")) text = replace_all(text, "[NON-XML-CHAR-0x1B]", "\x1b");
+  if (contains(text, "[NON-XML-CHAR-0x1B]"))
+    text = replace_all(text, "[NON-XML-CHAR-0x1B]", "\x1b");
   if (contains(text, "\x1b")) {
     // The first form is a hidden note of Jenkins.
     static const Pattern escapes(R"(\x1b\[8mha:[^\x1b]*\x1b\[0m|\x1b\[[0-9;?]*[A-Za-z]|\x1b\(B)");
     RE2::GlobalReplace(&text, escapes, "");
   }
-  if (contains(text, "]<std")) {
+  if (text.find("<std") != std::string::npos) {
     static const Pattern rank_tags(R"(\[[\w@.,-]{1,80}\]<std(?:out|err)>:)");
     RE2::GlobalReplace(&text, rank_tags, "");
   }

@@ -19,6 +19,8 @@ std::string repair_utf8(std::string bytes);
 std::string decode_file(std::string bytes);
 /// A program's output without colour codes, CTest's escapes or MPI rank tags.
 std::string clean_output(std::string raw);
+/// True only if `clean_output` would change nothing, which spares a copy.
+bool is_clean_output(std::string_view raw);
 
 /// Seconds as tools write them: `1e-05`, `0.`, `1,234.5`, `0,160`, `0.04s`. Empty if unknown.
 std::optional<double> parse_seconds(std::string_view text);

@@ -10,10 +10,13 @@ bool is_truncated(std::string_view output) {
 }
 
 CaseLog read_case_log(std::string_view raw_output) {
-  const auto output = clean_output(std::string(raw_output));
-  auto log = read_gtest_log(output);
+  const bool is_clean = is_clean_output(raw_output);
+  const auto cleaned = is_clean ? "" : clean_output(std::string(raw_output));
+  const auto output = is_clean ? raw_output : cleaned;
+  const bool truncated = is_truncated(output);
+  auto log = read_gtest_log(output, truncated);
   if (log.framework == Framework::none) log = read_teuchos_log(output);
-  log.truncated = is_truncated(output);
+  log.truncated = truncated;
   return log;
 }
 

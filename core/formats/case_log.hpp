@@ -11,7 +11,7 @@ bool is_truncated(std::string_view output);
 CaseLog read_case_log(std::string_view raw_output);
 
 // The two readers behind it, which take cleaned output.
-CaseLog read_gtest_log(std::string_view output);
+CaseLog read_gtest_log(std::string_view output, bool truncated);
 CaseLog read_teuchos_log(std::string_view output);
 
 }  // namespace overrun

@@ -2,6 +2,7 @@
 #include "model/input_limits.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace overrun {
@@ -9,6 +10,8 @@ namespace {
 
 enum class Marker { run, ok, failed, skipped, banner };
 constexpr std::size_t marker_length = std::string_view("[ RUN      ]").size();
+
+constexpr std::string_view filter_note = "Note: Google Test filter = ";
 
 struct FoundMarker {
   std::size_t at;
@@ -34,7 +37,11 @@ std::string_view leading_name(std::string_view text) {
   if (dot > input_limits::name_bytes) return {};  // or there is none
   const auto suite = text.substr(0, dot);
   if (suite.empty() || contains(suite.substr(0, suite.find('/')), " ")) return {};
-  const auto name = text.substr(0, text.find_first_of(" ,[\t", dot));
+  const auto name = text.substr(
+      0, static_cast<std::size_t>(
+             std::find_if(text.begin() + dot, text.end(),
+                          [](char c) { return c == ' ' || c == ',' || c == '[' || c == '\t'; }) -
+             text.begin()));
   return name.size() > dot + 1 && name.size() <= input_limits::name_bytes ? name
                                                                           : std::string_view();
 }
@@ -57,13 +64,12 @@ std::optional<double> trailing_seconds(std::string_view text) {
 class GtestReader {
  public:
   void read_line(std::string_view line, bool before_cut) {
-    constexpr std::string_view note = "Note: Google Test filter = ";
     auto found = find_marker(line);
-    if (const auto at = found ? std::string_view::npos : line.find(note);
+    if (const auto at = found ? std::string_view::npos : line.find(filter_note);
         at != std::string_view::npos) {
       log_.framework = Framework::gtest;
       // A torn filter would hide the wrong cases.
-      if (!before_cut) log_.filter = trim(line.substr(at + note.size()));
+      if (!before_cut) log_.filter = trim(line.substr(at + filter_note.size()));
     }
     while (found) {
       const auto marker = found->marker;
@@ -79,7 +85,10 @@ class GtestReader {
       if (entry.open > 0 && !entry.has_result) log_.cases[entry.index].name.clear();
     }
     entries_.clear();
+    last_ = nullptr;
   }
+
+  bool is_between_programs() const { return !announced_ || ended_; }
 
   CaseLog finish() {
     close_program();
@@ -104,11 +113,14 @@ class GtestReader {
       return;
     }
     const auto seconds = trailing_seconds(text.substr(name.size()));
-    const auto known = entries_.find(name);
+    auto* known = last_ != nullptr && last_->first == name ? last_ : nullptr;
+    if (const auto found = known != nullptr ? entries_.end() : entries_.find(name);
+        found != entries_.end())
+      known = &*found;
     // Otherwise the line is part of the closing list, which repeats results.
-    const bool is_result = known != entries_.end() ? known->second.open > 0 : seconds.has_value();
+    const bool is_result = known != nullptr ? known->second.open > 0 : seconds.has_value();
     if (!is_result) return;
-    auto& entry = entry_for(name);
+    auto& entry = known != nullptr ? known->second : entry_for(name);
     entry.open = std::max(entry.open - 1, 0);
     entry.has_result = true;
     auto& result = log_.cases[entry.index];
@@ -142,7 +154,7 @@ class GtestReader {
     log_.framework = Framework::gtest;
     const auto [entry, is_new] = entries_.try_emplace(name, Entry{log_.cases.size()});
     if (is_new) log_.cases.push_back({std::string(name)});
-    return entry->second;
+    return (last_ = &*entry)->second;
   }
 
   void close_program() {
@@ -155,12 +167,15 @@ class GtestReader {
       }
     }
     entries_.clear();
+    last_ = nullptr;
     ended_ = announced_ = false;
     unended_ = 0;
   }
 
   CaseLog log_;
-  std::unordered_map<std::string_view, Entry> entries_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::string_view, Entry> entries_{512, &memory_};
+  std::pair<const std::string_view, Entry>* last_ = nullptr;  // a result usually follows its start
   bool announced_ = false;
   bool ended_ = false;
   int unended_ = 0;  // opening banners less closing ones
@@ -168,10 +183,13 @@ class GtestReader {
 
 }  // namespace
 
-CaseLog read_gtest_log(std::string_view output) {
-  const bool truncated = is_truncated(output);
+CaseLog read_gtest_log(std::string_view output, bool truncated) {
   GtestReader reader;
+  const bool has_note = contains(output, filter_note);
   while (!output.empty()) {
+    // Most lines are the test's own. Where only markers matter, go straight to the next bracket.
+    if (!truncated && !(has_note && reader.is_between_programs()))
+      output.remove_prefix(std::min(output.find('['), output.size()));
     const auto line = take_line(output);
     auto rest = output;
     const bool before_cut = truncated && is_truncated(take_line(rest));

@@ -25,7 +25,6 @@ struct RunKey {
 
 /// What is known of a run beyond its outcome. Loaded only for tests that need a closer look.
 struct RunDetails {
-  std::string url;
   std::string command;
   std::optional<CaseLog> log;  // empty while the output has not been fetched
 };

@@ -99,8 +99,11 @@ std::vector<StepMark> step_marks(Workspace& workspace, const TestHistory& test,
 }
 
 History whole_history(Workspace& workspace, const Filter& filter, const std::string& project,
-                      const std::string& test) {
-  History history{project, {}, selected_nights(workspace, filter, project, filter.days())};
+                      const std::string& test, const History* other) {
+  History history{project,
+                  {},
+                  other != nullptr ? other->submissions
+                                   : selected_nights(workspace, filter, project, filter.days())};
   if (history.submissions.empty()) return history;
   history.days = {history.submissions.front()->day, history.submissions.back()->day};
   history.tests = workspace.load_tests(history.submissions, Names{test});

@@ -44,8 +44,9 @@ std::vector<StepMark> step_marks(Workspace& workspace, const TestHistory& test,
                                  const std::string& build);
 
 /// One test in the selected builds. Without dates in the filter, over all that the cache holds.
+/// `other` may be another test's result for the same filter, whose list of submissions then serves.
 History whole_history(Workspace& workspace, const Filter& filter, const std::string& project,
-                      const std::string& test);
+                      const std::string& test, const History* other = nullptr);
 /// The histories of a test's cases in one build. They point into the same submissions as `test`.
 std::vector<TestHistory> cases_in_build(Workspace& workspace, const TestHistory& test,
                                         const std::string& build);

@@ -54,14 +54,17 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
   const auto& rules = workspace.policy().tests;
   const auto filtered = tests_with_exclusions(workspace.cache(), history.submissions);
   const SurveyOptions options{
-      limit, filter.test, filter.site,
+      limit,
+      filter.test,
+      filter.site,
       [&](const TestHistory& test) {
         return filtered.contains(test.series.front().samples.front().key.test) ||
                std::ranges::any_of(rules, [&](const TestRule& rule) {
                  return !rule.force.empty() && glob_matches(rule.match, test.test);
                });
       },
-      [&](TestHistory& test) { workspace.load_details(test); }};
+      [&](TestHistory& test) { workspace.load_details(test); },
+      [&](const Sample& run) { return load_link(workspace.cache(), *run.submission, run.key); }};
   if (tests == Tests::at_risk && !history.references.empty()) {
     auto part = history;
     load_tests_at_risk(workspace, part, limit, filtered);

@@ -75,7 +75,7 @@ bool has_test(Workspace& workspace, const Filter& filter) {
 
 RunView view_run(Workspace& workspace, const StoredSubmission& submission, const RunKey& key,
                  bool failed) {
-  RunView view{load_details(workspace.cache(), submission, key)};
+  RunView view{load_details(workspace.cache(), key), load_link(workspace.cache(), submission, key)};
   if (auto raw = load_output(workspace.cache(), key))
     view.output = std::make_shared<OutputText>(clean_output(std::move(*raw)));
   if (view.output && failed) view.trouble = view.output->trouble(view.details.log);

@@ -20,6 +20,7 @@ bool has_test(Workspace& workspace, const Filter& filter);
 
 struct RunView {
   RunDetails details;
+  std::string url;
   std::shared_ptr<const OutputText> output;
   std::size_t trouble = 0;  // where in the output a failed run went wrong
   bool can_fetch = false;   // a server may still have the output

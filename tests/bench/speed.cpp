@@ -52,6 +52,7 @@ Cost cost_of(Names words, const Path& made, const Path& log) {
   for (int i = 0; i < 3; ++i) {
     fs::remove(made);
     sync();
+    std::fflush(stdout);  // or the child would repeat it
     cost.seconds = std::min(cost.seconds, best_seconds(1, [&] {
                               const auto child = fork();
                               if (child == 0) {

@@ -46,8 +46,7 @@ Submission LargeProject::submission(int night, int build) const {
   result.run_link = "https://cdash.example.org/testDetails.php?test={test}&build={build}";
   std::mt19937 random(static_cast<unsigned>(id));
   std::normal_distribution<double> noise(0, 0.04);
-  const double pace =
-      (build % 2 == 0 ? 3 : 1) * (1.1 - 0.005 * build) * std::exp(noise(random));
+  const double pace = (build % 2 == 0 ? 3 : 1) * (1.1 - 0.005 * build) * std::exp(noise(random));
   const auto& usual = usual_seconds(tests);
   for (int test = 0; test < tests; ++test) {
     const double seconds =

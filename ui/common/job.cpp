@@ -1,5 +1,7 @@
 #include "common/job.hpp"
 
+#include <malloc.h>
+
 namespace overrun::ui {
 
 Job::Job(QObject* parent) : QObject(parent) {
@@ -49,6 +51,14 @@ void Job::launch(std::function<std::function<void()>(const Observer&)> work) {
       Q_EMIT running_changed(false);
       outcome();
     });
+  });
+}
+
+void release_later(std::shared_ptr<const void> result) {
+  if (result.use_count() != 1) return;
+  QThreadPool::globalInstance()->start([held = std::move(result)]() mutable {
+    held.reset();
+    malloc_trim(0);  // each worker has an arena of its own, which the others cannot reuse
   });
 }
 

@@ -46,8 +46,6 @@ class Job : public QObject {
 };
 
 /// Lets go of a large result on another thread, as freeing it takes long enough to be felt.
-inline void release_later(std::shared_ptr<const void> result) {
-  if (result.use_count() == 1) QThreadPool::globalInstance()->start([held = std::move(result)] {});
-}
+void release_later(std::shared_ptr<const void> result);
 
 }  // namespace overrun::ui

@@ -8,6 +8,7 @@ Page::Page(QWidget* parent) : QWidget(parent) {
 
 void Page::show_session(SessionPtr session) {
   waiting_ = std::move(session);
+  if (!isVisible() && session_) forget();
   catch_up();
 }
 

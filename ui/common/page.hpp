@@ -38,6 +38,8 @@ class Page : public QWidget {
   virtual void load() = 0;
   /// The search or the focus is new.
   virtual void list() = 0;
+  /// The page is hidden and what it shows is out of date. It may free large results.
+  virtual void forget() {}
   void showEvent(QShowEvent* event) override;
 
   SessionPtr session_;

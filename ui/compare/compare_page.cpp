@@ -111,6 +111,10 @@ ComparePage::ComparePage(QWidget* parent)
           [this](const QString& why) { show_results({}, why.toStdString()); });
 }
 
+void ComparePage::forget() {
+  show_results({}, "");
+}
+
 void ComparePage::load() {
   offer_sides();
   compare();
@@ -149,7 +153,9 @@ void ComparePage::compare() {
   if (a.empty() || b.empty())
     return show_results(
         {}, "Choose the two sides, such as cuda=8.0 and cuda=9.0, or before=DATE and since=DATE.");
-  notes_->setPlainText("Comparing…");
+  // In a large project the old result goes first, as two at once would double the memory.
+  constexpr std::size_t many_tests = 1000;
+  rows_.size() > many_tests ? show_results({}, "Comparing…") : notes_->setPlainText("Comparing…");
   job_.start(
       [session = session_, a, b](const Observer&) {
         Workspace workspace(session->options);

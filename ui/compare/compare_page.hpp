@@ -23,6 +23,7 @@ class ComparePage : public Page {
  protected:
   void load() override;
   void list() override;
+  void forget() override;
 
  private:
   using Results = std::shared_ptr<const std::vector<ProjectComparison>>;

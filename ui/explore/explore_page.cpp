@@ -128,19 +128,21 @@ void ExplorePage::pick(std::size_t index, std::size_t column) {
   const auto& picked = *rows_[index];
   const auto& tile = (by_night_ ? picked.by_night : picked.by_build)[column];
   const auto wanted = std::exchange(focus_, std::nullopt);
-  const bool same_test = std::exchange(details_are_current_, true) && chosen_.test == picked.test &&
-                         details_.history && !details_job_.is_running();
+
   chosen_ = {picked.project, picked.test,
              wanted ? wanted->build : map_->builds[(tile.seconds < 0 ? picked.worst : tile).build],
              wanted ? wanted->case_name : chosen_.case_name};
   chosen_column_ = column;
   details_job_.start(
       [session = session_, focus = chosen_,
-       known = same_test ? details_.history : nullptr](const Observer&) {
+       known = details_are_current_ ? details_.history : nullptr](const Observer&) {
         Workspace workspace(session->options);
-        Details details{known ? known
-                              : std::make_shared<const History>(whole_history(
-                                    workspace, session->filter, focus.project, focus.test))};
+        const bool same_test =
+            known && !known->tests.empty() && known->tests.front().test == focus.test;
+        Details details{
+            same_test ? known
+                      : std::make_shared<const History>(whole_history(
+                            workspace, session->filter, focus.project, focus.test, known.get()))};
         for (const auto& test : details.history->tests) {
           details.cases = cases_in_build(workspace, test, focus.build);
           details.steps = step_marks(workspace, test, focus.build);
@@ -154,6 +156,7 @@ void ExplorePage::pick(std::size_t index, std::size_t column) {
 }
 
 void ExplorePage::show_details(Details details, std::optional<Day> night) {
+  details_are_current_ = !chosen_.test.empty() && !job_.is_running();
   auto previous = std::make_shared<Details>(std::exchange(details_, std::move(details)));
   title_->setText(chosen_.test.empty() ? ""
                                        : qt(chosen_.test + " in " +

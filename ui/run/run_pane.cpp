@@ -106,7 +106,7 @@ void RunPane::show_run(const SessionPtr& session, const Sample* run, std::option
 
 void RunPane::show_view(const RunView& view, std::optional<double> seconds,
                         std::optional<double> limit) {
-  url_ = qt(view.details.url);
+  url_ = qt(view.url);
   trouble_ = view.trouble;
   fetch_->setVisible(view.can_fetch);
   open_->setVisible(url_.startsWith("http"));

@@ -10,7 +10,8 @@ namespace {
 
 constexpr int no_key = -1;
 constexpr int lanes = gpu_width(32);
-constexpr int threads = gpu_width(2);
+constexpr int light_threads = gpu_width(2);
+constexpr int heavy_threads = gpu_width(16);
 constexpr std::int64_t most_scratch_slots = 2048;
 
 /// A power of two that leaves the table a fifth empty.
@@ -24,22 +25,23 @@ KOKKOS_INLINE_FUNCTION std::int64_t slots_for(std::int64_t keys) {
 template <typename Offset, bool fills>
 struct Pass {
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const int row = team.league_rank();
+    const int row = takes_heavy_rows ? heavy_rows(team.league_rank()) : team.league_rank();
+    if (!takes_heavy_rows && static_cast<std::int64_t>(bounds(row)) > heaviest_light_row) return;
     const auto slots = static_cast<unsigned>(
         slots_for(static_cast<std::int64_t>(fills ? starts(row + 1) - starts(row) : bounds(row))));
     auto* sums = static_cast<double*>(team.team_shmem().get_shmem(scratch_bytes()));
     int* count = reinterpret_cast<int*>(sums + (fills ? scratch_slots : 0));
     // Two calls, so that the compiler knows which kind of memory each one touches.
     if (slots <= scratch_slots) {
-      multiply(team, slots, count + 1, sums, count);
+      multiply(team, row, slots, count + 1, sums, count);
     } else {
-      multiply(team, slots, &spare_keys(spare_starts(row)), &spare_sums(spare_starts(row)), count);
+      multiply(team, row, slots, &spare_keys(spare_starts(row)), &spare_sums(spare_starts(row)),
+               count);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Team& team, unsigned slots, int* keys,
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(const Team& team, int row, unsigned slots, int* keys,
                                             double* sums, int* count) const {
-    const int row = team.league_rank();
     Kokkos::parallel_for(Kokkos::TeamVectorRange(team, slots), [&](unsigned slot) {
       keys[slot] = no_key;
       if (fills) sums[slot] = 0;
@@ -81,13 +83,22 @@ struct Pass {
     return scratch_slots * (sizeof(int) + (fills ? sizeof(double) : 0)) + sizeof(double);
   }
 
-  void launch(std::int64_t most_keys) {
+  void launch(int teams, int threads, std::int64_t most_keys) {
     scratch_slots = static_cast<unsigned>(std::min(slots_for(most_keys), most_scratch_slots));
     Kokkos::parallel_for(
         fills ? "spgemm: fill" : "spgemm: count",
-        Teams(a.rows(), threads, lanes)
+        Teams(teams, threads, lanes)
             .set_scratch_size(0, Kokkos::PerTeam(scratch_bytes() + sizeof(double))),
         *this);
+  }
+
+  /// The few heavy rows get large teams, so that they set neither the others' scratch size nor the
+  /// end.
+  void run(std::int64_t most_keys) {
+    takes_heavy_rows = false;
+    launch(a.rows(), light_threads, std::min(most_keys, heaviest_light_row));
+    takes_heavy_rows = true;
+    if (heavy_count > 0) launch(heavy_count, heavy_threads, most_keys);
   }
 
   DeviceMatrix<Offset> a;
@@ -96,9 +107,13 @@ struct Pass {
   Array<int> spare_keys;
   Array<double> spare_sums;
   Array<Offset> starts;
+  Array<int> heavy_rows;
+  int heavy_count = 0;
+  std::int64_t heaviest_light_row = 0;
   Array<int> columns;
   Array<double> values;
   unsigned scratch_slots = 0;
+  bool takes_heavy_rows = false;
 };
 
 template <typename T>
@@ -119,6 +134,30 @@ std::size_t accumulate(const Array<T>& counts) {
   T total = 0;
   Kokkos::deep_copy(total, Kokkos::subview(counts, last));
   return static_cast<std::size_t>(total);
+}
+
+/// Those with more than three times the mean of products.
+template <typename Offset>
+void find_heavy_rows(Pass<Offset, true>& fill) {
+  const auto bounds = fill.bounds;
+  const auto heavy_rows = fill.heavy_rows;
+  const std::int64_t rows = fill.a.rows();
+  std::int64_t products = 0;
+  Kokkos::parallel_reduce(
+      "spgemm: products", Range(0, rows),
+      KOKKOS_LAMBDA(std::int64_t row, std::int64_t & sum) {
+        sum += static_cast<std::int64_t>(bounds(row));
+      },
+      products);
+  const auto heaviest = fill.heaviest_light_row = 3 * products / rows;
+  Kokkos::parallel_scan(
+      "spgemm: heavy rows", Range(0, rows),
+      KOKKOS_LAMBDA(std::int64_t row, int& count, bool is_final) {
+        if (static_cast<std::int64_t>(bounds(row)) <= heaviest) return;
+        if (is_final) heavy_rows(count) = static_cast<int>(row);
+        ++count;
+      },
+      fill.heavy_count);
 }
 
 /// Arrays are kept from run to run, as cuSPARSE's buffers are.
@@ -144,8 +183,11 @@ void square(Pass<Offset, true>& fill) {
   const auto spare = accumulate(spare_starts);
   grow(fill.spare_keys, "spare_keys", spare);
   grow(fill.spare_sums, "spare_sums", spare);
-  Pass<Offset, false>{a, bounds, spare_starts, fill.spare_keys, fill.spare_sums, starts}.launch(
-      most);
+  find_heavy_rows(fill);
+  Pass<Offset, false>{
+      a,      bounds,          spare_starts,     fill.spare_keys,        fill.spare_sums,
+      starts, fill.heavy_rows, fill.heavy_count, fill.heaviest_light_row}
+      .run(most);
   Kokkos::parallel_reduce(
       "spgemm: longest", Range(0, a.rows()),
       KOKKOS_LAMBDA(std::int64_t row, std::int64_t & largest) {
@@ -156,7 +198,7 @@ void square(Pass<Offset, true>& fill) {
   const auto entries = accumulate(starts);
   grow(fill.columns, "c_columns", entries);
   grow(fill.values, "c_values", entries);
-  fill.launch(most);
+  fill.run(most);
 }
 
 Matrix square_on_host(const Matrix& a) {
@@ -216,6 +258,9 @@ Variants make(Request& request) {
                                {},
                                {},
                                new_array<Offset>("c_starts", rows + 1),
+                               new_array<int>("heavy_rows", rows),
+                               0,
+                               0,
                                new_array<int>("c_columns", expected->entries()),
                                new_array<double>("c_values", expected->entries())});
         Variant variant{"", "", fill->a.bytes() + 12.0 * static_cast<double>(expected->entries())};

@@ -11,9 +11,9 @@ namespace {
 template <typename Offset>
 struct Share {
   Offset first_entry;
-  int entries;
   int first_row;  // for a piece, where its sum goes
-  int rows;       // 0 for a piece
+  int entries;
+  int rows;  // 0 for a piece
   int has_long_rows;
 };
 
@@ -97,8 +97,9 @@ struct Product {
     for (int step = 1; step <= per_team; ++step) {
       const auto next = step < per_team ? own[step] : Share<Offset>{};
       const Offset* starts = a.starts.data() + share.first_row;
-      const Offset from = rank < share.rows ? starts[rank] : 0;
-      const Offset to = rank < share.rows ? starts[rank + 1] : 0;
+      // Only differences matter, and with whole offsets size_t would run out of registers.
+      const auto from = rank < share.rows ? static_cast<unsigned>(starts[rank]) : 0;
+      const auto to = rank < share.rows ? static_cast<unsigned>(starts[rank + 1]) : 0;
       multiply(loads, rank, products);
       // A host thread is a whole team.
       for (int first = per_thread; !on_gpu && first < share.entries; first += per_thread)
@@ -114,7 +115,7 @@ struct Product {
 
   /// `from` and `to` are those of the thread's first row.
   KOKKOS_FORCEINLINE_FUNCTION void sum_rows(const Team& team, const Share<Offset>& share,
-                                            double* products, Offset from, Offset to) const {
+                                            double* products, unsigned from, unsigned to) const {
     const int rank = team.team_rank();
     const Offset* starts = a.starts.data() + share.first_row;
     double* groups = products + place(capacity);
@@ -127,11 +128,11 @@ struct Product {
       pieces(share.first_row) = sum_by_groups(products, groups, 0, share.entries);
     for (int row = rank; row < share.rows; row += threads) {
       if (row != rank) {
-        from = starts[row];
-        to = starts[row + 1];
+        from = static_cast<unsigned>(starts[row]);
+        to = static_cast<unsigned>(starts[row + 1]);
       }
-      const auto first = static_cast<int>(from - share.first_entry);
-      const auto last = static_cast<int>(to - share.first_entry);
+      const auto first = static_cast<int>(from - static_cast<unsigned>(share.first_entry));
+      const auto last = static_cast<int>(to - static_cast<unsigned>(share.first_entry));
       y(share.first_row + row) = share.has_long_rows ? sum_by_groups(products, groups, first, last)
                                                      : sum(products, first, last);
     }
@@ -155,13 +156,13 @@ struct Product {
       if (length > capacity) {
         split.push_back({row, piece_count, (length + capacity - 1) / capacity});
         for (int done = 0; done < length; done += capacity)
-          all.push_back({first + static_cast<Offset>(done), std::min(capacity, length - done),
-                         piece_count++, 0, 1});
+          all.push_back({first + static_cast<Offset>(done), piece_count++,
+                         std::min(capacity, length - done), 0, 1});
         continue;
       }
       if (all.empty() || all.back().rows == 0 || all.back().rows == capacity ||
           all.back().entries + length > capacity)
-        all.push_back({first, 0, row, 0, 0});
+        all.push_back({first, row, 0, 0, 0});
       all.back().entries += length;
       all.back().rows += 1;
       all.back().has_long_rows |= length > 3 * group;

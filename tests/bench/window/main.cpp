@@ -43,7 +43,7 @@ class TimedApplication : public QApplication {
 
 template <typename Condition>
 void wait_for(Condition condition) {
-  for (const QDeadlineTimer deadline(120'000); !condition(); QThread::usleep(500)) {
+  for (const QDeadlineTimer deadline(120'000); !condition(); QThread::msleep(2)) {
     if (deadline.hasExpired()) throw Error("the window did not answer");
     QApplication::processEvents();
   }
@@ -73,10 +73,15 @@ class Driver {
     wait_for([&] { return rows("news") > 0; });
     fmt::print("  launch to the overview's changes, which read all history: {} ms\n",
                since_launch.elapsed());
+    const double at_launch = peak_megabytes();
     draw_histories();
     interact("idle");
+    const double after_pages = peak_megabytes();
     interact_while_storing();
-    fmt::print("  memory after all pages: {:.0f} MB (goal 400)\n", peak_megabytes());
+    fmt::print(
+        "  peak memory: {:.0f} MB at launch, {:.0f} after all pages, {:.0f} with results arriving "
+        "(goal 400)\n",
+        at_launch, after_pages, peak_megabytes());
     view_large_output();
   }
 
@@ -92,19 +97,23 @@ class Driver {
     auto* title = find<QLabel>("explored");
     wait_for([&] { return !title->text().isEmpty(); });
     auto* map = find<QTableView>("heat_map");
-    std::vector<qint64> times;
-    for (int row = 100; row <= 900; row += 100) {
-      const auto before = title->text();
-      QElapsedTimer timer;
-      timer.start();
-      map->setCurrentIndex(map->model()->index(row, 1));
-      wait_for([&] { return title->text() != before; });
-      find<ui::HistoryChart>("whole_history")->viewport()->repaint();
-      times.push_back(timer.elapsed());
+    for (const auto* state : {"first reading", "warm"}) {
+      std::vector<qint64> times;
+      for (int row = 100; row <= 900; row += 100) {
+        const auto before = title->text();
+        QElapsedTimer timer;
+        timer.start();
+        map->setCurrentIndex(map->model()->index(row, 1));
+        wait_for([&] { return title->text() != before; });
+        find<ui::HistoryChart>("whole_history")->viewport()->repaint();
+        times.push_back(timer.elapsed());
+      }
+      std::ranges::sort(times);
+      fmt::print(
+          "  one test in all builds, read and drawn, {}: median {} ms, worst {} ms (goal 150, "
+          "warm)\n",
+          state, times[times.size() / 2], times.back());
     }
-    std::ranges::sort(times);
-    fmt::print("  one test in all builds, read and drawn: median {} ms, worst {} ms (goal 150)\n",
-               times[times.size() / 2], times.back());
   }
 
   void interact(const char* when) {
