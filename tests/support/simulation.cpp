@@ -145,16 +145,10 @@ Survey survey_of(const std::vector<Submission>& submissions, const Policy& polic
   for (const auto& submission : submissions) store(cache, submission);
   History history{"Demo", DayRange::all(), list_submissions(cache, "Demo", DayRange::all())};
   history.tests = load_tests(cache, history.submissions);
-  const SurveyOptions options{.limit = simulated_limit,
-                              .is_wanted = [](const TestHistory&) { return true; },
-                              .load_details =
-                                  [&](TestHistory& test) {
-                                    for (auto& series : test.series) {
-                                      for (auto& run : series.samples)
-                                        run.details = std::make_shared<RunDetails>(
-                                            load_details(cache, *run.submission, run.key));
-                                    }
-                                  }};
+  const SurveyOptions options{
+      .limit = simulated_limit,
+      .is_wanted = [](const TestHistory&) { return true; },
+      .load_details = [&](TestHistory& test) { load_all_details(cache, test); }};
   return survey(std::move(history), policy, options);
 }
 

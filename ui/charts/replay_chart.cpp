@@ -21,7 +21,7 @@ ReplayChart::ReplayChart(QWidget* parent) : ChartView("replay_chart", "Replay ti
 void ReplayChart::show_measurements(std::vector<Measurement> measurements) {
   measurements_ = std::move(measurements);
   double top = 0;
-  for (const auto& m : measurements_) top = std::max(top, 1.4 * typical(m));
+  for (const auto& m : measurements_) top = std::max(top, 1.6 * typical(m));
   set_axes({Axis::Unit::count, 0.5,
             static_cast<double>(std::max<std::size_t>(measurements_.size(), 2)) + 0.5},
            {.high = top > 0 ? top : 1, .least = 1e-7},

@@ -13,7 +13,8 @@ QString fit_name(const QString& name, const QStringList& neighbours, const QFont
       shared = std::max<qsizetype>(shared, std::ranges::mismatch(name, other).in1 - name.begin());
   }
   constexpr qsizetype context = 5;
-  if (shared <= context) return metrics.elidedText(name, Qt::ElideMiddle, width);
+  // A cut at the start must buy more than a few letters.
+  if (shared <= 2 * context) return metrics.elidedText(name, Qt::ElideMiddle, width);
   const auto from_difference = "…" + name.mid(shared - context);
   return metrics.horizontalAdvance(from_difference) <= width
              ? metrics.elidedText(name, Qt::ElideLeft, width)

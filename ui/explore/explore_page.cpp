@@ -57,6 +57,7 @@ ExplorePage::ExplorePage(QWidget* parent)
            {{splitter("explore_left", Qt::Vertical, {{map, 65}, {run_, 35}}), 52}, {charts, 48}}),
        6);
   setFocusProxy(grid_);
+  connect(&job_, &Job::failed, headline_, &QLabel::setText);
   connect(columns_, &QComboBox::currentIndexChanged, this, &ExplorePage::list);
   connect(grid_, &Grid::picked, this, &ExplorePage::pick);
   connect(subject_, &QComboBox::activated, this, [this] {

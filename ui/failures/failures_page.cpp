@@ -75,6 +75,8 @@ FailuresPage::FailuresPage(QWidget* parent)
             {splitter("failures_right", Qt::Vertical, {{facts_, 58}, {run_, 42}}), 38}}),
        6);
   setFocusProxy(groups_);
+  link_->setEnabled(false);
+  connect(&job_, &Job::failed, headline_, &QLabel::setText);
   connect(which_, &QComboBox::currentIndexChanged, this, &FailuresPage::list);
   connect(groups_, &Table::picked, this, &FailuresPage::show_group);
   connect(members_, &Table::picked, this, &FailuresPage::show_member);

@@ -34,6 +34,7 @@ OverviewPage::OverviewPage(QWidget* parent)
                  {column({{row({{ranking_, 1}, {patch, 0}}), 0}, {urgent_table_, 1}}), 50}}),
        6);
   setFocusProxy(news_table_);
+  connect(&job_, &Job::failed, headline_, &QLabel::setText);
   connect(news_table_, &Table::opened, this, [this](std::size_t index) {
     const auto& news = *news_rows_[index];
     Q_EMIT page_wanted(news.kind == News::Kind::timeout || news.kind == News::Kind::near_limit

@@ -43,13 +43,12 @@ struct Product {
 
   static constexpr int threads = gpu_width(gpu_threads);
   static constexpr int capacity = gpu_threads * per_thread;
-  static constexpr int group = 16;  // entries summed ahead for long rows
+  static constexpr int group_bits = 4;
+  static constexpr int group = 1 << group_bits;  // entries summed ahead for long rows
   static constexpr int scratch_values = capacity + 2 * (capacity / group);
 
   /// A gap after each group keeps threads that read equally long rows off one memory bank.
-  KOKKOS_FORCEINLINE_FUNCTION static int place(int entry) {
-    return entry + static_cast<int>(static_cast<unsigned>(entry) / group);
-  }
+  KOKKOS_FORCEINLINE_FUNCTION static int place(int entry) { return entry + (entry >> group_bits); }
 
   /// What a thread has asked memory for.
   struct Loads {
