@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what Overrun needs on Debian 12, builds it, and runs or tests it.
+# Installs what Overrun needs on Debian 12, builds it, and runs, tests or packages it.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -69,12 +69,17 @@ case ${1:-} in
     build ON
     ctest --preset default --parallel "$(nproc)"
     ;;
+  package)
+    install_missing "${build_packages[@]}" dpkg-dev file
+    build "$([[ -f build/bin/core_tests ]] && echo ON || echo OFF)"
+    cpack --config build/CPackConfig.cmake
+    ;;
   lint)
     install_missing "${lint_packages[@]}"
     lint
     ;;
   *)
-    echo "usage: $0 run|test|lint" >&2
+    echo "usage: $0 run|test|package|lint" >&2
     exit 2
     ;;
 esac

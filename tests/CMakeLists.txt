@@ -14,6 +14,10 @@ target_link_libraries(overrun_test_support PUBLIC overrun_cli
 set_source_files_properties(support/harness.cpp PROPERTIES COMPILE_DEFINITIONS
   "SHARED_DATA=\"${OVERRUN_SHARED_DATA}\";PROGRAM_FOLDER=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 
+add_library(faulty-disk MODULE support/faulty_disk/faulty_disk.cpp)
+target_compile_options(faulty-disk PRIVATE -fno-sanitize=all)
+set_target_properties(faulty-disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
 if(TARGET overrun_kokkos)
   add_executable(traced-program replay/traced_program.cpp)
   target_link_libraries(traced-program PRIVATE overrun_kokkos)
@@ -31,7 +35,7 @@ function(overrun_tests name)
   add_executable(${name} ${sources})
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE overrun_test_support GTest::gmock)
-  add_dependencies(${name} overrun overrun-tracer ${kokkos_programs})
+  add_dependencies(${name} overrun overrun-tracer faulty-disk ${kokkos_programs})
 endfunction()
 
 overrun_tests(core_tests model/*.cpp formats/*.cpp cache/*.cpp analysis/*.cpp patch/*.cpp

@@ -97,6 +97,7 @@ std::vector<Option> options_of(Arguments& a) {
       {"to", "DATE", "The last testing day", day(a.filter.to)},
       {"limit", "SECONDS", "The time limit of every test", seconds(a.limit)},
       {"date", "DATE", "The testing day of files that do not say", day(a.date)},
+      {"before", "DATE", "Drop the text of outputs before this testing day", day(a.before)},
       {"days", "N", "How many days to pull (14)", whole(a.days, 1, input_limits::sync_days)},
       {"outputs", "N", "How many outputs to keep to (500)", whole(a.outputs, 0, 10'000'000)},
       {"connections", "N", "Connections to a host (6)", whole(a.connections, 1, 64)},

@@ -86,6 +86,8 @@ std::span<const Command> commands() {
       Command{"backtest", "Score past forecasts and warnings against what came next",
               "FILTER limit", "", backtest},
       Command{"pulls", "Compare pull-request builds with their base", "FILTER", "", pull_requests},
+      Command{"cache", "Look after the cache: info, check, backup FILE, prune --before DATE",
+              "before", "ACTION", cache},
       Command{"policy", "Print the default policy, to start your own from", "", "", print_policy},
       Command{"gui", "Open the window", "", "", start_window},
   };

@@ -22,6 +22,7 @@ struct Arguments {
   std::optional<double> limit;
   Names words;  // what follows the command without a flag
   std::optional<Day> date;
+  std::optional<Day> before;
   std::optional<int> days;
   std::optional<int> outputs;
   std::optional<int> connections;
@@ -116,5 +117,6 @@ int replay(const Context& context);
 int replays(const Context& context);
 int trace(const Context& context);
 int runner(const Context& context);
+int cache(const Context& context);
 
 }  // namespace overrun::cli

@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("overrun");
   QApplication::setApplicationName("overrun");
+  QApplication::setDesktopFileName("overrun");
   QCommandLineParser parser;
   parser.setApplicationDescription("Overrun's window.");
   parser.addHelpOption();

@@ -1,9 +1,11 @@
 #include "cache/cache.hpp"
+#include "cache/upkeep.hpp"
 
 #include "cache/database.hpp"
 #include "model/error.hpp"
 
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -42,13 +44,20 @@ std::size_t checked_version(Database& database, std::size_t newest) {
   return version;
 }
 
-void back_up(Database& database, std::size_t version) {
-  const Path backup =
-      fmt::format("{}.format{}.bak", std::filesystem::absolute(database.path()).string(), version);
-  const Path partial = backup.string() + ".tmp";
-  std::filesystem::remove(partial);
-  database.run("VACUUM INTO ?", partial.string());
-  std::filesystem::rename(partial, backup);
+/// Backs the file up first, if it holds anything and is not itself a copy.
+void migrate(Database& database, std::span<const char* const> steps, bool back_up) {
+  Transaction transaction(database);
+  // Read again under the lock: another program may have migrated meanwhile.
+  const auto version = checked_version(database, steps.size());
+  if (version == steps.size()) return;
+  if (version > 0 && back_up) {
+    Database reader(database.path());
+    copy_cache(reader, fmt::format("{}.format{}.bak", database.path().string(), version));
+  }
+  for (const auto* step : steps.subspan(version)) database.script(step);
+  database.script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                              application_id, steps.size()));
+  transaction.commit();
 }
 
 void choose_journal(Database& database) {
@@ -73,7 +82,7 @@ Cache::Cache(Path path, std::span<const char* const> migrations)
   std::error_code absent;
   if (std::filesystem::is_directory(path_, absent))
     throw Error("the cache {} is a folder, not a file", path_.string());
-  open(std::filesystem::exists(path_, absent) ? path_ : Path());
+  open(std::filesystem::exists(path_, absent) ? path_ : Path(), false);
 }
 
 Cache::~Cache() = default;
@@ -84,24 +93,21 @@ Database& Cache::for_writing() {
     std::filesystem::create_directories(std::filesystem::absolute(path_).parent_path(), error);
     if (error)
       throw Error("cannot make the folder of the cache {}: {}", path_.string(), error.message());
-    open(path_);
+    open(path_, true);
   }
   return *database_;
 }
 
-void Cache::open(const Path& path) {
+void Cache::open(const Path& path, bool for_writing) {
   auto database = std::make_unique<Database>(path);
   const auto found = checked_version(*database, migrations_.size());
-  if (!path.empty()) choose_journal(*database);
+  const bool is_read_only = !path.empty() && access(path.c_str(), W_OK) != 0;
+  if (is_read_only && for_writing)
+    throw Error("cannot write the cache {}: it is read-only", path.string());
+  if (!path.empty() && !is_read_only) choose_journal(*database);
   if (found < migrations_.size()) {
-    if (found > 0) back_up(*database, found);
-    Transaction transaction(*database);
-    // Read again under the lock: another program may have migrated meanwhile.
-    for (const auto* step : migrations_.subspan(checked_version(*database, migrations_.size())))
-      database->script(step);
-    database->script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                 application_id, migrations_.size()));
-    transaction.commit();
+    if (is_read_only) database = database->temporary_copy();
+    migrate(*database, migrations_, !is_read_only);
   }
   database_ = std::move(database);
 }

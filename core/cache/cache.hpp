@@ -13,7 +13,8 @@ class Database;
 std::span<const char* const> cache_migrations();
 
 /// One connection to a cache file, for one thread at a time. A missing file reads as empty and is
-/// created by the first write. An older format is backed up and migrated; a newer one is refused.
+/// created by the first write. An older format is backed up and migrated; if it is
+/// read-only, a temporary copy is. A newer one is refused.
 class Cache {
  public:
   explicit Cache(Path path, std::span<const char* const> migrations = cache_migrations());
@@ -25,7 +26,7 @@ class Cache {
   Database& for_writing();
 
  private:
-  void open(const Path& path);
+  void open(const Path& path, bool for_writing);
 
   Path path_;
   std::span<const char* const> migrations_;

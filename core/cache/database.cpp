@@ -4,6 +4,9 @@
 
 #include <sqlite3.h>
 
+#include <SQLiteCpp/Backup.h>
+#include <unistd.h>
+
 namespace overrun {
 
 bool Rows::next() {
@@ -26,7 +29,13 @@ Database::Database(const Path& path) : path_(path) {
 
 void Database::fail(const SQLite::Exception& cause) const {
   const auto file = path_.string();
-  switch (cause.getErrorCode() & 0xFF) {
+  int code = cause.getErrorCode() & 0xFF;
+  if (code == SQLITE_CANTOPEN &&
+      access(std::filesystem::absolute(path_).parent_path().c_str(), W_OK) != 0)
+    code = SQLITE_READONLY;
+  // Growing the WAL's index reports no other cause.
+  if (cause.getExtendedErrorCode() == SQLITE_IOERR_SHMSIZE) code = SQLITE_FULL;
+  switch (code) {
     case SQLITE_NOTADB: throw Error("{} is not an Overrun cache; it was left as it is", file);
     case SQLITE_CORRUPT: throw Error("the cache {} is damaged; it was left as it is", file);
     case SQLITE_FULL: throw Error("cannot write the cache {}: the disk is full", file);
@@ -47,6 +56,19 @@ sqlite3_stmt* Database::prepared(const char* sql) {
     fail();
   statement.reset(made);
   return made;
+}
+
+std::unique_ptr<Database> Database::temporary_copy() {
+  auto copy = std::make_unique<Database>(Path());
+  try {
+    // Unlike one in memory, a database without a name spills to disk.
+    copy->connection_ =
+        std::make_unique<SQLite::Database>("", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    SQLite::Backup(*copy->connection_, *connection_).executeStep();
+  } catch (const SQLite::Exception& cause) {
+    fail(cause);
+  }
+  return copy;
 }
 
 void Database::script(const std::string& sql) {

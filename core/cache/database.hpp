@@ -118,6 +118,8 @@ class Database {
     return rows.next() ? rows.template get<std::optional<T>>(0) : std::nullopt;
   }
   void script(const std::string& sql);
+  /// It has no path, and vanishes when it is closed.
+  std::unique_ptr<Database> temporary_copy();
   std::int64_t last_id() const { return connection_->getLastInsertRowid(); }
 
   /// The id of a name, which is added if it is new.

@@ -60,7 +60,8 @@ struct StoredOutput {
 
 std::optional<StoredOutput> stored_output(Database& database, const RunKey& key) {
   auto rows = database.query(
-      "SELECT size, truncated, command FROM output WHERE submission = ? AND test = ? AND "
+      "SELECT iif(data IS NULL, min(size, 0), size), truncated, command FROM output WHERE "
+      "submission = ? AND test = ? AND "
       "occurrence = ?",
       key.submission, key.test, key.occurrence);
   if (!rows.next()) return std::nullopt;

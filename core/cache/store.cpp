@@ -16,8 +16,9 @@ void absorb(Database& database, SubmissionId from, SubmissionId into) {
   }
   merge_runs(database, into, runs, {.ids_tell_runs_apart = true});
   std::vector<TestId> executables;
-  for (auto rows = database.query(
-           "SELECT test FROM output WHERE submission = ? AND size = 0 AND data IS NULL", from);
+  for (auto rows = database.query("SELECT test FROM output WHERE submission = ? AND occurrence = 0 "
+                                  "AND size >= 0 AND data IS NULL",
+                                  from);
        rows.next();) {
     executables.push_back(rows.get<TestId>(0));
   }

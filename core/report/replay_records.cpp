@@ -34,7 +34,7 @@ Record measurement_record(const Measurement& m) {
 Record traced_record(const TracedKernel& kernel) {
   return {{"kernel", kernel.name},
           {"kind", kernel.kind},
-          {"calls", static_cast<int>(std::min<std::int64_t>(kernel.calls, INT32_MAX))},
+          {"calls", kernel.calls},
           {"seconds", kernel.seconds},
           {"time", fine_seconds_text(kernel.seconds)},
           {"bytes", kernel.kind == "copy" ? Value(kernel.bytes) : Value()},

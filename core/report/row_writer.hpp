@@ -21,6 +21,7 @@ struct Value {
   Value() = default;
   Value(bool flag) : data(flag) {}
   Value(int count) : data(std::int64_t{count}) {}
+  Value(std::int64_t count) : data(count) {}
   Value(double number) : data(number) {}
   Value(std::string text) : data(std::move(text)) {}
   Value(std::string_view text) : data(std::string(text)) {}

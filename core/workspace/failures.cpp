@@ -39,7 +39,7 @@ class ProjectFailures {
     // Jobs that broke, and pull requests, may be newer than the newest nightly run.
     const DayRange reach{window_.first, filter_.days().last};
     const auto all = list_submissions(cache_, project_, {DayRange::all().first, reach.last});
-    result_.submissions.insert(result_.submissions.end(), all.begin(), all.end());
+
     std::map<Line, std::set<std::string>> failing;
     for (const auto& submission : all) {
       const Line line{submission->build, submission->pull_request};
@@ -57,6 +57,7 @@ class ProjectFailures {
       judge(line, {names.begin(), names.end()});
       tests.insert(names.begin(), names.end());
     }
+    keep_what_is_pointed_to(all);
     const auto links = list_issue_links(cache_);
     for (auto& failure : failures_) {
       for (const auto& link : links) {
@@ -75,6 +76,15 @@ class ProjectFailures {
   }
 
  private:
+  /// A year of a large project's submissions is too much to hold for the few that matter.
+  void keep_what_is_pointed_to(const std::vector<SubmissionPtr>& all) {
+    std::set<const StoredSubmission*> needed;
+    for (const auto& failure : failures_)
+      needed.insert({failure.last_good, failure.first_bad, failure.last_bad});
+    std::ranges::copy_if(all, std::back_inserter(result_.submissions),
+                         [&](const SubmissionPtr& s) { return needed.contains(s.get()); });
+  }
+
   std::string gpu_of(const StoredSubmission& submission, std::string_view output) const {
     const auto named = gpu_named_in(output);
     return named.empty()
@@ -156,7 +166,7 @@ class ProjectFailures {
     const DayRange window{
         window_.first,
         std::max(window_.last, line.second.empty() ? window_.last : submissions.back()->day)};
-    for (auto& test : result_.pasts.emplace_back(load_tests(cache_, submissions, tests))) {
+    for (auto& test : load_tests(cache_, submissions, tests)) {
       Samples runs;
       for (auto& series : test.series) {
         fail_if_it_cannot_start(series);
@@ -170,6 +180,7 @@ class ProjectFailures {
         continue;
       read_hardware_of_passes(runs);
       auto failure = judge_failure(runs, window, facts_);
+      failure.latest = &result_.latest_runs.emplace_back(*failure.latest);
       failure.test = test.test;
       std::tie(failure.build, failure.pull_request) = line;
       failure.url = urls_[failure.latest->key];

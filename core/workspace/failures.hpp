@@ -4,6 +4,8 @@
 #include "analysis/nights.hpp"
 #include "workspace/workspace.hpp"
 
+#include <list>
+
 namespace overrun {
 
 /// The answer to "what broke, when, and is it fixed?". It owns what its groups point into.
@@ -11,7 +13,7 @@ struct Failures {
   std::vector<FailureGroup> groups;  // unknown ones first, then by urgency
   std::vector<BuildNights> nights;
   std::vector<History> windows;  // the failing tests in all builds, for each project
-  std::vector<std::vector<TestHistory>> pasts;
+  std::list<Sample> latest_runs;
   std::vector<SubmissionPtr> submissions;
 
   Failures() = default;

@@ -4,6 +4,7 @@
 #include <QListWidget>
 #include <QTabWidget>
 #include <QTimer>
+#include <future>
 #include "charts/history_chart.hpp"
 #include "charts/scatter_chart.hpp"
 #include "formats/test_xml_writer.hpp"
@@ -199,6 +200,26 @@ TEST_F(Pages, AMissingOutputIsFetchedWhenLookedAtAndSyncRepeats) {
   timer->start(1);
   WAIT_FOR(synced);
   window.reset();
+}
+
+TEST_F(Pages, AnotherProgramSyncsIntoTheOpenCache) {
+  FakeCdash cdash{.builds = small_project(14)};
+  const Server server(cdash.handler());
+  add_night(0, Status::passed, 5);
+  open(false);
+  auto cron = std::async(std::launch::async, [&] {
+    return box.shell(fmt::format("{} --cache cache.sqlite sync '{}' --to 2020-03-14",
+                                 program("overrun").string(), FakeCdash::dashboard(server)));
+  });
+  for (int i = 0;
+       cron.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready || i == 0; ++i) {
+    enter("facets", i % 2 == 0 ? "*" : "");
+    QTest::qWait(10);
+  }
+  EXPECT_EQ(cron.get().code, 0);
+  enter("facets", "?*");
+  WAIT_FOR(rows() > 0);
+  EXPECT_THAT(label("banner"), Not(HasSubstr("cache")));
 }
 
 TEST_F(Pages, ThePolicyIsSavedOnlyWhenItIsValid) {

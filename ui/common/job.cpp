@@ -1,10 +1,11 @@
 #include "common/job.hpp"
 
 #include <malloc.h>
+#include <sys/resource.h>
 
 namespace overrun::ui {
 
-Job::Job(QObject* parent) : QObject(parent) {
+Job::Job(QObject* parent, Priority priority) : QObject(parent), priority_(priority) {
   pool_.setMaxThreadCount(1);
 }
 
@@ -31,6 +32,8 @@ void Job::launch(std::function<std::function<void()>(const Observer&)> work) {
   running_ = true;
   Q_EMIT running_changed(true);
   pool_.start([this, flag, if_newest, run = std::move(work)] {
+    // On Linux, this sets the calling thread alone.
+    if (priority_ == Priority::low) setpriority(PRIO_PROCESS, 0, 10);
     const Observer observer{
         [&](const Progress& progress) {
           if_newest([this, progress] {

@@ -16,7 +16,10 @@ class Job : public QObject {
   Q_OBJECT
 
  public:
-  explicit Job(QObject* parent = nullptr);
+  /// A `low` worker yields to the UI thread on busy cores. Programs that it starts inherit that.
+  enum class Priority { low, normal };
+
+  explicit Job(QObject* parent = nullptr, Priority priority = Priority::low);
   ~Job() override;
 
   /// `work(observer)` runs on the worker and must own what it uses; `done(result)` runs here.
@@ -41,6 +44,7 @@ class Job : public QObject {
   void launch(std::function<std::function<void()>(const Observer&)> work);
 
   QThreadPool pool_;
+  Priority priority_;
   std::shared_ptr<std::atomic<bool>> cancelled_;  // also identifies the newest piece
   bool running_ = false;
 };

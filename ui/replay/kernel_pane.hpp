@@ -62,7 +62,7 @@ class KernelPane : public QWidget {
   std::string gpu_note_;
   std::shared_ptr<Stream> stream_;
   Job finder_;
-  Job worker_{this};
+  Job worker_{this, Job::Priority::normal};
 };
 
 }  // namespace overrun::ui

@@ -35,7 +35,7 @@ class TracePane : public QWidget {
   QLabel* status_;
   Table* table_;
   OutputView* output_;
-  Job job_{this};
+  Job job_{this, Job::Priority::normal};
 };
 
 }  // namespace overrun::ui

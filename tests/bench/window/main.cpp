@@ -11,8 +11,6 @@
 #include <QTemporaryDir>
 #include <QTest>
 #include <QThread>
-#include <atomic>
-#include <future>
 #include "cache/store.hpp"
 #include "charts/history_chart.hpp"
 #include "main_window.hpp"
@@ -147,17 +145,19 @@ class Driver {
   /// The same runs are stored again, so the cache stays as it is, and the window is told as in a
   /// sync.
   void interact_while_storing() {
-    std::atomic<bool> done = false;
-    auto writer = std::async(std::launch::async, [&] {
-      Cache cache(cache_);
-      for (int i = 0; !done; ++i) store(cache, test::LargeProject().submission(364, i % 60));
-    });
-    QTimer arrivals;
-    for (auto* job : window_.findChildren<ui::Job*>("loader"))
-      QObject::connect(&arrivals, &QTimer::timeout, job, &ui::Job::stored);
-    arrivals.start(100);
+    auto* loader = find<ui::Job>("loader");
+    loader->start(
+        [file = cache_](const Observer& observer) {
+          Cache cache(file);
+          for (int i = 0; !observer.cancelled(); ++i) {
+            store(cache, test::LargeProject().submission(364, i % 60));
+            observer.stored();
+          }
+          return 0;
+        },
+        [](int) {});
     interact("while results arrive");
-    done = true;
+    loader->cancel();
   }
 
   void view_large_output() {

@@ -1,0 +1,34 @@
+#include "workspace/cache_care.hpp"
+
+namespace overrun {
+namespace {
+
+Cache& existing_cache(Workspace& workspace) {
+  if (!std::filesystem::exists(workspace.cache_path()))
+    throw Error("there is no cache {}", workspace.cache_path().string());
+  return workspace.cache();
+}
+
+}  // namespace
+
+CacheInfo cache_info(Workspace& workspace) {
+  return describe_cache(existing_cache(workspace));
+}
+
+Names cache_problems(Workspace& workspace) {
+  return check_cache(existing_cache(workspace));
+}
+
+void back_up_cache(Workspace& workspace, const Path& file) {
+  for (const auto& taken : {file, Path(file.string() + ".tmp")}) {
+    if (std::filesystem::exists(taken))
+      throw Error("{} exists, and was left as it is", taken.string());
+  }
+  copy_cache(existing_cache(workspace).for_reading(), file);
+}
+
+std::int64_t prune_cache(Workspace& workspace, Day before) {
+  return prune_outputs(existing_cache(workspace), before);
+}
+
+}  // namespace overrun
