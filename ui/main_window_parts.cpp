@@ -150,7 +150,7 @@ void MainWindow::add_file_menu() {
   };
   with_file("report", "Save a r&eport…", "report.html",
             [](Workspace& workspace, const Filter& filter, const Path& file) {
-              write_report(overrun::find(workspace, filter, std::nullopt),
+              write_report(workspace, overrun::find(workspace, filter, std::nullopt),
                            find_failures(workspace, filter), file);
               return "Wrote " + file.string();
             });

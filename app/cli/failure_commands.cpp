@@ -123,7 +123,7 @@ int report(const Context& context) {
   const auto found = find_failures(*workspace, filter, context.observer);
   if (found.nights.empty())
     throw Error("no build matches the filter, so there is nothing to report");
-  write_report(findings, found, *arguments.output);
+  write_report(*workspace, findings, found, *arguments.output);
   int code = exit_success;
   Record summary{{"output", *arguments.output}};
   for (const auto& [kind, count] : count_findings(findings, found)) {

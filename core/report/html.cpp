@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view style = R"(
 :root{color-scheme:light dark}body{font:15px/1.45 sans-serif;max-width:70em;margin:2em auto;padding:0 1em}
-h3,li,td,p{overflow-wrap:anywhere}table{border-collapse:collapse}
+h3,li,td,p{overflow-wrap:anywhere}.short{white-space:nowrap}table{border-collapse:collapse}
 td,th{padding:.15em .7em;text-align:left;border-bottom:1px solid #8884}
 .grid td+td{padding:0;width:1.4em;text-align:center;border:1px solid #8884}
 .ok{background:#0072b255}.partial,.no_tests{background:#56b4e933}.broken{background:#d55e00aa}.missing,.silent{background:#e69f0066}
@@ -47,7 +47,9 @@ std::string html(const Document::Table& table) {
   for (const auto& title : table.header) rows += "<th>" + escaped(title) + "</th>";
   for (const auto& row : table.rows) {
     rows += "</tr>\n<tr>";
-    for (const auto& cell : row) rows += "<td>" + inline_html(cell) + "</td>";
+    for (const auto& cell : row)
+      rows +=
+          (cell.words.size() < 16 ? "<td class=\"short\">" : "<td>") + inline_html(cell) + "</td>";
   }
   return "<table>" + rows + "</tr></table>";
 }

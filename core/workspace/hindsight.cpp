@@ -92,7 +92,7 @@ std::vector<Backtest> backtest(Workspace& workspace, const Filter& filter,
       const auto before =
           survey_days(workspace, project.name,
                       DayRange::ending(night - Days(1), workspace.policy().window_days), filter,
-                      limit, observer);
+                      limit, observer, Tests::all);
       auto next = workspace.history(project.name, {night, night});
       std::erase_if(next.tests,
                     [&](const TestHistory& test) { return !filter.has_test(test.test); });

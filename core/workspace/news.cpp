@@ -42,7 +42,7 @@ std::vector<News> news_since(std::optional<SubmissionId> seen, const Findings& f
     if (!row.is_down()) continue;
     news.push_back(
         {News::Kind::missing_build, row.project, "", row.build, row.days.last,
-         fmt::format("{}; results on {} of {}",
+         fmt::format("{}; sound on {} of {}",
                      row.nights.back().note.empty() ? "no submission" : row.nights.back().note,
                      row.delivered(), counted(row.nights.size(), "night"))});
   }

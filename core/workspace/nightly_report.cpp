@@ -3,6 +3,7 @@
 #include "analysis/remedies.hpp"
 #include "report/document.hpp"
 #include "report/failure_records.hpp"
+#include "workspace/sample.hpp"
 
 namespace overrun {
 namespace {
@@ -38,13 +39,14 @@ void add_risks(Document& report, const Findings& findings, const History& histor
   for (const auto* advice : findings.advice) {
     const auto& risk = advice->risk;
     if (risk.project != history.project) continue;
-    table.rows.push_back({{std::string(name_of(risk.level()))},
-                          {risk.test, advice->links.empty() ? "" : advice->links.front()},
-                          {risk.build},
-                          seconds(risk.worst().worst_seconds),
-                          seconds(risk.limit.seconds),
-                          {fmt::format("{} of {}", risk.worst().timeouts, risk.worst().runs)},
-                          {std::string(name_of(advice->change.action))}});
+    table.rows.push_back(
+        {{std::string(name_of(risk.level()))},
+         {risk.test, advice->links.empty() ? "" : advice->links.front()},
+         {risk.build},
+         {(risk.worst().timeouts > 0 ? "≥ " : "") + seconds(risk.worst().worst_seconds).words},
+         seconds(risk.limit.seconds),
+         {fmt::format("{} of {}", risk.worst().timeouts, risk.worst().runs)},
+         {std::string(name_of(advice->change.action))}});
     if ((risk.level() >= Level::act || advice->change.is_edit()) && urgent.size() < most_sections)
       urgent.push_back(advice);
   }
@@ -92,7 +94,7 @@ void add_failures(Document& report, const Failures& failures, const std::string&
 
 void add_nights(Document& report, const Failures& failures, const std::string& project) {
   Document::Grid grid;
-  Document::Table table{{"Build", "Last night", "Nights with results"}};
+  Document::Table table{{"Build", "Last night", "Sound nights"}};
   for (const auto& row : failures.nights) {
     if (row.project != project) continue;
     grid.rows.push_back(row);
@@ -135,10 +137,12 @@ void check_report_name(const Path& file) {
     throw UsageError("a report's name must end in .html or .md, and '{}' does not", file.string());
 }
 
-void write_report(const Findings& findings, const Failures& failures, const Path& file) {
+void write_report(Workspace& workspace, const Findings& findings, const Failures& failures,
+                  const Path& file) {
   check_report_name(file);
   auto counts = count_findings(findings, failures);
   Document report{"Overrun report"};
+  if (workspace.is_sample()) report.blocks.emplace_back(Text{std::string(sample_notice)});
   report.blocks.emplace_back(Text{
       fmt::format("{} timing out, {} more to act on, {}, {} missing or broken.", counts["timeout"],
                   counts["act"] - counts["timeout"], counted(counts["new"], "new failure"),

@@ -12,6 +12,7 @@ std::map<std::string, std::size_t> count_findings(const Findings& findings,
 
 /// Throws UsageError unless the name ends in .html or .md.
 void check_report_name(const Path& file);
-void write_report(const Findings& findings, const Failures& failures, const Path& file);
+void write_report(Workspace& workspace, const Findings& findings, const Failures& failures,
+                  const Path& file);
 
 }  // namespace overrun

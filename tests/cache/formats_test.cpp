@@ -19,5 +19,15 @@ TEST(ReleasedFormats, Format1OpensWholeAndIsBackedUp) {
   EXPECT_TRUE(std::filesystem::exists(box / "cache.sqlite.format1.bak"));
 }
 
+TEST(ReleasedFormats, Format2OpensWhole) {
+  const Sandbox box;
+  std::filesystem::copy_file(Path(CACHE_FORMATS) / "2.sqlite", box.cache());
+  EXPECT_THAT(box.json({"runs"}).column("url"),
+              ElementsAre("", "", EndsWith("test=7000&build=900")));
+  EXPECT_EQ(box.json({"failures"}).at(0)["issue"]["note"].text(), "known");
+  EXPECT_EQ(box.json({"nights"}).where({{"build", "gcc-opt"}})["last"].text(), "missing");
+  EXPECT_THAT(box.json({"replays"}).column("sizes"), ElementsAre("bits=100"));
+}
+
 }  // namespace
 }  // namespace overrun::test

@@ -183,7 +183,7 @@ void FailuresPage::show_group() {
   link_->setEnabled(shown != nullptr);
   Names lines;
   if (shown != nullptr) {
-    lines.push_back(shown->lead().signature.text);
+    lines.push_back(shown->lead().project + ": " + shown->lead().signature.text);
     for (const auto& [label, fact] : group_facts(*shown)) {
       if (label != "Tests" && label != "Builds") lines.push_back(label + ": " + fact);
     }
