@@ -67,13 +67,15 @@ TEST(Kernels, TakeAFileALauncherAndAColdCache) {
       "my $matrix's.mtx", "%%MatrixMarket matrix coordinate pattern general\n4 4 2\n1 4\n3 2\n");
   const auto ssh = box.write("ssh", "#!/bin/sh\necho Welcome; shift; exec sh -c \"$*\"\n");
   box.shell("chmod +x ssh");
+  const std::string other_mode =
+      box.json({"runner"}).at(0)["mode"].text() == "opt" ? "debug" : "opt";
   const auto result =
       box.run({"replay", "spmv", "--matrix", file, "--launcher", ssh.string() + " host", "--cold",
                "--offset", "int", "--budget", "0.02", "--case", "cuda.spmv_double", "--build",
-               "gnu-debug", "--format", "json"});
+               "gnu-" + other_mode, "--format", "json"});
   EXPECT_THAT(JsonRows(result.out).column("cache"), ElementsAre("cold")) << result.err;
   EXPECT_THAT(result.err, AllOf(HasSubstr("stand-ins"), HasSubstr("ran on the cuda backend"),
-                                HasSubstr("ran in debug mode")));
+                                HasSubstr("ran in " + other_mode + " mode")));
   EXPECT_THAT(box.run(replay_of("spmv", "rwos=5")).err, HasSubstr("no size 'rwos'"));
 }
 
