@@ -45,7 +45,7 @@ int advise(const Context& context) {
   if (request.items.empty()) {
     notes.emplace_back(findings.surveys.empty() ? empty_cache_hint
                        : findings.risks.empty() && !findings.left_tests_unread()
-                           ? "Nothing matches the filter."
+                           ? no_match
                            : "No test is near its limit.");
   }
   if (workspace->is_sample()) notes.emplace_back(sample_notice);
@@ -68,14 +68,12 @@ int patch(const Context& context) {
   if (arguments.apply) apply_patch(*workspace, made, *request.source);
   if (arguments.remember) remember_patch(*workspace, made);
   if (arguments.format != Format::table) {
-    RowWriter writer(context.terminal.out, arguments.format, {});
-    writer.add({{"style", request.style},
-                {"patch", made.text},
-                {"commit_message", made.commit_message},
-                {"warnings", made.warnings},
-                {"left_out", made.left_out},
-                {"questions", made.questions}});
-    writer.finish();
+    context.print({Record{{"style", request.style},
+                          {"patch", made.text},
+                          {"commit_message", made.commit_message},
+                          {"warnings", made.warnings},
+                          {"left_out", made.left_out},
+                          {"questions", made.questions}}});
   } else if (!arguments.output) {
     context.terminal.out << made.text;
   }

@@ -9,17 +9,15 @@ int cache(const Context& context) {
   if (words.empty() || words == Names{"info"}) {
     const auto workspace = context.open();
     const auto info = cache_info(*workspace);
-    RowWriter writer(context.terminal.out, arguments.format,
-                     split("path format journal bytes submissions runs outputs output_bytes", " "));
-    writer.add({{"path", workspace->cache_path().string()},
-                {"format", info.format},
-                {"journal", info.journal},
-                {"bytes", info.bytes},
-                {"submissions", info.submissions},
-                {"runs", info.runs},
-                {"outputs", info.outputs},
-                {"output_bytes", info.output_bytes}});
-    writer.finish();
+    context.print({Record{{"path", workspace->cache_path().string()},
+                          {"format", info.format},
+                          {"journal", info.journal},
+                          {"bytes", info.bytes},
+                          {"submissions", info.submissions},
+                          {"runs", info.runs},
+                          {"outputs", info.outputs},
+                          {"output_bytes", info.output_bytes}}},
+                  "path format journal bytes submissions runs outputs output_bytes");
   } else if (words == Names{"check"}) {
     const auto problems = cache_problems(*context.open());
     return context.conclude(

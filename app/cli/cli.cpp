@@ -105,6 +105,17 @@ void Context::say(std::string_view text) const {
   terminal.err << (terminal.shows_progress ? clear_line : "") << one_line(text) << std::endl;
 }
 
+void Context::print(const std::vector<Record>& records, std::string_view columns) const {
+  RowWriter writer(terminal.out, arguments.format, split(columns, " "));
+  for (const auto& record : records) writer.add(record);
+  writer.finish();
+}
+
+void Context::summarise(const Record& record, std::string_view sentence) const {
+  if (arguments.format == Format::table) return say(sentence);
+  print({record});
+}
+
 int Context::conclude(const Names& notes, const Names& failures) const {
   for (const auto& note : notes) say(note);
   for (const auto& failure : failures) say("overrun: " + failure);

@@ -69,6 +69,10 @@ struct Context {
   std::unique_ptr<Workspace> open() const;
   /// One line on stderr.
   void say(std::string_view text) const;
+  /// Rows on stdout, in the chosen format. A table has these columns.
+  void print(const std::vector<Record>& records, std::string_view columns = "") const;
+  /// A summary is data when a script asks for a format, and otherwise a message.
+  void summarise(const Record& record, std::string_view sentence) const;
   /// Prints notes and failures, and gives the exit code that they call for.
   int conclude(const Names& notes, const Names& failures) const;
 };

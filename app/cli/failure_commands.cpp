@@ -132,13 +132,7 @@ int report(const Context& context) {
     context.say(fmt::format("--fail-on {}: {} found", kind, count));
     code = exit_finding;
   }
-  if (arguments.format == Format::table) {
-    context.say("Wrote " + *arguments.output);
-  } else {
-    RowWriter writer(context.terminal.out, arguments.format, {});
-    writer.add(summary);
-    writer.finish();
-  }
+  context.summarise(summary, "Wrote " + *arguments.output);
   return code;
 }
 

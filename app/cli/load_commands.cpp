@@ -17,14 +17,6 @@ Source with_options(const Source& source, const Arguments& arguments) {
           arguments.ca_file.value_or(source.ca_file)};
 }
 
-/// A summary is data when a script asks for a format, and otherwise a message.
-void summarise(const Context& context, const Record& record, const std::string& sentence) {
-  if (context.arguments.format == Format::table) return context.say(sentence);
-  RowWriter writer(context.terminal.out, context.arguments.format, {});
-  writer.add(record);
-  writer.finish();
-}
-
 void report_follow_ups(const Context& context, Workspace& workspace) {
   for (const auto& result : follow_ups(workspace, {})) {
     if (result.is_news()) context.say(result.headline());
@@ -46,12 +38,11 @@ int import_files(const Context& context) {
       {arguments.filter.project, arguments.filter.build, arguments.filter.site, arguments.date},
       context.observer);
   if (report.files == 0) return context.conclude({}, report.failures);
-  summarise(context,
-            {{"files", count(report.files)},
-             {"runs", count(report.runs)},
-             {"new_runs", count(report.new_runs)},
-             {"failures", report.failures}},
-            report.summary());
+  context.summarise({{"files", count(report.files)},
+                     {"runs", count(report.runs)},
+                     {"new_runs", count(report.new_runs)},
+                     {"failures", report.failures}},
+                    report.summary());
   if (report.new_runs > 0) report_follow_ups(context, *workspace);
   return context.conclude(report.notes, report.failures);
 }
@@ -78,13 +69,12 @@ int sync(const Context& context) {
           : sync_source(*workspace, with_options({.url = arguments.words.front()}, arguments),
                         options, context.observer);
   if (report.failures.empty() || report.submissions > 0) {
-    summarise(context,
-              {{"submissions", count(report.submissions)},
-               {"new_runs", count(report.new_runs)},
-               {"outputs", count(report.outputs)},
-               {"requests", count(report.requests)},
-               {"failures", report.failures}},
-              report.summary());
+    context.summarise({{"submissions", count(report.submissions)},
+                       {"new_runs", count(report.new_runs)},
+                       {"outputs", count(report.outputs)},
+                       {"requests", count(report.requests)},
+                       {"failures", report.failures}},
+                      report.summary());
   }
   if (report.new_runs > 0) report_follow_ups(context, *workspace);
   return context.conclude(report.notes, report.failures);
@@ -126,9 +116,9 @@ int sample(const Context& context) {
   if (options.sample && !given.cache.empty())
     context.say(fmt::format("{} is not empty, and was left as it is.", given.cache.string()));
   const auto checkout = default_checkout(workspace).value_or("").string();
-  summarise(context, {{"cache", workspace.cache_path().string()}, {"checkout", checkout}},
-            fmt::format("Its checkout is {}. Try: overrun {} advise", checkout,
-                        options.sample ? "--sample" : "--cache " + options.cache.string()));
+  context.summarise({{"cache", workspace.cache_path().string()}, {"checkout", checkout}},
+                    fmt::format("Its checkout is {}. Try: overrun {} advise", checkout,
+                                options.sample ? "--sample" : "--cache " + options.cache.string()));
   for (const auto& part : sample_cases) {
     context.say(fmt::format("  {:<42}failures --project {}{}{}", part.title, part.project,
                             part.last_day.empty() ? "" : " --to ", part.last_day));

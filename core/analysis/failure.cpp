@@ -193,8 +193,6 @@ class Judge {
     }
     result_.runs = static_cast<int>(recent(runs).size());
     result_.failures = static_cast<int>(failed.size());
-    const SampleSpan until_last(runs.begin(), std::ranges::find(runs, &last) + 1);
-    start_at(until_last, onset(until_last));
   }
 
   void start_at(SampleSpan runs, std::size_t first) {

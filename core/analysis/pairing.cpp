@@ -73,12 +73,9 @@ Day start_of_last_nights(const Side& side, const std::string& build) {
 void choose_pairs(Pairing& pairing, const Selector& a, const Selector& b, const Builds& in_a,
                   const Builds& in_b) {
   auto named = differences(a.facets(), b.facets());
-  const auto same_builds = [&] {
-    for (const auto& [build, facets] : in_a) {
-      if (in_b.contains(build)) pairing.pairs.push_back({build, build});
-    }
-  };
-  same_builds();
+  for (const auto& [build, facets] : in_a) {
+    if (in_b.contains(build)) pairing.pairs.push_back({build, build});
+  }
   if (!pairing.pairs.empty()) {
     // A facet can be that of a site, such as its GPU.
     pairing.compared = named.size() == 1 ? named.front() : a.site() != b.site() ? "site" : "date";
@@ -142,10 +139,11 @@ Pairing pair_builds(const std::vector<SubmissionPtr>& submissions, const Selecto
       return selector.days().contains(submission->day) &&
              selector.has(submission->build, submission->site, facets);
     };
-    if (picks(a) == picks(b)) continue;
-    (picks(a) ? pairing.a : pairing.b).insert(submission.get());
-    (picks(a) ? in_a : in_b)
-        .try_emplace(submission->build, policy.for_build(submission->build).facets);
+    const bool is_a = picks(a);
+    if (is_a == picks(b)) continue;
+    (is_a ? pairing.a : pairing.b).insert(submission.get());
+    const auto [build, is_new] = (is_a ? in_a : in_b).try_emplace(submission->build);
+    if (is_new) build->second = policy.for_build(submission->build).facets;
   }
   if (in_a.empty() || in_b.empty()) return pairing;
   choose_pairs(pairing, a, b, in_a, in_b);

@@ -4,6 +4,24 @@
 #include <cmath>
 
 namespace overrun {
+namespace {
+
+/// What a submission's stored server ids count from.
+struct ServerBase {
+  std::int64_t test = 0;
+  std::int64_t build = 0;
+};
+
+ServerBase server_base(Database& database, SubmissionId submission) {
+  ServerBase base;
+  if (auto rows = database.query(
+          "SELECT test_base, build_base FROM server_base WHERE submission = ?", submission);
+      rows.next())
+    rows.into(base.test, base.build);
+  return base;
+}
+
+}  // namespace
 
 std::optional<std::int64_t> to_duration(std::optional<double> seconds) {
   return seconds ? std::optional<std::int64_t>(std::llround(*seconds * 1e6)) : std::nullopt;
@@ -41,15 +59,6 @@ SubmissionId save_submission(Database& database, const SubmissionRow& row) {
       row.origins, row.extent, row.state, row.has_parts, row.stamp, row.revision, row.node,
       row.pull_request, row.base_build, row.url, row.run_link, row.note);
   return SubmissionId{database.last_id()};
-}
-
-ServerBase server_base(Database& database, SubmissionId submission) {
-  ServerBase base;
-  if (auto rows = database.query(
-          "SELECT test_base, build_base FROM server_base WHERE submission = ?", submission);
-      rows.next())
-    rows.into(base.test, base.build);
-  return base;
 }
 
 std::vector<RunRow> load_runs(Database& database, SubmissionId submission, Status least) {

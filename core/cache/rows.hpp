@@ -25,14 +25,6 @@ std::optional<SubmissionRow> load_submission(Database& database, SubmissionId id
 /// Inserts the row if its id is 0.
 SubmissionId save_submission(Database& database, const SubmissionRow& row);
 
-/// What a submission's stored server ids count from.
-struct ServerBase {
-  std::int64_t test = 0;
-  std::int64_t build = 0;
-};
-
-ServerBase server_base(Database& database, SubmissionId submission);
-
 struct RunRow {
   RunKey key;
   Run run;  // without command and output

@@ -13,7 +13,6 @@ struct RunnerInfo {
   std::string mode;  // debug or opt
   std::string toolchain;
   Names gpus;
-  Names kernels;
 };
 
 /// The case that a replay stands in for. Any part may be empty.

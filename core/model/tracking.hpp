@@ -14,8 +14,6 @@ struct IssueLink {
   std::string url;
   std::string label;  // such as #3632
   std::string note;
-
-  bool operator==(const IssueLink&) const = default;
 };
 
 /// A build that should report every night.
@@ -23,8 +21,6 @@ struct ExpectedBuild {
   std::string group;
   std::string site;
   std::string build;
-
-  auto operator<=>(const ExpectedBuild&) const = default;
 };
 
 /// What is known about an error.

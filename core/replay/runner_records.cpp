@@ -46,12 +46,9 @@ bool RunnerRecords::read(std::string_view line) {
   if (kind == "runner") {
     if (!common_.ran_on.backend.empty())
       error_ = "the launcher started it more than once; ask for one task";
-    common_.ran_on = {record["backend"].text(),
-                      record["device"].text(),
-                      record["mode"].text(),
+    common_.ran_on = {record["backend"].text(), record["device"].text(), record["mode"].text(),
                       record["toolchain"].text(),
-                      split(replace_all(record["gpus"].text(), "; ", ";"), ";"),
-                      split(record["kernels"].text(), " ")};
+                      split(replace_all(record["gpus"].text(), "; ", ";"), ";")};
   } else if (kind == "sizes") {
     common_.sizes = record["sizes"].text();
   } else if (kind == "variant" && measurements_.size() < most_variants) {

@@ -76,10 +76,7 @@ std::vector<ProjectComparison> compare(Workspace& workspace, const std::string& 
                days_to_read(window, filter, first, second, workspace.policy().window_days)};
     history.days = {std::max(history.days.first, project.days.first),
                     std::min(history.days.last, project.days.last)};
-    auto all = list_submissions(workspace.cache(), project.name, history.days);
-    std::erase_if(all, [&](const SubmissionPtr& s) {
-      return !s->pull_request.empty() || !workspace.selects(filter, s->build, s->site);
-    });
+    auto all = workspace.selected_nights(filter, project.name, history.days);
     const auto& pairing = result.pairing = pair_builds(all, first, second, workspace.policy());
     found_a |= !pairing.a.empty();
     found_b |= !pairing.b.empty();

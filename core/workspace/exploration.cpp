@@ -8,15 +8,6 @@
 namespace overrun {
 namespace {
 
-std::vector<SubmissionPtr> selected_nights(Workspace& workspace, const Filter& filter,
-                                           const std::string& project, DayRange days) {
-  auto submissions = list_submissions(workspace.cache(), project, days);
-  std::erase_if(submissions, [&](const SubmissionPtr& s) {
-    return !s->pull_request.empty() || !workspace.selects(filter, s->build, s->site);
-  });
-  return submissions;
-}
-
 auto badness(const HeatMap::Tile& tile) {
   return std::pair(tile.status >= Status::failed ? tile.status : Status::passed, tile.seconds);
 }
@@ -26,7 +17,7 @@ auto badness(const HeatMap::Tile& tile) {
 HeatMap heat_map(Workspace& workspace, const Filter& filter, const std::string& project,
                  const Observer& observer) {
   HeatMap map{workspace.window(workspace.projects({.project = project}).at(0), filter)};
-  const auto submissions = selected_nights(workspace, filter, project, map.days);
+  const auto submissions = workspace.selected_nights(filter, project, map.days);
   std::set<std::string> builds;
   for (const auto& submission : submissions) builds.insert(submission->build);
   map.builds.assign(builds.begin(), builds.end());
@@ -103,7 +94,7 @@ History whole_history(Workspace& workspace, const Filter& filter, const std::str
   History history{project,
                   {},
                   other != nullptr ? other->submissions
-                                   : selected_nights(workspace, filter, project, filter.days())};
+                                   : workspace.selected_nights(filter, project, filter.days())};
   if (history.submissions.empty()) return history;
   history.days = {history.submissions.front()->day, history.submissions.back()->day};
   history.tests = workspace.load_tests(history.submissions, Names{test});

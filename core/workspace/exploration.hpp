@@ -28,7 +28,6 @@ struct HeatMap {
   std::vector<Row> rows;  // worst first
 };
 
-/// For the first selected project that has runs.
 HeatMap heat_map(Workspace& workspace, const Filter& filter, const std::string& project,
                  const Observer& observer);
 

@@ -27,9 +27,7 @@ std::string_view OutputText::lines(std::size_t first, std::size_t last) const {
 
 std::optional<std::size_t> OutputText::find(std::string_view words, std::size_t from,
                                             bool backwards) const {
-  const auto folded = [](char c) {
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c;
-  };
+  const auto folded = [](char c) { return lower_letter(c); };
   for (const auto part : {backwards ? text().substr(0, from) : text().substr(from), text()}) {
     const auto match = backwards ? std::ranges::find_end(part, words, {}, folded, folded)
                                  : std::ranges::search(part, words, {}, folded, folded);

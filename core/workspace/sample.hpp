@@ -7,8 +7,7 @@ namespace overrun {
 
 inline constexpr std::string_view sample_notice =
     "This sample is a reconstruction: the published facts of Trilinos issue 2827 (2018) and of "
-    "four "
-    "other failures, with seeded filler around them.";
+    "four other failures, with seeded filler around them.";
 
 /// A part of the sample that is worth a look, and the filter that shows it.
 struct SampleCase {

@@ -4,8 +4,8 @@
 
 namespace overrun {
 
-// In a large project, nearly all tests are far from any limit. These functions read the others
-// only.
+// In a large project, nearly all tests are far from any limit. These functions leave those
+// unread.
 
 /// The tests by which the speed of a large project's machines is measured: a fixed draw from each
 /// build. Empty for a small project, where all tests serve.

@@ -114,10 +114,8 @@ std::string export_expected_builds(Workspace& workspace, const Filter& filter) {
   if (builds.empty()) {
     std::set<Names> seen;
     for (const auto& s :
-         list_submissions(workspace.cache(), project.name, workspace.window(project, filter))) {
-      if (s->pull_request.empty() && workspace.selects(filter, s->build, s->site) &&
-          seen.insert({s->site, s->build}).second)
-        builds.push_back({s->group, s->site, s->build});
+         workspace.selected_nights(filter, project.name, workspace.window(project, filter))) {
+      if (seen.insert({s->site, s->build}).second) builds.push_back({s->group, s->site, s->build});
     }
   }
   return write_expected_builds(builds);

@@ -25,9 +25,13 @@ Path cache_path_for(const WorkspaceOptions& options) {
                                  : options.cache;
 }
 
+Path sample_folder_of(const Path& cache) {
+  return cache.string() + ".files";
+}
+
 Path policy_path_with(const WorkspaceOptions& options, Cache& cache) {
   if (!options.policy.empty()) return options.policy;
-  return (load_setting(cache, "sample") ? Path(cache_path_for(options).string() + ".files")
+  return (load_setting(cache, "sample") ? sample_folder_of(cache_path_for(options))
                                         : user_folder("XDG_CONFIG_HOME", ".config")) /
          "policy.toml";
 }
@@ -67,6 +71,10 @@ Workspace::Workspace(const WorkspaceOptions& options)
       has_file ? read_policy(read_settings_file(policy_path_), policy_path_) : default_policy();
 }
 
+Path Workspace::sample_folder() const {
+  return sample_folder_of(cache_path_);
+}
+
 bool Workspace::is_sample() {
   return load_setting(cache_, "sample").has_value();
 }
@@ -100,11 +108,18 @@ bool Workspace::selects(const Filter& filter, const std::string& build, const st
   return filter.facets.has(build, site, entry->second);
 }
 
+std::vector<SubmissionPtr> Workspace::selected_nights(const Filter& filter,
+                                                      const std::string& project, DayRange days) {
+  auto submissions = list_submissions(cache_, project, days);
+  std::erase_if(submissions, [&](const SubmissionPtr& s) {
+    return !s->pull_request.empty() || !selects(filter, s->build, s->site);
+  });
+  return submissions;
+}
+
 History Workspace::history(const std::string& project, DayRange days,
                            const std::optional<Names>& tests) {
-  History history{project, days, list_submissions(cache_, project, days)};
-  std::erase_if(history.submissions,
-                [](const SubmissionPtr& submission) { return !submission->pull_request.empty(); });
+  History history{project, days, selected_nights({}, project, days)};
   history.tests = load_tests(history.submissions, tests);
   return history;
 }

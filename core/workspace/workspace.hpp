@@ -39,7 +39,7 @@ class Workspace {
 
   bool is_sample();
   /// Where the sample keeps its input files, policy and checkout.
-  Path sample_folder() const { return cache_path_.string() + ".files"; }
+  Path sample_folder() const;
   /// Throws if this is the sample's cache, which never mixes with other data.
   void refuse_sample();
 
@@ -49,6 +49,9 @@ class Workspace {
   DayRange window(const Project& project, const Filter& filter) const;
   /// Whether the filter picks this build at this site, by name and by facets.
   bool selects(const Filter& filter, const std::string& build, const std::string& site);
+  /// The submissions of those days that the filter picks, without pull requests.
+  std::vector<SubmissionPtr> selected_nights(const Filter& filter, const std::string& project,
+                                             DayRange days);
   /// The project's runs on those days, without pull requests.
   History history(const std::string& project, DayRange days,
                   const std::optional<Names>& tests = std::nullopt);

@@ -60,7 +60,8 @@ const ScatterChart::Point* ScatterChart::nearest(QPoint point) const {
 }
 
 std::string ScatterChart::tip_at(QPoint point) const {
-  return nearest(point) != nullptr ? nearest(point)->tip : "";
+  const auto* found = nearest(point);
+  return found != nullptr ? found->tip : "";
 }
 
 void ScatterChart::click(QPoint point) {

@@ -86,7 +86,6 @@ Grid::Grid(const char* name, const QString& accessible_name, QWidget* parent)
     : QTableView(parent), model_(new Model(this)) {
   setModel(model_);
   style_table(this, name, accessible_name);
-  delete findChild<QAction*>("sort_table");
   setItemDelegate(new TileDelegate(this));
   verticalHeader()->setMinimumSectionSize(1);
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 2);

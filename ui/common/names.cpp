@@ -36,9 +36,7 @@ void NameDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelInd
 }
 
 bool Search::finds(std::initializer_list<std::string_view> texts) const {
-  const auto same = [](char letter, char wanted) {
-    return (letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter) == wanted;
-  };
+  const auto same = [](char letter, char wanted) { return lower_letter(letter) == wanted; };
   return std::ranges::all_of(words_, [&](const std::string& word) {
     return std::ranges::any_of(texts, [&](std::string_view text) {
       return !std::ranges::search(text, word, same).empty();

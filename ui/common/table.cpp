@@ -35,13 +35,13 @@ void copy_rows(const QAbstractItemModel& model, int first, int last) {
   QApplication::clipboard()->setText(qt(text));
 }
 
-}  // namespace
-
 std::string table_as_csv(const QAbstractItemModel& model) {
   std::string text;
   for (int row = -1; row < model.rowCount(); ++row) text += csv_line(row_texts(model, row));
   return text;
 }
+
+}  // namespace
 
 void style_table(QTableView* view, const char* name, const QString& accessible_name) {
   view->setObjectName(name);
@@ -66,6 +66,10 @@ void style_table(QTableView* view, const char* name, const QString& accessible_n
              [view] { copy_rows(*view->model(), -1, view->model()->rowCount() - 1); });
   add_action(view, "export_table", "Export as CSV…", QKeySequence("Ctrl+E"),
              [view] { save_as(view, "table.csv", table_as_csv(*view->model())); });
+}
+
+void enable_sorting(QTableView* view) {
+  view->setSortingEnabled(true);
   add_action(view, "sort_table", "Sort by the current column", QKeySequence("Ctrl+R"), [view] {
     const auto* header = view->horizontalHeader();
     const int column = view->currentIndex().column();
@@ -152,7 +156,7 @@ Table::Table(const char* name, const QString& accessible_name, std::vector<Colum
     : QTableView(parent), model_(new Model(columns, this)) {
   setModel(model_);
   style_table(this, name, accessible_name);
-  setSortingEnabled(true);
+  enable_sorting(this);
   for (int i = 0; i < std::ssize(columns); ++i) {
     const int digits = columns[static_cast<std::size_t>(i)].digits;
     digits == 0 ? horizontalHeader()->setSectionResizeMode(i, QHeaderView::Stretch)

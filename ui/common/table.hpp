@@ -10,7 +10,8 @@ namespace overrun::ui {
 
 /// Rows, single selection and the keys that every table shares. Ctrl+C copies the current row.
 void style_table(QTableView* view, const char* name, const QString& accessible_name);
-std::string table_as_csv(const QAbstractItemModel& model);
+/// By a click on a heading, or Ctrl+R.
+void enable_sorting(QTableView* view);
 
 struct Cell {
   std::string text;

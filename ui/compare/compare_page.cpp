@@ -120,8 +120,7 @@ void ComparePage::load() {
   compare();
 }
 
-/// Until the user chooses, the sides are two values of the most telling facet of the busiest
-/// project.
+/// Until the user chooses, the sides are two values of the most telling facet.
 void ComparePage::offer_sides() {
   std::map<std::string, std::set<std::string>> values;
   QStringList builds;

@@ -109,7 +109,8 @@ void ExplorePage::list() {
   auto [names, titles] = day_columns(map_->days);
   if (!by_night) {
     names = titles = map_->builds;
-    for (auto& title : titles) title.erase(0, shared_prefix(names));
+    const auto shared = shared_prefix(names);
+    for (auto& title : titles) title.erase(0, shared);
   }
   const auto wanted = std::exchange(focus_, std::nullopt);
   const auto place = std::ranges::find(tests, wanted.value_or(chosen_).test);

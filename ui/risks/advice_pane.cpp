@@ -73,7 +73,6 @@ AdvicePane::AdvicePane(QWidget* parent)
   table_->setToolTip("Right-click a case to protect, force or replay it");
   table_->setModel(cases_);
   style_table(table_, "ticks", "Cases to disable");
-  delete table_->findChild<QAction*>("sort_table");
   table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setSectionResizeMode(CaseModel::name, QHeaderView::Stretch);

@@ -81,7 +81,7 @@ void RisksPage::lay_out() {
   table_->setModel(model_);
   style_table(table_, "risks", "Tests ranked by risk");
   table_->setItemDelegate(new RiskDelegate(model_));
-  table_->setSortingEnabled(true);
+  enable_sorting(table_);
   auto* header = table_->horizontalHeader();
 
   header->setSectionResizeMode(RiskModel::test, QHeaderView::Stretch);
@@ -95,7 +95,6 @@ void RisksPage::lay_out() {
   auto* grid = new QTableView(this);
   grid->setModel(coverage_);
   style_table(grid, "coverage", "Cases of each family in each build");
-  delete grid->findChild<QAction*>("sort_table");
   grid->verticalHeader()->show();
   grid->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   grid->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
