@@ -88,8 +88,6 @@ class GtestReader {
     last_ = nullptr;
   }
 
-  bool is_between_programs() const { return !announced_ || ended_; }
-
   CaseLog finish() {
     close_program();
     std::erase_if(log_.cases, [](const CaseResult& result) { return result.name.empty(); });
@@ -185,11 +183,17 @@ class GtestReader {
 
 CaseLog read_gtest_log(std::string_view output, bool truncated) {
   GtestReader reader;
-  const bool has_note = contains(output, filter_note);
+  const auto next_note = [&] {
+    return output.substr(std::min(output.find(filter_note), output.size()));
+  };
+  auto from_note = next_note();
   while (!output.empty()) {
-    // Most lines are the test's own. Where only markers matter, go straight to the next bracket.
-    if (!truncated && !(has_note && reader.is_between_programs()))
-      output.remove_prefix(std::min(output.find('['), output.size()));
+    // Most lines are the test's own, so go straight to the next bracket or filter note.
+    if (!truncated) {
+      if (from_note.size() > output.size()) from_note = next_note();
+      const auto before_note = output.substr(0, output.size() - from_note.size());
+      output.remove_prefix(std::min(before_note.find('['), before_note.size()));
+    }
     const auto line = take_line(output);
     auto rest = output;
     const bool before_cut = truncated && is_truncated(take_line(rest));

@@ -11,6 +11,17 @@ using namespace testing;
 
 using enum CaseStatus;
 
+TEST(GtestLog, FindsTheFilterOfAProgramThatFollowsACrash) {
+  const std::string crashed =
+      "[==========] Running 1 test from 1 test suite.\n[ RUN      ] A.one\nSegmentation fault\n";
+  const auto note = [](const std::string& filter) {
+    return "Note: Google Test filter = " + filter + "\n";
+  };
+  EXPECT_EQ(read_case_log(crashed + note("B.*") + crashed).filter, "B.*");
+  EXPECT_EQ(read_case_log(note("A.*") + crashed + "[1,0]<stdout>:" + note("B.*")).filter, "B.*");
+  EXPECT_EQ(read_case_log(note("A.*") + crashed + note("B.*")).filter, "B.*");
+}
+
 TEST(GtestLog, NamesTheCutCase) {
   const auto log = read_case_log(
       "Note: Google Test filter = -A.off\n[==========] Running 3 tests from 1 test suite.\n[ RUN   "
