@@ -25,14 +25,15 @@ if(TARGET overrun_kokkos)
   set(kokkos_programs traced-program overrun-runner)
 endif()
 
-# Compiled in every build, so that it cannot rot; linked only by the preset `fuzz`.
-add_library(overrun_fuzzed STATIC fuzz/parsers.cpp fuzz/entry.cpp)
+add_library(overrun_fuzzed STATIC fuzz/parsers.cpp)
 target_include_directories(overrun_fuzzed PUBLIC .)
 target_link_libraries(overrun_fuzzed PRIVATE overrun_sources overrun_patch overrun_replay overrun_runner_plain)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(overrun-fuzz fuzz/entry.cpp)
   target_link_libraries(overrun-fuzz PRIVATE overrun_fuzzed)
   target_link_options(overrun-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  target_sources(overrun_fuzzed PRIVATE fuzz/entry.cpp)  # so that it cannot rot
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
@@ -49,10 +50,10 @@ function(overrun_tests name)
 endfunction()
 
 overrun_tests(core_tests model/*.cpp formats/*.cpp cache/*.cpp analysis/*.cpp patch/*.cpp
-  sources/*.cpp replay/*_test.cpp report/*.cpp e2e/*.cpp)
-target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLiteCpp overrun_runner_plain)
+  sources/*.cpp replay/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
+target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLiteCpp overrun_runner_plain overrun_fuzzed)
 target_compile_definitions(core_tests PRIVATE "CACHE_FORMATS=\"${CMAKE_CURRENT_SOURCE_DIR}/cache/formats\""
-  "MANUAL=\"${PROJECT_SOURCE_DIR}/docs\"")
+  "FUZZ_SEEDS=\"${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds\"" "MANUAL=\"${PROJECT_SOURCE_DIR}/docs\"")
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
 
 if(OVERRUN_GUI)

@@ -84,7 +84,8 @@ std::vector<Option> options_of(Arguments& a) {
        one_of(split("passed failed timeout skipped interrupted act watch ok missing "
                     "configure_failed build_failed job_failed job_timeout aborted new persistent "
                     "flaky fixed inconclusive infrastructure missing_in_a missing_in_b "
-                    "fails_in_both fails_in_a fails_in_b confounded slower faster same",
+                    "fails_in_both fails_in_a fails_in_b confounded slower faster same "
+                    "new_failure fails_in_base no_base_result",
                     " "),
               text(a.filter.status))},
       {"facet", "FACET=VALUE", "Builds with these facets, joined by commas",

@@ -11,6 +11,8 @@ namespace overrun::runner {
 namespace {
 
 constexpr std::int64_t most_rows = 200'000'000;
+constexpr std::int64_t most_entries = 2'000'000'000;
+constexpr std::int64_t most_rows_an_entry = 1000;
 
 class Lines {
  public:
@@ -74,6 +76,10 @@ Matrix read_matrix_market(std::istream& in) {
     lines.fail("must give the rows, columns and entries");
   if (rows != columns || rows < 1 || rows > most_rows)
     lines.fail("must declare a square matrix of at most 200 million rows");
+  if (count > most_entries) lines.fail("declares more than the limit of 2,000 million entries");
+  // Or three lines would take gigabytes.
+  if (rows > count * most_rows_an_entry)
+    lines.fail("declares more than the limit of 1,000 rows for each entry");
   std::vector<std::tuple<int, int, double>> entries;
   for (std::int64_t i = 0; i < count; ++i) {
     if (!lines.next(true))

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace overrun {
 namespace {
@@ -58,16 +59,15 @@ struct Chosen {
   bool capped = false;
 };
 
-/// Chooses for the builds with one of `causes`. The others keep their cases, and so their cover.
-std::map<std::size_t, Chosen> choose_for(const std::vector<Assessment>& builds,
-                                         std::initializer_list<Cause> causes,
+/// Chooses for the builds with this cause. The others cover the cases that their own change keeps.
+std::map<std::size_t, Chosen> choose_for(const std::vector<Assessment>& builds, Cause cause,
                                          const Policy& policy) {
   std::map<std::size_t, std::size_t> problem_of_build;
   std::vector<ChoiceProblem> problems;
   for (std::size_t i = 0; i < builds.size(); ++i) {
     const auto& build = builds[i];
-    if (std::ranges::count(causes, build.advice.cause) == 0 || !calls_for_action(build) ||
-        !has_cases(build) || build.keeps_all_cases || has_room(build, policy))
+    if (build.advice.cause != cause || !calls_for_action(build) || !has_cases(build) ||
+        build.keeps_all_cases || has_room(build, policy))
       continue;
     problem_of_build[i] = problems.size();
     problems.push_back(problem_of(build, policy));
@@ -76,7 +76,9 @@ std::map<std::size_t, Chosen> choose_for(const std::vector<Assessment>& builds,
   Names safe;
   for (std::size_t i = 0; i < builds.size() && !problems.empty(); ++i) {
     for (const auto& [name, cover] : builds[i].advice.cover) {
-      if (cover < Cover::inferred || any_glob_matches(builds[i].rule.force, name)) continue;
+      if (cover < Cover::inferred || builds[i].advice.change.drops(name) ||
+          any_glob_matches(builds[i].rule.force, name))
+        continue;
       if (problem_of_build.contains(i)) {
         keepers[name].push_back(problem_of_build[i]);
       } else {
@@ -216,13 +218,30 @@ void offer_remedies(Assessment& assessment, const Policy& policy) {
     offers.push_back(disable_test_remedy(assessment));
 }
 
+/// The policy's forced cases are all that may go, and the test would still be too slow.
+void treat_beyond_forced_cases(Assessment& assessment, const std::vector<Assessment>& builds,
+                               const Policy& policy) {
+  auto& advice = assessment.advice;
+  const auto forced = std::exchange(advice.change, advice.change_with({}, {}));
+  const auto summary = fmt::format("The policy forces {} off, but that alone leaves {}.",
+                                   join(forced.disable, ", "), forecast_text(*forced.forecast));
+  advice.reason += " " + summary;
+  treat_slow_cases(assessment, builds, policy);
+  if (advice.change.is_edit()) return advice.alternatives.push_back({forced, summary});
+  advice.change = forced;
+}
+
 void decide(Assessment& assessment, const std::vector<Assessment>& builds, const Chosen* chosen,
             const Policy& policy) {
   auto& advice = assessment.advice;
   advice.reason = reason::situation(assessment);
   offer_remedies(assessment, policy);
   const bool urgent = advice.risk.level() >= Level::act;
-  if (!advice.change.disable.empty()) {
+  if (!advice.change.disable.empty() && advice.cause == Cause::slow_cases &&
+      calls_for_action(assessment) && (chosen == nullptr || !chosen->dropped) &&
+      advice.change.forecast->high >= policy.ceiling_share * assessment.limit()) {
+    treat_beyond_forced_cases(assessment, builds, policy);
+  } else if (!advice.change.disable.empty()) {
     advice.reason += " " + reason::disabling(advice.change, assessment, builds, policy);
     if (const auto forced = forced_cases(assessment); !forced.empty())
       advice.reason += " The policy forces " + join(forced, ", ") + " off.";
@@ -293,7 +312,7 @@ const Change* Advice::remedy(Action action) const {
 std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& table,
                            const Policy& policy, const TwinFinder& find_twin) {
   auto assessments = assess(builds, table, policy);
-  const auto chosen = choose_for(assessments, {Cause::slow_cases}, policy);
+  const auto chosen = choose_for(assessments, Cause::slow_cases, policy);
   const auto chosen_for = [&](std::size_t i) {
     return chosen.contains(i) ? &chosen.at(i) : nullptr;
   };
@@ -311,11 +330,9 @@ std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& ta
 
   if (std::ranges::any_of(
           assessments, [](const Assessment& a) { return a.advice.cause == Cause::regression; })) {
-    for (const auto& [i, stopgap] :
-         choose_for(assessments, {Cause::slow_cases, Cause::regression}, policy)) {
+    for (const auto& [i, stopgap] : choose_for(assessments, Cause::regression, policy)) {
       auto& advice = assessments[i].advice;
-      if (advice.cause != Cause::regression || !stopgap.dropped || stopgap.dropped->empty())
-        continue;
+      if (!stopgap.dropped || stopgap.dropped->empty()) continue;
       const auto change = advice.change_with(*stopgap.dropped, {});
       advice.alternatives.insert(
           advice.alternatives.begin(),

@@ -17,7 +17,9 @@ void Backtest::add(const Survey& before, const std::vector<TestHistory>& next_ni
       timeouts += static_cast<int>(run.timed_out());
       timeouts_warned += static_cast<int>(run.timed_out() && warned);
       // Forecasts are for the worst site, and for the test as it then ran.
-      if (advice == nullptr || advice->risk.worst().series->site() != series.site() ||
+      if (advice == nullptr ||
+          (!advice->risk.worst().series->pooled &&
+           advice->risk.worst().series->site() != series.site()) ||
           filter_of(run).value_or(advice->filter) != advice->filter) {
         continue;
       }

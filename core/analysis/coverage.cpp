@@ -40,14 +40,14 @@ CoverageGrid coverage_grid(const std::vector<Advice>& builds, const std::vector<
     const auto column = grid.builds.size();
     grid.builds.push_back(advice.risk.build);
     const auto found = std::ranges::find_if(changes, [&](const Change& c) {
-      return c.build == advice.risk.build && c.test == advice.risk.test;
+      return std::tie(c.project, c.build, c.test) ==
+             std::tie(advice.risk.project, advice.risk.build, advice.risk.test);
     });
     const auto change = found == changes.end() ? Change{} : *found;
     for (const auto& [name, cover] : advice.cover) {
       auto& cell = cells[split_case_name(name).family][column];
       cell.before += 1;
-      cell.after +=
-          static_cast<int>(change.action != Action::disable_test && !has(change.disable, name));
+      cell.after += static_cast<int>(!change.drops(name));
       cell.inferred |= cover == Cover::inferred;
     }
     for (const auto& name : change.enable) cells[split_case_name(name).family][column].after += 1;

@@ -129,7 +129,7 @@ class Doctor {
         Cause::slow_machine,
         fmt::format("On {} the other tests at {} also took {:.1f} times as long as usual; on other "
                     "nights this one takes about {}.",
-                    days_of(slowed), site_.series->site(),
+                    days_of(slowed), site_.series->place(),
                     median_machine(slowed) / median_machine(others), seconds_text(usual)),
         all_but(slow)};
   }
@@ -245,7 +245,7 @@ class Doctor {
           : step->is_the_machine()
               ? fmt::format(
                     "Since {} all tests at {} take {:.1f} times as long; that is the new baseline.",
-                    day_text(step->first->day()), site_.series->site(), step->machine_ratio)
+                    day_text(step->first->day()), site_.series->place(), step->machine_ratio)
               : fmt::format("Since {} it takes {}{:.1f} times as long, in this build only.",
                             day_text(step->first->day()),
                             step->first->timed_out() ? "at least " : "", step->ratio);

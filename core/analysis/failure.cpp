@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include "analysis/machine.hpp"
 #include "analysis/statistics.hpp"
 
 namespace overrun {
@@ -147,8 +148,7 @@ class Judge {
     stats::Values sizes;
     for (const auto& [site, own] : sites) sizes.push_back(static_cast<double>(own.size()));
     const auto nights = count_nights(recent(runs));
-    agents_change_ =
-        sites.size() > 3 && stats::median(sizes) < 3 && nights * 2 > std::ssize(recent(runs));
+    agents_change_ = agents_change(sizes) && nights * 2 > std::ssize(recent(runs));
     if (sites.size() == 1 || agents_change_) return runs;
     std::set<std::string> failing;
     for (const auto& [site, own] : sites) {

@@ -10,6 +10,10 @@
 
 namespace overrun {
 
+bool agents_change(const stats::Values& runs_by_site) {
+  return runs_by_site.size() > 3 && stats::median(runs_by_site) < 3;
+}
+
 void pool_passing_agents(History& history) {
   std::map<std::string_view, std::map<std::string_view, double>> nights;
   for (const auto& submission : history.submissions) ++nights[submission->build][submission->site];
@@ -17,7 +21,7 @@ void pool_passing_agents(History& history) {
   for (const auto& [build, sites] : nights) {
     stats::Values counts;
     for (const auto& [site, count] : sites) counts.push_back(count);
-    if (sites.size() > 3 && stats::median(counts) < 3) pooled.insert(build);
+    if (agents_change(counts)) pooled.insert(build);
   }
   if (pooled.empty()) return;
   for (auto& test : history.tests) {
@@ -25,6 +29,7 @@ void pool_passing_agents(History& history) {
     for (auto& series : test.series) {
       if (joined.empty() || joined.back().build() != series.build() ||
           !pooled.contains(series.build())) {
+        series.pooled = pooled.contains(series.build());
         joined.push_back(std::move(series));
         continue;
       }

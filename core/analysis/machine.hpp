@@ -1,8 +1,12 @@
 #pragma once
 
+#include "analysis/statistics.hpp"
 #include "model/history.hpp"
 
 namespace overrun {
+
+/// Whether a build has so many sites, with so few runs on each, that they are passing agents.
+bool agents_change(const stats::Values& runs_by_site);
 
 /// Joins the series of a build that runs on another agent nearly every night. Kept apart, none of
 /// them would have a history.

@@ -1,4 +1,5 @@
 #include "analysis/pull_request.hpp"
+#include "model/text.hpp"
 
 #include "analysis/model_fit.hpp"
 
@@ -10,6 +11,17 @@ namespace overrun {
 std::string_view name_of(PullRequestVerdict verdict) {
   constexpr std::array names{"new_failure", "fails_in_base", "no_base_result", "fixed", "slower"};
   return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string base_build_of(const SubmissionHeader& pull_request,
+                          const std::function<bool(const std::string&)>& has_nights) {
+  const auto& named =
+      pull_request.base_build.empty() ? pull_request.build : pull_request.base_build;
+  // A link to one pull request does not show what the main branch is called.
+  for (const auto* branch : {"/main", "/master", "/develop"}) {
+    if (auto build = replace_all(named, "/main", branch); has_nights(build)) return build;
+  }
+  return named;
 }
 
 std::vector<PullRequestFinding> compare_with_base(const SubmissionHeader& submission,

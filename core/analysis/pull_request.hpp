@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "model/history.hpp"
 
 namespace overrun {
@@ -12,8 +13,12 @@ struct PullRequestFinding {
   std::string test;
   PullRequestVerdict verdict = PullRequestVerdict::new_failure;
   std::optional<double> seconds;
-  std::optional<double> base_seconds;  // the median pass
+  std::optional<double> base_seconds;  // the forecast from the base's nights
 };
+
+/// The build whose nights a pull request continues. `has_nights` says which builds there are.
+std::string base_build_of(const SubmissionHeader& pull_request,
+                          const std::function<bool(const std::string&)>& has_nights);
 
 /// The tests in which a pull request's build differs from the nights of its base before it.
 std::vector<PullRequestFinding> compare_with_base(const SubmissionHeader& submission,

@@ -28,7 +28,7 @@ std::string where_they_still_pass(const Change& change, const std::vector<Assess
     for (const auto& other : all_builds) {
       const auto cover = other.advice.cover.find(name);
       if (other.advice.risk.build == change.build || cover == other.advice.cover.end() ||
-          has(other.advice.change.disable, name))
+          other.advice.change.drops(name))
         continue;
       best = std::max(best, cover->second);
     }
@@ -49,10 +49,10 @@ std::string situation(const Assessment& assessment) {
   const auto& site = risk.worst();
   const auto runs = counted(static_cast<std::size_t>(site.runs), "run");
   auto text = site.timeouts > 0 ? fmt::format("Timed out in {} of {} on {}", site.timeouts, runs,
-                                              site.series->site())
+                                              site.series->place())
                                 : fmt::format("Took up to {} ({:.0f}% of the limit) in {} on {}",
                                               seconds_text(site.worst_seconds.value_or(0)),
-                                              100 * risk.share(), runs, site.series->site());
+                                              100 * risk.share(), runs, site.series->place());
   const auto last =
       std::ranges::find_if(site.current.rbegin(), site.current.rend(), &Sample::timed_out);
   if (last != site.current.rend() && (*last)->log() != nullptr &&

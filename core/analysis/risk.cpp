@@ -121,7 +121,7 @@ bool more_urgent(const Risk& a, const Risk& b) {
 RiskJudge::RiskJudge(const History& history, const Policy& policy, std::optional<double> limit_flag)
     : history_(history), policy_(policy), limits_(history, policy, limit_flag) {
   for (const auto& submission : history.submissions)
-    submissions_[{submission->build, submission->site}].push_back(submission.get());
+    submissions_[submission->build].push_back(submission.get());
 }
 
 bool RiskJudge::needs_closer_look(const TestHistory& test) const {
@@ -154,7 +154,8 @@ Standing RiskJudge::standing_of(const Series& series, const Limit& limit, bool w
   if (runs.empty()) return standing;
 
   int nights_without = 0;
-  for (const auto* submission : submissions_.at({series.build(), runs.back()->submission->site})) {
+  for (const auto* submission : submissions_.at(series.build())) {
+    if (!series.pooled && submission->site != series.site()) continue;
     if (submission->extent == Extent::by_outcome) {
       standing.unseen_nights +=
           static_cast<int>(std::ranges::find(runs, submission, &Sample::submission) == runs.end());
@@ -179,7 +180,8 @@ std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& s
     ++limit;
     auto& standing =
         risks.back().sites.emplace_back(standing_of(series, risks.back().limit, with_trend));
-    if (!site_glob.empty() && !glob_matches(site_glob, series.site())) {
+    if (!site_glob.empty() &&
+        !series.has_site([&](const std::string& site) { return glob_matches(site_glob, site); })) {
       standing.filtered_out = true;
       standing.level = Level::ok;
     }

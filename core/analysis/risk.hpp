@@ -73,8 +73,7 @@ class RiskJudge {
   const History& history_;
   const Policy& policy_;
   LimitFinder limits_;
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<const StoredSubmission*>>
-      submissions_;
+  std::map<std::string_view, std::vector<const StoredSubmission*>> submissions_;  // by build
 };
 
 }  // namespace overrun

@@ -18,9 +18,11 @@ constexpr int application_id = 0x4F56524E;  // "OVRN"
 
 /// WAL needs memory shared between all users of the file, which these cannot give across hosts.
 bool is_on_network_file_system(const Path& path) {
-  constexpr std::array<std::uint32_t, 6> kinds{0x6969 /* NFS */,      0x0BD00BD0 /* Lustre */,
-                                               0x47504653 /* GPFS */, 0xFF534D42 /* CIFS */,
-                                               0xFE534D42 /* SMB2 */, 0x19830326 /* BeeGFS */};
+  constexpr auto kinds = std::to_array<std::uint32_t>(
+      {0x6969 /* NFS */, 0x0BD00BD0 /* Lustre */, 0x47504653 /* GPFS */, 0x19830326 /* BeeGFS */,
+       0xAAD7AAEA /* PanFS */, 0x00C36400 /* Ceph */, 0x517B /* SMB */, 0xFF534D42 /* CIFS */,
+       0xFE534D42 /* SMB2 */, 0x5346414F /* AFS */, 0x6B414653 /* kAFS */, 0x01161970 /* GFS2 */,
+       0x7461636F /* OCFS2 */, 0x01021997 /* 9p */, 0x65735546 /* FUSE, as for sshfs */});
   struct statfs info {};
   return statfs(path.c_str(), &info) == 0 &&
          std::ranges::find(kinds, static_cast<std::uint32_t>(info.f_type)) != kinds.end();
@@ -87,8 +89,28 @@ Cache::Cache(Path path, std::span<const char* const> migrations)
 
 Cache::~Cache() = default;
 
+void Cache::refuse_if_changed() const {
+  if (std::error_code gone;
+      frozen_at_ && std::filesystem::last_write_time(path_, gone) != frozen_at_)
+    throw Error("the read-only cache {} changed while it was read; try again", path_.string());
+}
+
+bool Cache::consists_of(const Path& file) const {
+  std::error_code absent;
+  const auto real = std::filesystem::canonical(path_, absent).string();
+  return !absent &&
+         std::ranges::any_of(std::array{"", "-wal", "-shm", "-journal"}, [&](const char* suffix) {
+           return std::filesystem::equivalent(file, real + suffix, absent);
+         });
+}
+
+Database& Cache::for_reading() {
+  refuse_if_changed();
+  return *database_;
+}
+
 Database& Cache::for_writing() {
-  if (database_->path() != path_) {
+  if (database_->path() != path_ || frozen_at_) {
     std::error_code error;
     std::filesystem::create_directories(std::filesystem::absolute(path_).parent_path(), error);
     if (error)
@@ -99,14 +121,26 @@ Database& Cache::for_writing() {
 }
 
 void Cache::open(const Path& path, bool for_writing) {
-  auto database = std::make_unique<Database>(path);
-  const auto found = checked_version(*database, migrations_.size());
-  const bool is_read_only = !path.empty() && access(path.c_str(), W_OK) != 0;
+  std::error_code absent;
+  const auto real = path.empty() ? path : std::filesystem::canonical(path, absent);
+  const bool is_read_only = !real.empty() && (access(real.c_str(), W_OK) != 0 ||
+                                              access(real.parent_path().c_str(), W_OK) != 0);
   if (is_read_only && for_writing)
-    throw Error("cannot write the cache {}: it is read-only", path.string());
+    throw Error("cannot write the cache {}: it or its folder is read-only", path.string());
+  // A reader would have to make WAL's two files. Where it may, they would lock the owner out.
+  frozen_at_.reset();
+  if (is_read_only && !std::filesystem::exists(real.string() + "-wal", absent) &&
+      !std::filesystem::exists(real.string() + "-journal", absent))
+    frozen_at_ = std::filesystem::last_write_time(path);
+  auto database = std::make_unique<Database>(path, frozen_at_ ? Locking::none : Locking::normal);
+  const auto found = checked_version(*database, migrations_.size());
   if (!path.empty() && !is_read_only) choose_journal(*database);
   if (found < migrations_.size()) {
-    if (is_read_only) database = database->temporary_copy();
+    if (is_read_only) {
+      database = database->temporary_copy();
+      refuse_if_changed();
+      frozen_at_.reset();
+    }
     migrate(*database, migrations_, !is_read_only);
   }
   database_ = std::move(database);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "model/files.hpp"
 
 #include <memory>
@@ -22,15 +23,21 @@ class Cache {
   Cache(const Cache&) = delete;
   Cache& operator=(const Cache&) = delete;
 
-  Database& for_reading() { return *database_; }
+  /// Whether the file is the cache or a journal of it. Opening and closing one of those would drop
+  /// this process's locks on it.
+  bool consists_of(const Path& file) const;
+
+  Database& for_reading();
   Database& for_writing();
 
  private:
   void open(const Path& path, bool for_writing);
+  void refuse_if_changed() const;
 
   Path path_;
   std::span<const char* const> migrations_;
   std::unique_ptr<Database> database_;
+  std::optional<std::filesystem::file_time_type> frozen_at_;  // set while it is read without locks
 };
 
 }  // namespace overrun

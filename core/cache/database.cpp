@@ -15,9 +15,17 @@ bool Rows::next() {
   return status == SQLITE_ROW;
 }
 
-Database::Database(const Path& path) : path_(path) {
+Database::Database(const Path& path, Locking locking) : path_(path) {
   constexpr int busy_milliseconds = 60'000;
   try {
+    if (locking == Locking::none) {
+      std::string uri = "file://";
+      for (const char c : std::filesystem::absolute(path).string())
+        uri += c == '/' ? "/" : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+      connection_ = std::make_unique<SQLite::Database>(
+          uri + "?immutable=1", SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX);
+      return;
+    }
     // An absolute path cannot be mistaken for `:memory:` or a `file:` URI.
     connection_ = std::make_unique<SQLite::Database>(
         path.empty() ? ":memory:" : std::filesystem::absolute(path).string(),

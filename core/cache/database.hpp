@@ -28,6 +28,9 @@ struct Blob {
   std::string_view bytes;
 };
 
+/// Without locks a file can only be read, and only while nobody changes it.
+enum class Locking { normal, none };
+
 class Database;
 
 /// The rows of a running statement.
@@ -85,7 +88,7 @@ class Rows {
 class Database {
  public:
   /// With an empty path the database lives in memory.
-  explicit Database(const Path& path);
+  explicit Database(const Path& path, Locking locking = Locking::normal);
 
   /// `sql` must be a literal: statements are prepared once and found again by address.
   template <typename... Args>

@@ -34,7 +34,8 @@ void store_measurements(Cache& cache, const std::vector<Measurement>& measuremen
 
 std::vector<Measurement> list_measurements(Cache& cache) {
   std::vector<Measurement> measurements;
-  for (auto rows = cache.for_reading().query("SELECT * FROM replay ORDER BY rowid"); rows.next();)
+  for (auto rows = cache.for_reading().query("SELECT * FROM replay ORDER BY started, rowid");
+       rows.next();)
     std::apply([&](auto&... fields) { rows.into(fields...); },
                fields_of(measurements.emplace_back()));
   return measurements;

@@ -72,7 +72,12 @@ std::int64_t prune_outputs(Cache& cache, Day before) {
       "submission WHERE day < ?)",
       before);
   const auto count = database.value<std::int64_t>("SELECT changes()").value_or(0);
-  if (count > 0) database.script("VACUUM");
+  try {
+    if (count > 0) database.script("VACUUM");
+  } catch (const Error& error) {
+    throw Error("the outputs are dropped, but shrinking the file needs as much room again: {}",
+                error.what());
+  }
   return count;
 }
 

@@ -1,4 +1,5 @@
 #include "formats/bytes.hpp"
+#include "formats/inflate.hpp"
 
 #include "model/error.hpp"
 #include "model/input_limits.hpp"
@@ -6,7 +7,6 @@
 #include "model/text.hpp"
 
 #include <iconv.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -84,56 +84,6 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
-bool is_gzip(std::string_view bytes) {
-  return bytes.starts_with("\x1f\x8b");
-}
-
-std::string inflate_bytes(std::string_view bytes, std::size_t most_bytes) {
-  z_stream stream{};
-  constexpr int gzip_or_zlib = 15 + 32;
-  if (inflateInit2(&stream, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, inflateEnd);
-  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
-  stream.avail_in = static_cast<uInt>(bytes.size());
-  std::string result;
-  std::array<char, 1 << 15> chunk;
-  while (true) {
-    stream.next_out = reinterpret_cast<Bytef*>(chunk.data());
-    stream.avail_out = chunk.size();
-    const int state = inflate(&stream, Z_NO_FLUSH);
-    if (state != Z_OK && state != Z_STREAM_END)
-      throw Error("holds compressed data that is damaged or cut off");
-    const auto count = chunk.size() - stream.avail_out;
-    if (result.size() + count > most_bytes) {
-      throw Error("inflates past the limit of {} MiB", most_bytes / input_limits::mebibyte);
-    }
-    result.append(chunk.data(), count);
-    if (state != Z_STREAM_END) continue;
-    if (!is_gzip(bytes.substr(bytes.size() - stream.avail_in))) return result;
-    inflateReset(&stream);  // gzip files may be concatenated
-  }
-}
-
-std::optional<std::string> decode_base64(std::string_view text) {
-  constexpr std::string_view alphabet =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  unsigned bits = 0;
-  int count = 0;
-  for (const char c : text) {
-    if (c == '=' || c == ' ' || c == '\t' || c == '\r' || c == '\n') continue;
-    const auto value = alphabet.find(c);
-    if (value == std::string_view::npos) return std::nullopt;
-    bits = (bits << 6) | static_cast<unsigned>(value);
-    count += 6;
-    if (count >= 8) {
-      count -= 8;
-      bytes += static_cast<char>((bits >> count) & 0xFF);
-    }
-  }
-  return bytes;
-}
-
 std::string repair_utf8(std::string bytes) {
   std::string repaired;
   std::size_t copied = 0;
@@ -157,8 +107,8 @@ std::string repair_utf8(std::string bytes) {
   return repaired.append(bytes, copied);
 }
 
-std::string decode_file(std::string bytes) {
-  if (is_gzip(bytes)) bytes = inflate_bytes(bytes, input_limits::file_bytes);
+std::string decode_file(std::string bytes, std::size_t most_bytes) {
+  if (is_gzip(bytes)) bytes = inflate_bytes(bytes, most_bytes);
   if (const auto* flavour = utf16_flavour(bytes)) bytes = from_utf16(std::move(bytes), flavour);
   while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   unify_line_ends(bytes);

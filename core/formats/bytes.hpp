@@ -4,19 +4,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "model/input_limits.hpp"
 
 namespace overrun {
-
-bool is_gzip(std::string_view bytes);
-/// Inflates a gzip or zlib stream. Throws if it is damaged or grows past `most_bytes`.
-std::string inflate_bytes(std::string_view bytes, std::size_t most_bytes);
-/// Skips white space. Empty if the text holds anything else that is not base64.
-std::optional<std::string> decode_base64(std::string_view text);
 
 /// Valid UTF-8 without NULs. Bytes that are not UTF-8 are read as Latin-1.
 std::string repair_utf8(std::string bytes);
 /// A file's text, whether it was gzipped or saved with a BOM, in UTF-16 or with CRLF.
-std::string decode_file(std::string bytes);
+std::string decode_file(std::string bytes, std::size_t most_bytes = input_limits::settings_bytes);
 /// A program's output without colour codes, CTest's escapes or MPI rank tags.
 std::string clean_output(std::string raw);
 /// True only if `clean_output` would change nothing, which spares a copy.

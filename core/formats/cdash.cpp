@@ -1,11 +1,9 @@
 #include "formats/cdash.hpp"
 #include "formats/cdash_fields.hpp"
 
-#include "formats/readers.hpp"
 #include "model/error.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace overrun::cdash {
@@ -49,6 +47,10 @@ std::optional<std::string> error_in(const Json& reply) {
   if (reply["requirelogin"].flag()) return "login required";
   if (reply["error"]) return shortened(one_line(reply["error"].text()), 300);
   return std::nullopt;
+}
+
+bool is_future(const Json& reply) {
+  return reply["version"] && contains(reply["error"].view(), "future");
 }
 
 Index read_index(const Json& reply, const std::string& base) {
@@ -142,62 +144,3 @@ void add_graphql_commit(const Json& file, std::vector<Commit>& commits) {
 }
 
 }  // namespace overrun::cdash
-
-namespace overrun {
-namespace {
-
-/// A saved test page gives its time only as text: `10m 1s 410ms`.
-std::optional<double> duration_in(const std::string& text) {
-  static const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
-  std::optional<double> seconds;
-  for (const auto& part : split(text, " ")) {
-    const auto digits = std::min(part.find_first_not_of("0123456789"), part.size());
-    const auto count = parse_integer(part.substr(0, digits));
-    const auto unit = units.find(part.substr(digits));
-    if (!count || *count > 10'000 || unit == units.end()) return std::nullopt;
-    seconds = seconds.value_or(0) + static_cast<double>(*count) * unit->second;
-  }
-  return seconds;
-}
-
-Reading read_saved_details(const Json& root) {
-  auto rows = cdash::read_test_details(root);
-  if (!rows) throw Error("is CDash's reply for a test that it does not have");
-  auto& submission = rows->submission;
-  const cdash::Calendar calendar(root);
-  // With no zone named, the time is in that of the reply's own day start.
-  submission.started = calendar.read(root["test"]["buildstarttime"].text() + " local");
-  submission.day = calendar.testing_day(submission.started);
-  submission.origin = Origin::cdash_rows;
-  submission.extent = Extent::by_outcome;
-  auto& run = submission.runs.front();
-  if (run.status != Status::skipped) run.seconds = duration_in(root["test"]["time"].text());
-  return reading_of(std::move(submission));
-}
-
-}  // namespace
-
-MaybeReading read_cdash_reply(const Json& root) {
-  if (const auto error = cdash::error_in(root);
-      error && (root["requirelogin"] || root["code"] || root["version"])) {
-    throw Error("is an error reply of CDash: {}", *error);
-  }
-  if (root["test"]["buildstarttime"]) return read_saved_details(root);
-  Reading reading;
-  if (root["buildgroups"].is_array()) {
-    auto index = cdash::read_index(root, "");
-    for (auto& build : index.builds) reading.submissions.push_back(std::move(build.submission));
-    // In a reply cut short by a limit, CDash reports the builds that it left out as missing.
-    if (!root["filterdata"]["limit"].flag()) reading.missing = std::move(index.missing);
-    return reading;
-  }
-  const auto rows = root["builds"].items();
-  if (rows.empty() ? !(root["builds"].is_array() && root["projectname"])
-                   : !rows.front()["testname"])
-    return std::nullopt;
-  for (auto& build : cdash::read_test_rows(root, ""))
-    reading.submissions.push_back(std::move(build.submission));
-  return reading;
-}
-
-}  // namespace overrun

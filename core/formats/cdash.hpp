@@ -29,6 +29,9 @@ struct BuildRows {
 /// The message of an error reply, which may come with HTTP 200.
 std::optional<std::string> error_in(const Json& reply);
 
+/// Whether it is the error that an index gives for a testing day that has not begun.
+bool is_future(const Json& reply);
+
 Index read_index(const Json& reply, const std::string& base);
 std::vector<BuildRows> read_test_rows(const Json& reply, const std::string& base);
 /// The command, output and processor count of a test, as REST or GraphQL gives them.

@@ -12,7 +12,7 @@ class Calendar {
   explicit Calendar(const Json& reply)
       : day(parse_day(reply["date"].text())),
         day_start(instant_from_epoch(reply["unixtimestamp"].number().value_or(0))),
-        local_day_start_(parse_time(reply["startdate"].text(), "%A, %B %d %Y %T")) {}
+        local_day_start_(parse_time(reply["startdate"].text(), "%A, %B %d %Y %H:%M:")) {}
 
   Day testing_day(Instant instant) const {
     if (!day || !day_start) return day_of(instant);

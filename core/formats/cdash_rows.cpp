@@ -30,7 +30,7 @@ std::uint32_t TestRows::intern(std::string_view text) {
   if (text.empty()) return 0;
   if (const auto known = text_ids_.find(text); known != text_ids_.end()) return known->second;
   if (text.size() > input_limits::name_bytes)
-    throw Error("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+    throw PastLimit("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
   const auto id = static_cast<std::uint32_t>(texts_.size());
   return text_ids_[texts_.emplace_back(text)] = id;
 }
@@ -52,7 +52,7 @@ void TestRows::add(const Json& rows) {
                                                 row.started.text(), row.test_link.text()});
       builds_by_key_.try_emplace(build->key, build);
       if (key.size() > input_limits::name_bytes)
-        throw Error("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+        throw PastLimit("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
     }
     // CDash sends a name that looks like a number as one.
     const auto test = row.test.view().empty() ? intern(row.test.text()) : intern(row.test.view());

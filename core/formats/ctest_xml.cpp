@@ -1,7 +1,7 @@
 #include "formats/bytes.hpp"
+#include "formats/inflate.hpp"
 #include "formats/readers.hpp"
 #include "model/error.hpp"
-#include "model/input_limits.hpp"
 
 #include <pugixml.hpp>
 
@@ -10,7 +10,8 @@
 namespace overrun {
 namespace {
 
-std::string output_of(const pugi::xml_node& value, const std::string& test) {
+std::string output_of(const pugi::xml_node& value, const std::string& test,
+                      OutputInflater& outputs) {
   std::string text;
   for (const auto& piece : value.children()) text += piece.value();
   if (std::string_view(value.attribute("encoding").value()) != "base64") return text;
@@ -18,13 +19,13 @@ std::string output_of(const pugi::xml_node& value, const std::string& test) {
     auto bytes = decode_base64(text);
     if (!bytes) throw Error("holds damaged base64");
     if (value.attribute("compression").empty() || bytes->empty()) return std::move(*bytes);
-    return inflate_bytes(*bytes, input_limits::output_bytes);
+    return outputs.inflate(*bytes);
   } catch (const Error& error) {
     throw Error("{} in the output of {}", error.what(), shortened(test, 200));
   }
 }
 
-Run run_of(const pugi::xml_node& test) {
+Run run_of(const pugi::xml_node& test, OutputInflater& outputs) {
   const auto results = test.child("Results");
   const auto measurement = [&](const char* name) {
     return trim(
@@ -53,7 +54,7 @@ Run run_of(const pugi::xml_node& test) {
     labels.emplace_back(label.child_value());
   run.labels = join(labels, ", ");
   if (const auto value = results.child("Measurement").child("Value"))
-    run.output = output_of(value, run.test);
+    run.output = output_of(value, run.test, outputs);
   return run;
 }
 
@@ -100,7 +101,9 @@ MaybeReading read_ctest_xml(const pugi::xml_node& root) {
   if (!all_digits(submission.pull_request))
     submission.revision = std::exchange(submission.pull_request, "");
   date_submission(submission, testing, "StartTestTime");
-  for (const auto& test : testing.children("Test")) submission.runs.push_back(run_of(test));
+  OutputInflater outputs;
+  for (const auto& test : testing.children("Test"))
+    submission.runs.push_back(run_of(test, outputs));
   return reading_of(std::move(submission));
 }
 

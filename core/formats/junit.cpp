@@ -15,7 +15,7 @@ std::string text_of(const pugi::xml_node& node) {
   return text;
 }
 
-Run run_of(const pugi::xml_node& testcase) {
+Run run_of(const pugi::xml_node& testcase, OutputInflater& outputs) {
   const auto attribute = [&](const char* name) { return trim(testcase.attribute(name).value()); };
   Run run{.test = junit_test_name(attribute("classname"), attribute("name"))};
   run.seconds = parse_seconds(attribute("time"));
@@ -31,7 +31,7 @@ Run run_of(const pugi::xml_node& testcase) {
     const std::string_view tag = child.name();
     const std::string_view message = child.attribute("message").value();
     if (tag == "system-out" || tag == "system-err") {
-      output += junit_output(text_of(child));
+      output += junit_output(text_of(child), outputs);
     } else if (tag == "failure" || tag == "error") {
       const bool timeout =
           is_junit_timeout(message) || is_junit_timeout(child.attribute("type").value());
@@ -54,12 +54,11 @@ Run run_of(const pugi::xml_node& testcase) {
 /// Header counts are unreliable and suites nest, so this takes every testcase at any depth.
 void collect(const pugi::xml_node& node, int depth, std::vector<pugi::xml_node>& cases) {
   if (depth > input_limits::nesting)
-    throw Error("nests deeper than the limit of {} levels", input_limits::nesting);
+    throw PastLimit("nests deeper than the limit of {} levels", input_limits::nesting);
+  // An error of a suite as a whole, as in its set-up, counts as a failed test of its name.
+  if (std::string_view(node.name()) == "testsuite" && node.child("error")) cases.push_back(node);
   for (const auto& child : node.children()) {
-    // An error of a suite as a whole, as in its set-up, counts as a failed test of its name.
-    if (std::string_view(child.name()) == "error" && std::string_view(node.name()) == "testsuite") {
-      cases.push_back(node);
-    } else if (std::string_view(child.name()) == "testcase") {
+    if (std::string_view(child.name()) == "testcase") {
       cases.push_back(child);
     } else {
       collect(child, depth + 1, cases);
@@ -81,6 +80,7 @@ MaybeReading read_junit(const pugi::xml_node& root) {
                           std::string_view(cases[0].attribute("name").value()) ==
                               cases[0].attribute("classname").value();
   Submission submission;
+  OutputInflater outputs;
   for (const auto& testcase : cases) {
     // gtest writes nameless entries for set-up failures, and entries without a status for a
     // listing.
@@ -88,7 +88,7 @@ MaybeReading read_junit(const pugi::xml_node& root) {
                        (!testcase.attribute("status") && !testcase.attribute("time")))) {
       continue;
     }
-    submission.runs.push_back(run_of(testcase));
+    submission.runs.push_back(run_of(testcase, outputs));
   }
   if (submission.runs.empty()) return std::nullopt;
   const auto dated = root.attribute("timestamp") ? root : root.child("testsuite");

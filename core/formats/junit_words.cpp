@@ -1,8 +1,6 @@
 #include "formats/junit_words.hpp"
 
-#include "formats/bytes.hpp"
 #include "model/error.hpp"
-#include "model/input_limits.hpp"
 #include "model/text.hpp"
 
 namespace overrun {
@@ -21,11 +19,13 @@ bool is_junit_timeout(std::string_view message) {
          message.starts_with("Failed: Timeout >") || message.ends_with(".TestTimedOutException");
 }
 
-std::string junit_output(std::string text) {
+std::string junit_output(std::string text, OutputInflater& outputs) {
   const auto bytes = trim(text).starts_with("eJ") ? decode_base64(text) : std::nullopt;
   if (!bytes) return text;
   try {
-    return inflate_bytes(*bytes, input_limits::output_bytes);
+    return outputs.inflate(*bytes);
+  } catch (const PastLimit&) {
+    throw;
   } catch (const Error&) {
     return text;  // it only looked compressed
   }

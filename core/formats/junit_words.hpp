@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include "formats/inflate.hpp"
 
 // What JUnit files and Jenkins's reports, which are made from them, have in common.
 namespace overrun {
@@ -14,6 +15,6 @@ std::string junit_test_name(std::string_view class_name, std::string_view name);
 bool is_junit_timeout(std::string_view message);
 
 /// The output, inflated where CTest left it as unmarked base64 of a zlib stream.
-std::string junit_output(std::string text);
+std::string junit_output(std::string text, OutputInflater& outputs);
 
 }  // namespace overrun

@@ -10,21 +10,36 @@ class xml_node;
 namespace overrun {
 
 // A reader returns nothing if the input is not of its format, and throws if it is but is damaged.
-// result_file.cpp lists them.
+// A line here declares a reader and has it tried, in this order.
+// clang-format off
+#define OVERRUN_XML_READERS(EACH) \
+  EACH(read_ctest_xml)            \
+  EACH(read_ctest_update)         \
+  EACH(read_junit)
+
+#define OVERRUN_JSON_READERS(EACH) \
+  EACH(read_cdash_reply)           \
+  EACH(read_gtest_json)            \
+  EACH(read_jenkins_report)
+
+#define OVERRUN_LOG_READERS(EACH) \
+  EACH(read_last_test_log)        \
+  EACH(read_ctest_console)        \
+  EACH(read_scram_log)            \
+  EACH(read_gtest_console)
+// clang-format on
+
 using MaybeReading = std::optional<Reading>;
+using XmlReader = MaybeReading(const pugi::xml_node& root);
+using JsonReader = MaybeReading(const Json& root);
+using LogReader = MaybeReading(std::string_view text);
 
-MaybeReading read_ctest_xml(const pugi::xml_node& root);
-MaybeReading read_ctest_update(const pugi::xml_node& root);
-MaybeReading read_junit(const pugi::xml_node& root);
-
-MaybeReading read_cdash_reply(const Json& root);
-MaybeReading read_gtest_json(const Json& root);
-MaybeReading read_jenkins_report(const Json& root);
-
-MaybeReading read_last_test_log(std::string_view text);
-MaybeReading read_ctest_console(std::string_view text);
-MaybeReading read_scram_log(std::string_view text);
-MaybeReading read_gtest_console(std::string_view text);
+#define OVERRUN_DECLARE_XML(name) XmlReader name;
+#define OVERRUN_DECLARE_JSON(name) JsonReader name;
+#define OVERRUN_DECLARE_LOG(name) LogReader name;
+OVERRUN_XML_READERS(OVERRUN_DECLARE_XML)
+OVERRUN_JSON_READERS(OVERRUN_DECLARE_JSON)
+OVERRUN_LOG_READERS(OVERRUN_DECLARE_LOG)
 
 inline Reading reading_of(Submission submission) {
   Reading reading;

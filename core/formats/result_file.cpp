@@ -12,9 +12,12 @@
 namespace overrun {
 namespace {
 
-template <typename Input>
-MaybeReading first_of(std::initializer_list<MaybeReading (*)(Input)> readers,
-                      std::type_identity_t<Input> input) {
+#define OVERRUN_LIST(name) name,
+constexpr std::array xml_readers{OVERRUN_XML_READERS(OVERRUN_LIST)};
+constexpr std::array json_readers{OVERRUN_JSON_READERS(OVERRUN_LIST)};
+constexpr std::array log_readers{OVERRUN_LOG_READERS(OVERRUN_LIST)};
+
+MaybeReading first_of(const auto& readers, const auto& input) {
   for (const auto reader : readers) {
     if (auto reading = reader(input)) return reading;
   }
@@ -33,7 +36,7 @@ MaybeReading read_xml(std::string_view text) {
     throw Error("is XML that is cut off or damaged at line {} ({})",
                 std::ranges::count(before, '\n') + 1, result.description());
   }
-  return first_of({read_ctest_xml, read_ctest_update, read_junit}, document.document_element());
+  return first_of(xml_readers, document.document_element());
 }
 
 /// Removes the time stamps that CI systems put before each line, and returns the first.
@@ -54,8 +57,7 @@ std::optional<Instant> take_time_stamps(std::string& text) {
 MaybeReading read_log(std::string_view raw) {
   auto text = clean_output(std::string(raw));
   const auto started = take_time_stamps(text);
-  auto reading =
-      first_of({read_last_test_log, read_ctest_console, read_scram_log, read_gtest_console}, text);
+  auto reading = first_of(log_readers, text);
   if (reading && started) {
     for (auto& submission : reading->submissions) submission.started = *started;
   }
@@ -79,7 +81,7 @@ MaybeReading read_json(std::string_view text) {
       return reading;
     throw NotResults("{}", error.what());
   }
-  return first_of({read_cdash_reply, read_gtest_json, read_jenkins_report}, document->root());
+  return first_of(json_readers, document->root());
 }
 
 void check_names(const Reading& reading) {
@@ -88,7 +90,7 @@ void check_names(const Reading& reading) {
         std::max({submission.project.size(), submission.site.size(), submission.build.size()});
     for (const auto& run : submission.runs) longest = std::max(longest, run.test.size());
     if (longest > input_limits::name_bytes) {
-      throw Error("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+      throw PastLimit("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
     }
   }
 }
@@ -96,7 +98,7 @@ void check_names(const Reading& reading) {
 }  // namespace
 
 Reading read_results(std::string bytes) {
-  const auto decoded = decode_file(std::move(bytes));
+  const auto decoded = decode_file(std::move(bytes), input_limits::file_bytes);
   const auto text = trim(decoded);
   if (text.empty()) throw NotResults("is empty");
   if (looks_like_html(text)) throw NotResults("is an HTML page, not test results");

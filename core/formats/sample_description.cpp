@@ -1,7 +1,7 @@
 #include "formats/sample_description.hpp"
 
 #include "formats/sample_values.hpp"
-#include "formats/test_xml_writer.hpp"
+#include "formats/simulated_run.hpp"
 #include "model/case_name.hpp"
 
 #include <fmt/core.h>

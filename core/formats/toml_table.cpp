@@ -33,8 +33,8 @@ TomlTable::TomlTable(std::string_view text, const std::string& file_name) {
   // toml++ overflows the stack on a key of very many parts.
   for (int line = 1; !rest.empty(); ++line) {
     if (take_line(rest).size() > input_limits::policy_line_bytes) {
-      throw Error("{}:{}: the line is longer than the limit of {} bytes", file_name, line,
-                  input_limits::policy_line_bytes);
+      throw PastLimit("{}:{}: the line is longer than the limit of {} bytes", file_name, line,
+                      input_limits::policy_line_bytes);
     }
   }
   auto node = std::make_shared<Node>();

@@ -41,6 +41,9 @@ struct Change {
   Instant newest_run{};  // the last run that the advice knew of
 
   bool edits_cases() const { return !disable.empty() || !enable.empty(); }
+  bool drops(std::string_view case_name) const {
+    return action == Action::disable_test || has(disable, case_name);
+  }
   /// Whether there is anything to write into a file.
   bool is_edit() const { return edits_cases() || action > Action::disable; }
 };

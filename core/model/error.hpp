@@ -21,6 +21,12 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// The input is past one of the sizes in input_limits.hpp.
+class PastLimit : public Error {
+ public:
+  using Error::Error;
+};
+
 class Cancelled : public std::runtime_error {
  public:
   Cancelled() : std::runtime_error("cancelled; what had arrived is kept") {}

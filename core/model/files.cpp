@@ -36,7 +36,7 @@ std::string read_bytes(const Path& path, std::size_t most_bytes) {
   if (!file) throw Error("cannot be read: {}", last_error());
   const auto check_size = [&](std::size_t size) {
     if (size > most_bytes) {
-      throw Error("is larger than the limit of {} MiB", most_bytes / input_limits::mebibyte);
+      throw PastLimit("is larger than the limit of {} MiB", most_bytes / input_limits::mebibyte);
     }
   };
   std::string bytes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include "model/submission.hpp"
 
 #include <memory>
@@ -51,9 +52,24 @@ struct Sample {
 /// The runs of one test in one build at one site, oldest first.
 struct Series {
   std::vector<Sample> samples;
+  bool pooled = false;  // from all sites of a build that changes its agent nightly
 
   const std::string& build() const { return samples.front().submission->build; }
-  const std::string& site() const { return samples.front().submission->site; }
+  /// If pooled, that of the latest timeout, or else of the latest run.
+  const std::string& site() const {
+    const auto timeout =
+        pooled ? std::ranges::find_if(samples.rbegin(), samples.rend(), &Sample::timed_out)
+               : samples.rend();
+    return (timeout != samples.rend() ? *timeout : samples.back()).submission->site;
+  }
+  /// For a sentence.
+  std::string place() const { return pooled ? "changing agents" : site(); }
+  /// Whether `wanted` takes the site of any of its runs.
+  bool has_site(const auto& wanted) const {
+    return pooled ? std::ranges::any_of(
+                        samples, [&](const Sample& run) { return wanted(run.submission->site); })
+                  : wanted(site());
+  }
 };
 
 struct TestHistory {

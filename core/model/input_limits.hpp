@@ -2,16 +2,20 @@
 
 #include <cstddef>
 
-/// Sizes past which input is refused. docs/architecture.md lists them.
+/// Sizes past which input is refused. docs/limits.md lists them.
 namespace overrun::input_limits {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
-inline constexpr std::size_t file_bytes = 1024 * mebibyte;  // also a reply, and after gunzip
+/// Also a reply, a file after gunzip, and all the compressed outputs of a file once inflated.
+inline constexpr std::size_t file_bytes = 1024 * mebibyte;
 inline constexpr std::size_t output_bytes = 256 * mebibyte;
-inline constexpr std::size_t settings_bytes = 16 * mebibyte;  // policy, CMake and ini files
+inline constexpr std::size_t settings_bytes = 16 * mebibyte;  // policy, CSV, CMake and ini files
 inline constexpr std::size_t policy_line_bytes = 4096;
 inline constexpr std::size_t name_bytes = 8192;
+inline constexpr std::size_t address_bytes = 65'536;
+inline constexpr int address_filters = 500;
 inline constexpr int nesting = 200;
+inline constexpr std::size_t ini_lines = 1'000'000;  // of a section, with all that it uses
 inline constexpr int sync_days = 3660;
 inline constexpr double seconds = 1e8;
 

@@ -79,6 +79,7 @@ struct Submission : SubmissionHeader {
   Names aliases;  // ids under which the source knows it
   /// The project is only a default, which yields to that of the same build from another source.
   bool project_is_default = false;
+  std::string stage;  // of a Jenkins pipeline, as `outer/inner`
   std::vector<Run> runs;
   std::optional<ExecutableCases> cases;
   std::vector<Commit> commits;

@@ -135,4 +135,18 @@ std::string digest(std::string_view bytes) {
   return fmt::format("{:016x}-{}", hash, bytes.size());
 }
 
+std::string wrapped(std::string_view words, std::string_view prefix) {
+  constexpr std::size_t columns = 78;
+  std::string text;
+  std::string line;
+  for (const auto& word : split(one_line(words), " ")) {
+    if (!line.empty() && prefix.size() + line.size() + word.size() >= columns) {
+      text += std::string(prefix) + line + "\n";
+      line.clear();
+    }
+    line += line.empty() ? word : " " + word;
+  }
+  return text + std::string(prefix) + line + "\n";
+}
+
 }  // namespace overrun

@@ -65,4 +65,8 @@ std::string seconds_text(double seconds);
 /// A stable digest (FNV-1a and the length) for recognising content. Not for security.
 std::string digest(std::string_view bytes);
 
+/// Words wrapped into lines of about 78 columns, each behind `prefix`. Line breaks in the words
+/// become spaces, so outside text cannot end a comment.
+std::string wrapped(std::string_view words, std::string_view prefix);
+
 }  // namespace overrun

@@ -40,6 +40,13 @@ std::optional<Instant> parse_time(std::string_view text, const char* pattern) {
   Instant instant{};
   date::from_stream(stream, pattern, instant);
   if (stream.fail()) return std::nullopt;
+  // The library's own %S uses a value that it never set when the text is malformed.
+  if (std::string_view(pattern).ends_with("%M:")) {
+    std::string digits(2, ' ');
+    stream.read(digits.data(), 2);
+    if (!all_digits(digits) || digits > "60") return std::nullopt;
+    instant += Seconds(*parse_integer(digits));
+  }
   return instant_from_epoch(static_cast<double>(epoch_seconds(instant)));
 }
 
@@ -53,7 +60,8 @@ std::optional<Instant> parse_instant(std::string_view text) {
   constexpr std::size_t length = std::string_view("2018-05-25T07:00:00").size();
   text = trim(text);
   if (text.size() < length) return std::nullopt;
-  const auto local = parse_time(text.substr(0, length), text[10] == 'T' ? "%FT%T" : "%F %T");
+  const auto local =
+      parse_time(text.substr(0, length), text[10] == 'T' ? "%FT%H:%M:" : "%F %H:%M:");
   text.remove_prefix(length);
   text.remove_prefix(std::min(text.find_first_not_of(".0123456789"), text.size()));
   const auto offset = zone_offset(trim(text));

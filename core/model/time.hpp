@@ -40,7 +40,8 @@ inline Instant now() {
 /// Empty unless the value lies in the years 1971 to 2199.
 std::optional<Instant> instant_from_epoch(double seconds);
 
-/// Reads `text` by a strftime-like pattern, as UTC. Text after the pattern is ignored.
+/// Reads `text` by a strftime-like pattern, as UTC. Text after the pattern is ignored. For
+/// seconds, end it in `%M:` and not in `%S` or `%T`.
 std::optional<Instant> parse_time(std::string_view text, const char* pattern);
 /// Exactly YYYY-MM-DD.
 std::optional<Day> parse_day(std::string_view text);

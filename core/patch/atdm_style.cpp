@@ -1,3 +1,4 @@
+#include "model/input_limits.hpp"
 #include "model/pattern.hpp"
 #include "patch/atdm_files.hpp"
 #include "patch/cmake_script.hpp"
@@ -87,7 +88,11 @@ class Walk {
         }
         const auto included = Path(path).lexically_normal().generic_string();
         includes.push_back(included);
+        if (++depth_ > input_limits::nesting)
+          throw PastLimit("{} nests includes deeper than the limit of {} levels", file,
+                          input_limits::nesting);
         read(included, false, maybe, at);
+        --depth_;
       } else if (auto setter =
                      command.argument(0) == variable_ ? as_setter(command) : std::nullopt) {
         setter->file = file;
@@ -101,6 +106,7 @@ class Walk {
   StyleContext& context_;
   const std::string& variable_;
   Names visited_;
+  int depth_ = 0;
 };
 
 const Setter* winner_of(const std::vector<Setter>& setters) {
@@ -144,7 +150,7 @@ void refuse_to_restore_broken(const Setter& setter, const Checkout& checkout) {
   static const Pattern trouble(
       R"((?i)\b(segfault|segv|crash|fail|hang|race|random|flaky|broken|abort|wrong)\w*)");
   const auto text = checkout.read(setter.file).value_or("");
-  const auto begin = start_of_comment_above(text, setter.command.begin);
+  const auto begin = setter.command.comment_begin;
   if (std::string word; trouble.find(text.substr(begin, setter.command.begin - begin), &word)) {
     throw Inexpressible(
         "the comment in {} says '{}', so the cases may be off for more than their time",
@@ -234,8 +240,10 @@ void write_atdm(const PatchItem& item, StyleContext& context) {
     const auto at =
         std::min(walk.first_include.value_or(text.size()),
                  winner != nullptr ? winner->reached_at.value_or(text.size()) : text.size());
-    at < text.size() ? insert_lines(text, start_of_comment_above(text, at), block + "\n")
-                     : append_block(text, block);
+    const auto commands = parse_cmake(text, file);
+    const auto next = std::ranges::find(commands, at, &CmakeCommand::begin);
+    next != commands.end() ? insert_lines(text, next->comment_begin, block + "\n")
+                           : append_block(text, block);
   }
   if (!present)
     context.warnings.push_back(fmt::format(

@@ -17,8 +17,13 @@ class Parser {
     static const Names openers{"if", "foreach", "while", "function", "macro", "block"};
     std::vector<CmakeCommand> commands;
     std::vector<std::size_t> blocks;
-    while (skip_space(), at_ < text_.size()) {
+    for (auto previous_end = at_; skip_space(), at_ < text_.size();
+         previous_end = commands.back().end) {
+      const auto line = line_start(text_, at_);
+      if (!trim(text_.substr(line, at_ - line)).empty()) fail(at_, "a command must start its line");
+      const auto comment = start_of_comment(line, previous_end);
       auto& command = commands.emplace_back(read_command());
+      command.comment_begin = comment;
       if (!blocks.empty()) command.block_begin = blocks.front();
       if (has(openers, command.name)) blocks.push_back(command.begin);
       if (!blocks.empty() && command.name.starts_with("end") &&
@@ -38,6 +43,18 @@ class Parser {
   char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
   static bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 
+  /// The start of the run of line comments that ends at `line`.
+  std::size_t start_of_comment(std::size_t line, std::size_t previous_end) const {
+    while (line > line_start(text_, 0)) {
+      const auto above = line_start(text_, line - 1);
+      if (above < std::max(previous_end, bracket_end_) ||
+          !trim(text_.substr(above, line - above)).starts_with('#'))
+        break;
+      line = above;
+    }
+    return line;
+  }
+
   /// Reads `[==[ ... ]==]` if one starts here.
   std::optional<std::string_view> read_bracket() {
     if (peek() != '[') return std::nullopt;
@@ -46,7 +63,7 @@ class Parser {
     const auto closer = "]" + std::string(open - at_ - 1, '=') + "]";
     const auto close = text_.find(closer, open + 1);
     if (close == std::string_view::npos) fail(at_, "this bracket is never closed");
-    at_ = close + closer.size();
+    bracket_end_ = at_ = close + closer.size();
     return text_.substr(open + 1, close - open - 1);
   }
 
@@ -102,6 +119,7 @@ class Parser {
   std::string_view text_;
   const std::string& file_name_;
   std::size_t at_;
+  std::size_t bracket_end_ = 0;
 };
 
 }  // namespace

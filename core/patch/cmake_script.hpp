@@ -13,6 +13,7 @@ struct CmakeArgument {
 struct CmakeCommand {
   std::string name;  // in lower case
   std::vector<CmakeArgument> arguments;
+  std::size_t comment_begin = 0;  // of the `#` lines directly above it, else of its own line
   std::size_t begin = 0;
   std::size_t end = 0;
   /// Where the outermost `if`, loop, function or macro around it begins.

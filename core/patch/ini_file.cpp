@@ -1,4 +1,5 @@
 #include "patch/ini_file.hpp"
+#include <set>
 
 #include "model/error.hpp"
 #include "model/input_limits.hpp"
@@ -30,10 +31,13 @@ std::optional<IniLine> read_line(std::string_view line, std::size_t offset) {
 
 void expand_into(const IniFile& file, const IniSection& section, int depth,
                  std::vector<const IniLine*>& lines) {
-  constexpr std::size_t most_lines = 1'000'000;
-  if (depth > input_limits::nesting || lines.size() > most_lines)
-    throw Error("the section [{}] uses itself", section.name);
+  if (depth > input_limits::nesting)
+    throw PastLimit("the section [{}] uses itself, or nests deeper than the limit of {} levels",
+                    section.name, input_limits::nesting);
   for (const auto& line : section.lines) {
+    if (lines.size() == input_limits::ini_lines)
+      throw PastLimit("a section that uses [{}] grows past the limit of {} lines", section.name,
+                      input_limits::ini_lines);
     lines.push_back(&line);
     if (const auto* used = line.used_section.empty() ? nullptr : file.find(line.used_section))
       expand_into(file, *used, depth + 1, lines);
@@ -46,8 +50,10 @@ IniFile::IniFile(std::string_view text) {
   for (auto rest = text.substr(line_start(text, 0)); !rest.empty();) {
     const auto line = trim(take_line(rest));
     if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
-    if (line.starts_with('[') && contains(line, "]"))
+    if (line.starts_with('[') && contains(line, "]")) {
       sections_.push_back({std::string(line.substr(1, line.find(']') - 1))});
+      positions_.try_emplace(sections_.back().name, sections_.size() - 1);
+    }
     if (sections_.empty()) continue;
     sections_.back().end = text.size() - rest.size();
     if (auto read = read_line(line, static_cast<std::size_t>(line.data() - text.data())))
@@ -56,14 +62,31 @@ IniFile::IniFile(std::string_view text) {
 }
 
 const IniSection* IniFile::find(std::string_view name) const {
-  const auto found = std::ranges::find(sections_, name, &IniSection::name);
-  return found == sections_.end() ? nullptr : &*found;
+  const auto found = positions_.find(name);
+  return found == positions_.end() ? nullptr : &sections_[found->second];
 }
 
 std::vector<const IniLine*> IniFile::expand(const IniSection& section) const {
   std::vector<const IniLine*> lines;
   expand_into(*this, section, 0, lines);
   return lines;
+}
+
+Names IniFile::users_of(const IniSection& section) const {
+  std::map<std::string_view, std::vector<std::string_view>> direct_users;
+  for (const auto& other : sections_) {
+    for (const auto& line : other.lines) {
+      if (!line.used_section.empty()) direct_users[line.used_section].push_back(other.name);
+    }
+  }
+  std::set<std::string_view> users;
+  for (std::vector<std::string_view> open{section.name}; !open.empty();) {
+    const auto& found = direct_users[open.back()];
+    open.pop_back();
+    std::ranges::copy_if(found, std::back_inserter(open),
+                         [&](std::string_view user) { return users.insert(user).second; });
+  }
+  return {users.begin(), users.end()};
 }
 
 }  // namespace overrun

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "model/text.hpp"
 
 namespace overrun {
@@ -33,9 +34,12 @@ class IniFile {
   const IniSection* find(std::string_view name) const;
   /// The section's lines in order, each `use` followed by the lines that it pulls in.
   std::vector<const IniLine*> expand(const IniSection& section) const;
+  /// The sections that use this one, also by way of others, by name.
+  Names users_of(const IniSection& section) const;
 
  private:
   std::vector<IniSection> sections_;
+  std::map<std::string, std::size_t, std::less<>> positions_;
 };
 
 }  // namespace overrun

@@ -81,11 +81,7 @@ void write_ini(const PatchItem& item, StyleContext& context) {
                  fmt::format("{}opt-set-cmake-var {} {} FORCE : {}\n", comment_for(item),
                              setting.variable, setting.is_list ? "STRING" : "BOOL", written));
   }
-  Names users;
-  for (const auto& other : file.sections()) {
-    if (std::ranges::count(file.expand(other), section.name, &IniLine::used_section) > 0)
-      users.push_back(other.name);
-  }
+  const auto users = file.users_of(section);
   if (!users.empty())
     context.warnings.push_back(
         fmt::format("[{}] also serves [{}]", section.name, join(users, "], [")));

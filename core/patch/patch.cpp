@@ -17,8 +17,8 @@ struct Style {
   void (*write)(const PatchItem&, StyleContext&);  // null if it edits no file
 };
 
-constexpr std::array styles{Style{"atdm", write_atdm}, Style{"ini", write_ini},
-                            Style{"cmake", write_cmake}, Style{"filter", nullptr}};
+#define OVERRUN_LIST_STYLE(name) Style{#name, write_##name},
+constexpr std::array styles{OVERRUN_PATCH_STYLES(OVERRUN_LIST_STYLE) Style{"filter", nullptr}};
 
 const Style& style_named(const std::string& name) {
   const auto* style = std::ranges::find(styles, name, &Style::name);
@@ -53,7 +53,7 @@ class CoverGuard {
   void admit(const PatchItem& item, const Names& others) {
     auto off = off_;
     for (const auto& [name, builds] : *item.advice->passes_in) {
-      if (item.change.action != Action::disable_test && !has(item.change.disable, name)) continue;
+      if (!item.change.drops(name)) continue;
       auto& where = off[{item.change.test, name}];
       where.push_back(item.change.build);
       where.insert(where.end(), others.begin(), others.end());
@@ -162,6 +162,11 @@ Patch make_patch(const PatchRequest& request) {
           if (item.advice->unverified)
             warnings.push_back(subject +
                                " is unverified: no complete run backs all of its forecast");
+          for (const auto& name : item.advice->protected_cases) {
+            if (item.change.drops(name))
+              warnings.push_back(
+                  fmt::format("{} drops {}, which the policy protects", subject, name));
+          }
           if (!item.change.enable.empty())
             warnings.push_back(subject +
                                " puts cases back; check that they were off for their time alone");

@@ -36,7 +36,7 @@ std::string summary_of(const PatchItem& item) {
                                 site.timeouts, counted(static_cast<std::size_t>(site.runs), "run"))
                   : fmt::format("{} took up to {} of its {} limit", change.test,
                                 seconds_text(site.worst_seconds.value_or(0)), limit);
-  text += fmt::format(" on {}, up to {}. ", site.series->site(),
+  text += fmt::format(" on {}, up to {}. ", site.series->place(),
                       day_text(site.series->samples.back().day()));
   Names steps;
   if (!change.disable.empty())

@@ -4,7 +4,7 @@
 #include "model/gtest_filter.hpp"
 #include "patch/patch.hpp"
 
-// What the patch styles share. A style is one function, listed in patch.cpp.
+// What the patch styles share.
 namespace overrun {
 
 /// The style cannot express the change so that it would take effect.
@@ -27,9 +27,17 @@ struct StyleContext {
   Names also_reached;
 };
 
-void write_atdm(const PatchItem& item, StyleContext& context);
-void write_ini(const PatchItem& item, StyleContext& context);
-void write_cmake(const PatchItem& item, StyleContext& context);
+// A line here declares the function `write_<name>` and offers it as a style.
+// clang-format off
+#define OVERRUN_PATCH_STYLES(EACH) \
+  EACH(atdm)                       \
+  EACH(ini)                        \
+  EACH(cmake)
+// clang-format on
+
+#define OVERRUN_DECLARE_STYLE(name) void write_##name(const PatchItem& item, StyleContext& context);
+OVERRUN_PATCH_STYLES(OVERRUN_DECLARE_STYLE)
+
 std::string filter_line(const PatchItem& item);
 void write_output_size(Checkout& checkout);
 

@@ -14,18 +14,6 @@ std::size_t line_end(std::string_view text, std::size_t at) {
   return end == std::string_view::npos ? text.size() : end + 1;
 }
 
-std::size_t start_of_comment_above(std::string_view text, std::size_t at) {
-  auto start = line_start(text, at);
-  while (start > line_start(text, 0)) {
-    const auto above = line_start(text, start - 1);
-    const auto line = trim(text.substr(above, start - above));
-    if (!line.starts_with('#') || contains(line, "]]") || contains(line, "=]"))
-      break;  // or it ends a bracket comment
-    start = above;
-  }
-  return start;
-}
-
 void insert_lines(std::string& text, std::size_t at, std::string_view lines) {
   std::string added(lines);
   if (at > line_start(text, 0) && text[at - 1] != '\n') added.insert(0, "\n");
@@ -47,20 +35,6 @@ void append_block(std::string& text, std::string_view lines) {
   const bool needs_gap =
       !trim(text).empty() && !text.ends_with("\n\n") && !text.ends_with("\n\r\n");
   insert_lines(text, text.size(), (needs_gap ? "\n" : "") + std::string(lines));
-}
-
-std::string wrapped(std::string_view words, std::string_view prefix) {
-  constexpr std::size_t columns = 78;
-  std::string text;
-  std::string line;
-  for (const auto& word : split(one_line(words), " ")) {
-    if (!line.empty() && prefix.size() + line.size() + word.size() >= columns) {
-      text += std::string(prefix) + line + "\n";
-      line.clear();
-    }
-    line += line.empty() ? word : " " + word;
-  }
-  return text + std::string(prefix) + line + "\n";
 }
 
 }  // namespace overrun

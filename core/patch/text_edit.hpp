@@ -8,17 +8,11 @@ namespace overrun {
 std::size_t line_start(std::string_view text, std::size_t at);
 /// Just past the end of the line.
 std::size_t line_end(std::string_view text, std::size_t at);
-/// The start of the `#` lines directly above the line at `at`, or of that line.
-std::size_t start_of_comment_above(std::string_view text, std::size_t at);
 
 void insert_lines(std::string& text, std::size_t at, std::string_view lines);
 /// Inserts above the line at `at`, indented like it.
 void insert_above(std::string& text, std::size_t at, std::string_view lines);
 /// Appends after a blank line.
 void append_block(std::string& text, std::string_view lines);
-
-/// Words wrapped into lines of about 78 columns, each behind `prefix`. Line breaks in the words
-/// become spaces, so outside text cannot end a comment.
-std::string wrapped(std::string_view words, std::string_view prefix);
 
 }  // namespace overrun

@@ -64,9 +64,9 @@ Names kernel_names() {
 
 std::optional<std::string> kernel_for(std::string_view name) {
   const auto wanted = lower(name);
+  if (has(kernel_names(), wanted)) return wanted;
   for (const auto& entry : stand_ins) {
-    if (wanted == entry.kernel ||
-        std::ranges::any_of(split(entry.families, " "),
+    if (std::ranges::any_of(split(entry.families, " "),
                             [&](const auto& part) { return contains(wanted, part); }))
       return entry.kernel;
   }

@@ -70,7 +70,9 @@ class Child {
       if (!request.environment.contains({*entry, std::strcspn(*entry, "=")}))
         environment.emplace_back(*entry);
     }
-    for (const auto& [name, value] : request.environment) environment.push_back(name + "=" + value);
+    for (const auto& [name, value] : request.environment) {
+      if (!value.empty()) environment.push_back(name + "=" + value);
+    }
     auto words = request.words;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -8,7 +8,7 @@ namespace overrun {
 
 struct ProcessRequest {
   Names words;  // the program, looked up in PATH, and its arguments; no shell reads them
-  std::map<std::string, std::string> environment;  // added to ours
+  std::map<std::string, std::string> environment;  // added to ours; an empty value removes
   /// Gets each line of stdout and stderr.
   std::function<void(std::string_view)> line = [](std::string_view) {};
   /// Asked ten times a second. Once it says yes, the process and its children are ended.

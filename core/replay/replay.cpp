@@ -43,8 +43,9 @@ std::string run_runner(const Runner& runner, const Names& launcher, Names words,
   auto ticked = heard;
   ProcessEnd end;
   try {
+    // A tool from the user's profile would fence every kernel, and skew the times.
     end = run_process({launched(launcher, words),
-                       {},
+                       {{"KOKKOS_TOOLS_LIBS", ""}, {"KOKKOS_PROFILE_LIBRARY", ""}},
                        [&](std::string_view line) {
                          if (records.read(line)) heard = Clock::now();
                        },

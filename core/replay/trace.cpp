@@ -31,6 +31,8 @@ class Totals {
             ? trace->finished
             : std::chrono::nanoseconds(ended.time_since_epoch()).count() - trace->started;
     bool busy_at_end = false;
+    bool abandoned = false;
+    std::int64_t in_entries = 0;
     for (const auto& entry : std::span(trace->entries).first(trace->entry_count)) {
       if (std::size_t{entry.label_start} + entry.label_size > trace->text.size())
         continue;  // the program overwrote it
@@ -41,12 +43,17 @@ class Totals {
                                                    : "kernel";
       total.calls += entry.calls;
       total.bytes += static_cast<double>(entry.bytes);
+      // Kokkos reports no end for a call that throws. Once it is finalized, none still runs.
+      const bool running = entry.open > 0 && trace->finished == 0;
       total.seconds +=
-          to_seconds(entry.nanoseconds) + (entry.open > 0 ? to_seconds(end - entry.last_begin) : 0);
-      total.finished &= entry.open <= 0;
-      busy_at_end |= entry.open > 0;
+          to_seconds(entry.nanoseconds) + (running ? to_seconds(end - entry.last_begin) : 0);
+      total.finished &= !running;
+      busy_at_end |= running;
+      abandoned |= entry.open > 0 && !running;
+      in_entries += entry.nanoseconds;
     }
-    outside_.seconds += to_seconds((busy_at_end ? trace->busy_since : end) - trace->busy);
+    outside_.seconds += to_seconds((busy_at_end ? trace->busy_since : end) -
+                                   (abandoned ? in_entries : trace->busy));
     outside_.finished &= trace->finished > 0 || busy_at_end;
   }
 

@@ -1,7 +1,5 @@
 #include "report/records.hpp"
 
-#include "patch/text_edit.hpp"
-
 #include <cmath>
 
 namespace overrun {

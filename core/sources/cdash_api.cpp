@@ -64,30 +64,27 @@ LinkTarget find_build(CdashApi& api, std::int64_t id) {
           "", parse_day(root["date"].text())};
 }
 
-std::string project_named_by(CdashApi& api, std::int64_t id) {
-  const auto reply =
-      api.pull().http.get(api.url("viewProjects", "allprojects=1"), api.pull().observer);
-  if (call_is_retired(reply)) {
-    return api
-        .get_graphql("query($project: ID!) { project(id: $project) { name } }",
-                     fmt::format(R"("project":"{}")", id))
-        ->root()["data"]["project"]["name"]
-        .text();
-  }
-  const auto document = api.read(reply);
-  for (const auto& project : document->root()["projects"].items()) {
-    if (project["id"].integer() == id) return project["name"].text();
-  }
-  return "";
+std::string project_named_by(CdashApi& api, const CdashLink& link) {
+  // Up to 4, only a test's summary leads from an id to a name. On 5 it still sets the cookie.
+  const auto reply = api.pull().http.get(
+      api.url("testSummary", fmt::format("project={}&name=any&date={}", *link.project_id,
+                                         day_text(link.last_day.value_or(day_of(now()))))),
+      api.pull().observer);
+  if (!call_is_retired(reply)) return api.read(reply)->root()["projectname"].text();
+  return api
+      .get_graphql("query($project: ID!) { project(id: $project) { name } }",
+                   fmt::format(R"("project":"{}")", *link.project_id))
+      ->root()["data"]["project"]["name"]
+      .text();
 }
 
 /// GraphQL gives a start, but only the index knows where testing days begin.
 Day testing_day(const CdashApi& api, const std::string& project, Instant started) {
   const auto guess = day_of(started);
-  const auto index = cdash::read_index(
-      api.get("index", fmt::format("project={}&date={}", percent_encode(project), day_text(guess)))
-          ->root(),
-      "");
+  const auto document =
+      api.get("index", fmt::format("project={}&date={}", percent_encode(project), day_text(guess)));
+  if (cdash::is_future(document->root())) return guess - Days(1);
+  const auto index = cdash::read_index(document->root(), "");
   return index.day_start ? guess + std::chrono::floor<Days>(started - *index.day_start) : guess;
 }
 
@@ -101,10 +98,10 @@ std::unique_ptr<JsonDocument> CdashApi::read(const HttpReply& reply) const {
   auto document = json_reply(reply, pull_, true);
   const auto root = document->root();
   const auto error = cdash::error_in(root);
-  // A day that has not begun is reported as an error, beside the usual header.
-  if (error ? reply.status == 200 && root["projectname"] && contains(*error, "future")
-            : reply.status == 200)
+  if (reply.status == 200 && (!error || cdash::is_future(root))) {
+    has_seen_project_ |= root["buildgroups"].is_array();
     return document;
+  }
   if (root["requirelogin"].flag() || reply.status == 401 || reply.status == 403) {
     throw Error("CDash wants a login: either there is no such project (case matters), or {}",
                 access_advice(pull_));
@@ -126,6 +123,8 @@ HttpRequest CdashApi::graphql(std::string_view query, std::string_view variables
 std::unique_ptr<JsonDocument> CdashApi::read_graphql(const HttpReply& reply) const {
   auto document = json_reply(reply, pull_, false);
   const auto errors = document->root()["errors"].items();
+  if (!errors.empty() && contains(errors.front()["message"].view(), R"("build" on type "Test")"))
+    throw Error("CDash before 5.2 cannot find a test by its address; paste that of its build");
   if (!errors.empty())
     throw Error("CDash's GraphQL reports: {}",
                 shortened(one_line(errors.front()["message"].text()), 300));
@@ -164,8 +163,7 @@ void resolve_link(CdashApi& api, CdashLink& link) {
     if (!link.build) link.build = target.build_id;
     if (!target.test.empty()) link.test_filters.add("testname", compare_is, target.test);
   }
-  if (link.project.empty() && link.project_id)
-    link.project = project_named_by(api, *link.project_id);
+  if (link.project.empty() && link.project_id) link.project = project_named_by(api, link);
   if (link.project.empty())
     throw Error(
         "this CDash address names no project; paste that of a dashboard, such as "

@@ -12,6 +12,8 @@ class CdashApi {
 
   Pull& pull() const { return pull_; }
   const std::string& base() const { return base_; }
+  /// Whether a dashboard has been read. Until then, "not found" may also mean "not allowed".
+  bool has_seen_project() const { return has_seen_project_; }
   std::string url(std::string_view page, std::string_view query) const;
 
   /// The reply's JSON. Throws an Error that explains any refusal, even one under HTTP 200.
@@ -21,7 +23,7 @@ class CdashApi {
   /// A GraphQL request. `variables` is the inside of a JSON object. GraphQL knows a token only by
   /// the cookie that a REST call has set, so one must come first.
   HttpRequest graphql(std::string_view query, std::string_view variables) const;
-  /// The reply's JSON. Throws if it reports errors and holds no data.
+  /// The reply's JSON. Throws if it reports errors or holds no data.
   std::unique_ptr<JsonDocument> read_graphql(const HttpReply& reply) const;
   std::unique_ptr<JsonDocument> get_graphql(std::string_view query,
                                             std::string_view variables) const;
@@ -29,6 +31,7 @@ class CdashApi {
  private:
   Pull& pull_;
   std::string base_;
+  mutable bool has_seen_project_ = false;
 };
 
 /// Whether the reply says that this version of CDash no longer has the call.

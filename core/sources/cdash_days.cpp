@@ -74,6 +74,8 @@ class DayPuller {
     return !link_.build_filters.empty() || !link_.build_options.empty() || link_.parent;
   }
 
+  bool selects_a_part() const { return contains(link_.build_options, "subproject"); }
+
   PulledDays pulled() const {
     auto project = pull_.source.project;
     if (project.empty()) project = load_setting(pull_.cache, source_key()).value_or(link_.project);
@@ -86,7 +88,7 @@ class DayPuller {
       if (!choice.is_open())
         pull_.report.note("The address sets its own dates, so those given with it were not used.");
       days_ = {today, Day{}};  // widened by what arrives
-      if (link_.build_filters.sets_dates()) return plan_days_of_builds();
+      if (!link_.parent && link_.build_filters.sets_dates()) return plan_days_of_builds();
       work_.emplace_back();
       return;
     }
@@ -141,7 +143,7 @@ class DayPuller {
 
   void read_index(DayWork& work, const JsonDocument& document) {
     const auto root = document.root();
-    if (!root["buildgroups"].is_array() && !root["projectname"])
+    if (!root["buildgroups"].is_array() && !root["projectname"] && !cdash::is_future(root))
       throw Error("the reply is not a CDash dashboard");
     work.index = cdash::read_index(root, api_.base());
     // "Latest" groups repeat builds of earlier days; a query with its own dates has no index.
@@ -187,7 +189,7 @@ class DayPuller {
   bool is_large(std::int64_t large_day) {
     // The newest day may hardly have begun.
     if (work_.size() > 1 && work_.front().index &&
-        work_.front().index->day_start > now() - Days(1)) {
+        work_.front().index->day_start.value_or(now()) > now() - Days(1)) {
       auto& second = *std::next(work_.begin());
       read_index(second, *api_.get("index", index_query(second)));
     }
@@ -275,15 +277,17 @@ class DayPuller {
         builds, parent != work.parent_of.end() ? parent->second : rows.id, &cdash::IndexBuild::id);
     if (owner == builds.end() && !selects_builds()) {
       owner = std::ranges::find_if(builds, [&](const auto& b) {
-        return b.submission.has_parts && same_series(b.submission, rows.submission);
+        // A parent starts with its first part. A part that is older belongs to the day before.
+        return b.submission.has_parts && same_series(b.submission, rows.submission) &&
+               b.submission.started <= rows.submission.started + std::chrono::hours(1);
       });
     }
     return owner == builds.end() ? nullptr : &*owner;
   }
 
   std::vector<Submission> join_rows(DayWork& work) const {
-    const bool is_part = contains(link_.build_options, "subproject") ||
-                         (work.day && link_.build_filters.extent() != Extent::complete);
+    const bool is_part =
+        selects_a_part() || (work.day && link_.build_filters.extent() != Extent::complete);
     const auto extent =
         urgent_phase_ || !link_.row_limit.empty()
             ? Extent::by_outcome
@@ -311,7 +315,11 @@ class DayPuller {
           joined.try_emplace(id, owner != nullptr ? owner->submission : rows.submission)
               .first->second;
       if (link_.parent) submission.started = std::min(submission.started, rows.submission.started);
-      submission.extent = extent;
+      const bool is_stray_part =
+          owner == nullptr && std::ranges::any_of(work.index->builds, [&](const auto& b) {
+            return b.submission.has_parts && same_series(b.submission, submission);
+          });
+      submission.extent = is_stray_part && !link_.parent ? std::min(extent, Extent::some) : extent;
       submission.run_link = rows.submission.run_link;
       std::ranges::move(runs, std::back_inserter(submission.runs));
     }
@@ -323,6 +331,12 @@ class DayPuller {
                 : link_.only_build &&
                       *link_.only_build != std::pair(submission.site, submission.build))
         continue;
+      // Or it would prove that all its tests are gone.
+      if (submission.runs.empty() && submission.extent == Extent::complete) {
+        submission.extent = Extent::none;
+        pull_.report.note(
+            fmt::format("CDash counts tests for {}, but sent none.", submission.build));
+      }
       submissions.push_back(std::move(submission));
     }
     return submissions;
@@ -341,7 +355,9 @@ class DayPuller {
     for (auto& missing : work.index->missing) missing.project = project;
     // A build is not missing before its day is over.
     const auto age = work.index->day_start ? now() - *work.index->day_start : Seconds(0);
-    if (work.day && age > Days(1)) store_missing(pull_.cache, work.index->missing);
+    // Under `subproject=` it lists the builds that lack that sub-project.
+    if (work.day && age > Days(1) && !selects_a_part())
+      store_missing(pull_.cache, work.index->missing);
     // Builds that began late in a day report their parts for some hours after it.
     if (work.day && !urgent_phase_ && !has_indexes_)
       record_fetch(pull_.cache, fetch_of(*work.day), age > std::chrono::hours(36));

@@ -27,7 +27,8 @@ bool is_gone(const HttpReply& reply) {
 /// Counts what went wrong, since a line for each of 500 requests would help nobody.
 class Tally {
  public:
-  Tally(PullReport& report, std::string noun) : report_(report), noun_(std::move(noun)) {}
+  Tally(const CdashApi& api, std::string noun)
+      : api_(api), report_(api.pull().report), noun_(std::move(noun)) {}
 
   /// Wraps a reply's handler, so that a bad reply is counted and the others go on.
   template <typename Read>
@@ -45,7 +46,13 @@ class Tally {
       keep();
     };
   }
-  void gone() { ++unavailable_["the server no longer has it"]; }
+  /// Counts a "not found". Returns whether that is final: CDash says the same to a bad token.
+  bool gone() {
+    ++unavailable_[api_.has_seen_project()
+                       ? "the server no longer has it"
+                       : "either the server no longer has it, or " + access_advice(api_.pull())];
+    return api_.has_seen_project();
+  }
 
   void report() const {
     for (const auto& [why, count] : unavailable_)
@@ -55,6 +62,7 @@ class Tally {
   }
 
  private:
+  const CdashApi& api_;
   PullReport& report_;
   std::string noun_;
   std::map<std::string, std::size_t> unavailable_;
@@ -63,21 +71,22 @@ class Tally {
 
 class OutputPuller {
  public:
-  explicit OutputPuller(CdashApi& api)
-      : api_(api), pull_(api.pull()), tally_(pull_.report, "output") {}
+  explicit OutputPuller(CdashApi& api) : api_(api), pull_(api.pull()), tally_(api, "output") {}
 
-  void pull(std::vector<ServerRun> runs) {
-    if (runs.empty()) return;
-    // The first reply shows whether this server gives output only through GraphQL.
-    ask_rest(runs.front());
-    pull_.http.run("Fetching outputs", pull_.observer);
-    for (const auto& run : std::span(runs).subspan(1))
+  void pull(const std::vector<ServerRun>& runs) {
+    for (const auto& run : runs) {
       use_graphql_ ? ask_graphql(run) : ask_rest(run);
+      if (must_probe()) pull_.http.run("Fetching outputs", pull_.observer);
+    }
     pull_.http.run("Fetching outputs", pull_.observer);
     tally_.report();
   }
 
  private:
+  /// Requests go one by one until a reply shows which API serves: a REST call replaces the session
+  /// that GraphQL calls beside it would be using.
+  bool must_probe() const { return !use_graphql_ && !rest_works_; }
+
   /// `read` gives the run as the reply has it, or nothing if another request takes over.
   template <typename Read>
   void ask(const ServerRun& run, HttpRequest request, Read read) {
@@ -85,8 +94,9 @@ class OutputPuller {
     request.on_reply =
         tally_.guard([=](HttpReply& reply) { return (*fetched = read(reply)).has_value(); },
                      [=, this] {
+                       if (!(*fetched)->output && !tally_.gone()) return;
                        store_output(pull_.cache, run.key, **fetched);
-                       if (!(*fetched)->output) return tally_.gone();
+                       if (!(*fetched)->output) return;
                        pull_.report.outputs += 1;
                        pull_.observer.stored();
                      });
@@ -105,6 +115,7 @@ class OutputPuller {
             return std::nullopt;
           }
           if (is_gone(reply)) return Run{};
+          rest_works_ = true;
           auto rows = cdash::read_test_details(api_.read(reply)->root());
           return rows ? std::move(rows->submission.runs.front()) : Run{};
         });
@@ -125,12 +136,12 @@ class OutputPuller {
   Pull& pull_;
   Tally tally_;
   bool use_graphql_ = false;
+  bool rest_works_ = false;
 };
 
 class CommitPuller {
  public:
-  explicit CommitPuller(CdashApi& api)
-      : api_(api), pull_(api.pull()), tally_(pull_.report, "commit list") {}
+  explicit CommitPuller(CdashApi& api) : api_(api), pull_(api.pull()), tally_(api, "commit list") {}
 
   void pull(const std::vector<SubmissionPtr>& submissions) {
     const auto prefix = api_.base() + "/buildSummary.php?buildid=";
@@ -147,8 +158,12 @@ class CommitPuller {
       if (work->builds.size() < most_tries)
         work->builds.push_back(submission->url.substr(prefix.size()));
     }
+    bool probed = false;
     for (const auto& [revision, work] : by_revision) {
-      if (!is_settled(pull_.cache, fetch_of(*work))) ask_rest(work);
+      if (is_settled(pull_.cache, fetch_of(*work))) continue;
+      use_graphql_ ? ask_graphql(work, "null") : ask_rest(work);
+      // As for outputs, the first reply shows which API serves.
+      if (!std::exchange(probed, true)) pull_.http.run("Fetching commits", pull_.observer);
     }
     pull_.http.run("Fetching commits", pull_.observer);
     tally_.report();
@@ -183,6 +198,7 @@ class CommitPuller {
     ask(work, {.url = api_.url("viewUpdate", "buildid=" + work->builds.front())},
         [this, work](HttpReply& reply) {
           if (call_is_retired(reply)) {
+            use_graphql_ = true;
             ask_graphql(work, "null");
             return false;
           }
@@ -191,11 +207,8 @@ class CommitPuller {
             ask_rest(work);
             return false;
           }
-          if (is_gone(reply)) {
-            tally_.gone();
-          } else {
-            work->commits = cdash::read_commits(api_.read(reply)->root());
-          }
+          if (is_gone(reply)) return tally_.gone();
+          work->commits = cdash::read_commits(api_.read(reply)->root());
           return true;
         });
   }
@@ -205,10 +218,7 @@ class CommitPuller {
         api_.graphql(commits_query,
                      fmt::format(R"("build":"{}","after":{})", work->builds.front(), after)),
         [this, work, after](HttpReply& reply) {
-          if (reply.status == 404) {  // a server without either call
-            tally_.gone();
-            return true;
-          }
+          if (reply.status == 404) return tally_.gone();  // a server without either call
           const auto document = api_.read_graphql(reply);
           const auto files = document->root()["data"]["build"]["updateStep"]["updateFiles"];
           for (const auto& edge : files["edges"].items())
@@ -223,6 +233,7 @@ class CommitPuller {
   CdashApi& api_;
   Pull& pull_;
   Tally tally_;
+  bool use_graphql_ = false;
 };
 
 }  // namespace
@@ -233,7 +244,7 @@ void pull_cdash_outputs(CdashApi& api, const std::vector<RunKey>& runs) {
     const auto run = load_server_run(api.pull().cache, key);
     if (run && run->url.starts_with(api.base() + "/test")) ours.push_back(*run);
   }
-  OutputPuller(api).pull(std::move(ours));
+  OutputPuller(api).pull(ours);
 }
 
 void pull_cdash_commits(CdashApi& api, const std::vector<SubmissionPtr>& submissions) {

@@ -1,4 +1,5 @@
 #include "sources/cdash_link.hpp"
+#include "model/input_limits.hpp"
 
 #include "formats/cdash.hpp"
 #include "model/error.hpp"
@@ -8,13 +9,6 @@
 
 namespace overrun {
 namespace {
-
-constexpr std::int64_t most_filters = 500;
-
-std::int64_t count_in(const Url& url, const std::string& key) {
-  return std::clamp<std::int64_t>(parse_integer(url.parameter(key).value_or("")).value_or(0), 0,
-                                  most_filters);
-}
 
 std::optional<std::int64_t> id_in(const Url& url, std::string_view key) {
   const auto id = parse_integer(url.parameter(key).value_or(""));
@@ -40,6 +34,7 @@ CdashFilters filters_of_graphql(const std::string& text) {
   constexpr std::string_view unknown =
       "the address has a filter that cannot be sent on; remove its filters= to take the whole "
       "build";
+  if (text == "{}") return {};
   if (!text.starts_with('{')) throw Error("{}", unknown);
   const JsonDocument document(text);
   const auto root = document.root();
@@ -95,11 +90,21 @@ CdashFilters::CdashFilters(const Url& url)
                                percent_encode(field), compare,
                                percent_encode(url.parameter(from + "value" + n).value_or("")));
   };
-  for (std::int64_t i = 1; i <= count_in(url, "filtercount"); ++i) {
+  std::int64_t announced = 0;
+  const auto count_in = [&](const std::string& key) {
+    const auto count =
+        std::max<std::int64_t>(parse_integer(url.parameter(key).value_or("")).value_or(0), 0);
+    if (count > input_limits::address_filters - announced)
+      throw PastLimit("the address has more than the limit of {} filters",
+                      input_limits::address_filters);
+    announced += count;
+    return count;
+  };
+  for (std::int64_t i = 1, count = count_in("filtercount"); i <= count; ++i) {
     const auto name = "field" + std::to_string(i);
     Filter filter;
     if (url.parameter(name) == "block") {
-      for (std::int64_t j = 1; j <= count_in(url, name + "count"); ++j) {
+      for (std::int64_t j = 1, members = count_in(name + "count"); j <= members; ++j) {
         copy(name, std::to_string(j), "field\1", std::to_string(filter.fields.size() + 1), filter);
       }
       filter.text.insert(0, fmt::format("&field\1=block&field\1count={}", filter.fields.size()));
@@ -119,11 +124,13 @@ void CdashFilters::add(const std::string& field, int compare, const std::string&
        fmt::format("&field\1={}&compare\1={}&value\1={}", field, compare, percent_encode(value))});
 }
 
+bool CdashFilters::uses(std::string_view field) const {
+  return std::ranges::any_of(filters_,
+                             [&](const Filter& filter) { return has(filter.fields, field); });
+}
+
 bool CdashFilters::sets_dates() const {
-  return std::ranges::any_of(filters_, [](const Filter& filter) {
-    return has(filter.fields, "buildstarttime") || has(filter.fields, "buildstamp") ||
-           has(filter.fields, "revision");
-  });
+  return uses("buildstarttime") || uses("buildstamp") || uses("revision");
 }
 
 Extent CdashFilters::extent() const {
@@ -177,7 +184,7 @@ std::optional<CdashLink> read_cdash_link(const Url& url) {
   for (const auto* key : {"end", "to", "date"})
     link.last_day = link.last_day ? link.last_day : day_in(url, key);
 
-  if (page == "index") {
+  if (page == "index" || page == "viewBuildGroup") {
     link.build_filters = CdashFilters(url);
     for (const auto* key : {"subproject", "buildgroup"}) {
       if (const auto value = url.parameter(key).value_or(""); !value.empty())
@@ -185,13 +192,18 @@ std::optional<CdashLink> read_cdash_link(const Url& url) {
     }
   } else if (page == "queryTests" || page == "viewTest") {
     link.test_filters = CdashFilters(url);
+    // A build's list has two fields that a query lacks, so with them the whole build is taken.
+    if (link.test_filters.uses("subproject") || link.test_filters.uses("timestatus"))
+      link.test_filters = {};
     if (const auto limit = id_in(url, "limit")) link.row_limit = fmt::format("&limit={}", *limit);
   } else if (const auto filters = url.parameter("filters"); filters && page == "build") {
     link.test_filters = filters_of_graphql(*filters);
   } else if (page == "testSummary") {
-    link.project_id = id_in(url, "project");
-    if (link.project_id) link.project.clear();
     link.test_filters.add("testname", compare_is, url.parameter("name").value_or(""));
+  }
+  if (has({"testSummary", "viewSite", "site"}, page) && id_in(url, "project")) {
+    link.project_id = id_in(url, "project");
+    link.project.clear();
   }
   for (const auto& [flag, status] :
        {std::pair{"onlyfailed", "failed"}, {"onlypassed", "passed"}, {"onlynotrun", "notrun"}}) {

@@ -21,6 +21,7 @@ class CdashFilters {
   void match_any() { any_ = true; }
 
   bool empty() const { return filters_.empty(); }
+  bool uses(std::string_view field) const;
   /// Whether adding a filter narrows the selection.
   bool can_narrow() const { return !any_; }
   /// Whether they name their own time span, which switches CDash's date parameters off.

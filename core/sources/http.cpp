@@ -70,7 +70,7 @@ struct HttpClient::State {
     const auto header = [&](const std::string& line) {
       transfer->headers.reset(curl_slist_append(transfer->headers.release(), line.c_str()));
     };
-    const auto target = parse_url(request.url).origin;
+    const auto target = origin_of(request.url);
     // An upgrade to https on the same host is the same server.
     const bool is_ours = target == origin || "https" + origin.substr(4) == target;
     transfer->reply = {.redirected_away = !is_ours};
@@ -152,14 +152,15 @@ struct HttpClient::State {
     }
     if (const char* location =
             code == CURLE_OK ? info<char*>(handle, CURLINFO_REDIRECT_URL) : nullptr) {
+      transfer->request.url = without_credentials(location);
       try {
-        parse_url(location);
+        origin_of(transfer->request.url);
         if (++transfer->redirects > most_redirects) throw Error("it goes round in circles");
       } catch (const Error& error) {
         reply = {.error = fmt::format("a redirect was not followed: {}", error.what())};
         return false;
       }
-      transfer->request.url = location;
+
     } else {
       if (++transfer->failures >= attempts_for(*transfer, code)) return false;
       const std::chrono::seconds asked(info<curl_off_t>(handle, CURLINFO_RETRY_AFTER));

@@ -1,6 +1,8 @@
+#include <set>
 #include "cache/records.hpp"
 #include "formats/bytes.hpp"
 #include "formats/result_file.hpp"
+#include "model/input_limits.hpp"
 #include "sources/jenkins_jobs.hpp"
 
 #include <algorithm>
@@ -10,8 +12,8 @@ namespace {
 
 constexpr std::size_t most_artifacts = 5000;
 constexpr std::string_view suite_fields =
-    "suites[name,stdout,cases[className,name,status,skipped,duration,errorDetails,errorStackTrace,"
-    "stdout]]";
+    "suites[name,enclosingBlockNames,stdout,"
+    "cases[className,name,status,skipped,duration,errorDetails,errorStackTrace,stdout]]";
 
 std::string first_parameter(const jenkins::Build& build, std::initializer_list<const char*> names) {
   for (const auto* name : names) {
@@ -64,8 +66,8 @@ Submission submission_of(const Pull& pull, const JenkinsJob& job, const jenkins:
                               "PULLREQUESTNUM", "PR_NUMBER", "gitlabMergeRequestIid"});
   if (!submission.pull_request.empty()) submission.base_build = submission.build;
   if (const auto branch = job.name.substr(std::min(job.branch_of.size() + 1, job.name.size()));
-      !job.branch_of.empty() && (branch.starts_with("PR-") || branch.starts_with("MR-"))) {
-    submission.pull_request = branch.substr(3);
+      !job.branch_of.empty() && !pull_request_of(branch).empty()) {
+    submission.pull_request = pull_request_of(branch);
     auto base = job;
     const auto target = first_parameter(build, {"CHANGE_TARGET"});
     base.name = job.branch_of + "/" +
@@ -98,30 +100,31 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
  public:
   BuildPuller(Pull& pull, Submission submission, const jenkins::Build& build, Fetch fetch)
       : pull_(pull), submission_(std::move(submission)), build_(build), fetch_(std::move(fetch)) {
-    stages_.push_back(artifacts(is_ctest_file));
+    sources_.push_back(artifacts(is_ctest_file));
     if (build.has_report) {
-      stages_.push_back({submission_.url + "testReport/api/json?tree=" +
-                         percent_encode(fmt::format(
-                             "{0},childReports[child[number,url],result[{0}]]", suite_fields))});
+      sources_.push_back({submission_.url + "testReport/api/json?tree=" +
+                          percent_encode(fmt::format(
+                              "{0},childReports[child[number,url],result[{0}]]", suite_fields))});
     }
-    stages_.push_back(artifacts(may_be_report));
+    sources_.push_back(artifacts(may_be_report));
     // The console of a running build ends inside a test, which would read as a crash.
-    if (!build.running) stages_.push_back({submission_.url + "consoleText"});
+    if (!build.running) sources_.push_back({submission_.url + "consoleText"});
   }
 
-  void next_stage() {
+  void try_next_source() {
     // Before CTest 3.27 a report cannot tell a timeout from a failure, but the console can.
     const auto may_be_timeout = [](const Run& run) {
       return run.status == Status::failed && run.detail.empty() && run.seconds >= 1;
     };
     const bool wants_console =
         !build_.running && std::ranges::any_of(submission_.runs, may_be_timeout);
-    if (wants_console) stage_ = std::max(stage_, stages_.size() - 1);
+    if (wants_console) source_ = std::max(source_, sources_.size() - 1);
     while ((wants_console || (submission_.runs.empty() && named_.empty())) &&
-           stage_ < stages_.size() && failure_.empty()) {
-      const auto& urls = stages_[stage_++];
+           source_ < sources_.size() && failure_.empty()) {
+      const auto& urls = sources_[source_++];
       bodies_.assign(urls.size(), "");
       open_ = urls.size();
+      bytes_ = 0;
       for (std::size_t i = 0; i < urls.size(); ++i) {
         pull_.http.add({.url = urls[i],
                         .on_reply = [self = shared_from_this(),
@@ -154,8 +157,13 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   void receive(std::size_t index, HttpReply& reply) {
     if (reply.status == 200 && looks_like_html(reply.body)) {
       failure_ = "an HTML login page came in place of its results; " + access_advice(pull_);
+    } else if (reply.status == 200 && (bytes_ += reply.body.size()) > input_limits::file_bytes) {
+      failure_ = fmt::format("its results are larger than the limit of {} MiB",
+                             input_limits::file_bytes / input_limits::mebibyte);
     } else if (reply.status == 200) {
       bodies_[index] = std::move(reply.body);
+    } else if (reply.status == 403 && contains(sources_[source_ - 1][index], "/artifact/")) {
+      pull_.report.note("Jenkins refused the artifacts, which can need a permission of their own.");
     } else if (reply.status != 404) {  // no report, or an artifact that has expired
       failure_ = reply.status == 0 ? reply.error : fmt::format("HTTP {}", reply.status);
     }
@@ -163,12 +171,12 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     for (auto& body : bodies_) {
       if (!body.empty()) read(std::move(body));
     }
-    next_stage();
+    try_next_source();
   }
 
   void read(std::string body) {
-    const bool is_console = stages_[stage_ - 1].front().ends_with("consoleText");
-    const bool is_report = contains(stages_[stage_ - 1].front(), "testReport/api");
+    const bool is_console = sources_[source_ - 1].front().ends_with("consoleText");
+    const bool is_report = contains(sources_[source_ - 1].front(), "testReport/api");
     if (is_console && jenkins::job_timed_out(body)) build_.state = BuildState::job_timeout;
     if (is_console && build_.state != BuildState::ok)
       submission_.note = jenkins::last_error_line(body);
@@ -190,7 +198,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
         add_named(std::move(part));
         continue;
       }
-      if (same_execution(submission_.runs, part.runs) &&
+      if (!is_report && same_execution(submission_.runs, part.runs) &&
           part.runs.size() == submission_.runs.size())
         continue;  // in two formats
       if (!part.note.empty()) submission_.note = part.note;
@@ -198,18 +206,51 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
       if (reading.submissions.size() == 1 && bodies_.size() == 1 && part.cases) {
         submission_.cases = ExecutableCases{submission_.build, std::move(part.cases->log)};
       }
+      stage_of_run_.resize(submission_.runs.size() + part.runs.size(), part.stage);
       std::ranges::move(part.runs, std::back_inserter(submission_.runs));
     }
   }
 
   void mark_timeouts(const Reading& console) {
+    std::map<std::string_view, std::vector<Run*>> failed;
+    for (auto& run : submission_.runs) {
+      if (run.status == Status::failed) failed[run.test].push_back(&run);
+    }
     for (const auto& part : console.submissions) {
       for (const auto& seen : part.runs) {
-        const auto run = std::ranges::find(submission_.runs, seen.test, &Run::test);
-        if (seen.status == Status::timeout && !seen.retried && run != submission_.runs.end() &&
-            run->status == Status::failed)
-          run->status = Status::timeout;
+        if (seen.status != Status::timeout || seen.retried || !failed.contains(seen.test)) continue;
+        // Parallel stages repeat a test, and their console lines do not say which is whose.
+        std::ranges::min(failed[seen.test], {}, [&](const Run* run) {
+          return std::pair(run->status,
+                           std::abs(run->seconds.value_or(0) - seen.seconds.value_or(0)));
+        })->status = Status::timeout;
       }
+    }
+  }
+
+  /// Stages that run the same tests are builds of their own. That is remembered for the job, so
+  /// that a night on which one stage alone reported keeps its name.
+  void split_by_stage() {
+    const std::set<std::string> stages(stage_of_run_.begin(), stage_of_run_.end());
+    const auto key = fmt::format("stages of {} in {}", submission_.build, submission_.project);
+    if (stages.size() > 1) store_setting(pull_.cache, key, "apart");
+    if (!load_setting(pull_.cache, key)) return;
+    auto runs = std::exchange(submission_.runs, {});
+    const auto job = submission_;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const auto& stage = stage_of_run_[i];
+      if (stage.empty()) {
+        submission_.runs.push_back(std::move(runs[i]));
+        continue;
+      }
+      const auto [entry, is_new] = named_.try_emplace(stage, job);
+      auto& own = entry->second;
+      if (is_new) {
+        own.build += "/" + stage;
+        if (!own.base_build.empty()) own.base_build += "/" + stage;
+        own.aliases.front() += " " + stage;
+      }
+      own.runs.push_back(std::move(runs[i]));
     }
   }
 
@@ -242,6 +283,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   void finish() {
     if (!failure_.empty())
       return pull_.report.failures.push_back(fmt::format("{}: {}", submission_.url, failure_));
+    split_by_stage();
     if (named_.empty() || !submission_.runs.empty()) store(std::move(submission_));
     for (auto& [name, named] : named_) store(std::move(named));
     record_fetch(pull_.cache, fetch_, !build_.running);
@@ -250,12 +292,14 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
 
   Pull& pull_;
   Submission submission_;
+  Names stage_of_run_;
   std::map<std::string, Submission> named_;
   jenkins::Build build_;
   Fetch fetch_;
-  std::vector<Names> stages_;
-  std::size_t stage_ = 0;
+  std::vector<Names> sources_;
+  std::size_t source_ = 0;
   Names bodies_;
+  std::size_t bytes_ = 0;
   std::size_t open_ = 0;
   std::string failure_;
 };
@@ -268,7 +312,7 @@ void pull_jenkins_build(Pull& pull, const JenkinsJob& job, const jenkins::Build&
   Fetch fetch{"jenkins in " + project, submission.aliases.front() + " as " + submission.build};
   if (!is_settled(pull.cache, fetch))
     std::make_shared<BuildPuller>(pull, std::move(submission), build, std::move(fetch))
-        ->next_stage();
+        ->try_next_source();
 }
 
 }  // namespace overrun

@@ -1,4 +1,5 @@
 #include "sources/jenkins_jobs.hpp"
+#include "model/pattern.hpp"
 
 #include <algorithm>
 
@@ -9,8 +10,8 @@ constexpr int default_days = 14;
 constexpr int page_size = 50;
 constexpr std::string_view build_fields =
     "number,result,building,inProgress,timestamp,duration,builtOn,artifacts[relativePath],"
-    "actions[_class,urlName,totalCount,parameters[name,value],lastBuiltRevision[SHA1],causes[_"
-    "class]],"
+    "actions[_class,urlName,totalCount,parameters[name,value],lastBuiltRevision[SHA1],"
+    "revision[hash,pullHash],causes[_class]],"
     "changeSet[items[commitId,msg,author[fullName]]],changeSets[items[commitId,msg,author[fullName]"
     "]]";
 
@@ -139,6 +140,13 @@ class Walker {
 
 }  // namespace
 
+std::string pull_request_of(std::string_view branch) {
+  static const Pattern name(R"(^[PM]R-(\d+)(?:-merge|-head)?$)");
+  std::string number;
+  name.find(branch, &number);
+  return number;
+}
+
 JenkinsLink read_jenkins_link(const Url& url) {
   JenkinsLink link{{.url = url.origin + "/"}};
   auto& item = link.item;
@@ -148,7 +156,7 @@ JenkinsLink read_jenkins_link(const Url& url) {
     const auto& part = parts[i];
     const bool has_next = i + 1 < parts.size();
     if (part == "job" && has_next) {
-      if (!item.name.empty() && parts[i + 1].starts_with("PR-")) item.branch_of = item.name;
+      if (!item.name.empty() && !pull_request_of(parts[i + 1]).empty()) item.branch_of = item.name;
       item = child_of(item, percent_decode(parts[++i]), false);
       view.clear();
     } else if (part == "view" && has_next) {

@@ -18,6 +18,8 @@ struct JenkinsLink {
   JenkinsJob item;
   std::optional<std::int64_t> build;
 };
+/// The number in a branch job's name such as `PR-7`, `MR-7` or `PR-7-merge`; else empty.
+std::string pull_request_of(std::string_view branch);
 JenkinsLink read_jenkins_link(const Url& url);
 
 /// Walks what the link points to and stores its builds. Finished builds are fetched only once.

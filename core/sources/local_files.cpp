@@ -92,6 +92,12 @@ class Importer {
       fs::is_directory(path, absent) ? add_folder(path, false, candidates, report_.failures)
                                      : candidates.push_back({path, true});
     }
+    std::erase_if(candidates, [&](const Candidate& file) {
+      const bool is_cache = cache_.consists_of(file.path);
+      if (is_cache && file.named)
+        report_.failures.push_back(file.path.string() + " is the cache itself");
+      return is_cache;
+    });
     // Logs borrow the name and date of the Test.xml of the same execution, so those are read first;
     // then JUnit files, which may have a name and date too.
     std::ranges::stable_sort(candidates, {}, [](const Candidate& c) {

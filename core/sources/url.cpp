@@ -1,4 +1,5 @@
 #include "sources/url.hpp"
+#include "model/input_limits.hpp"
 
 #include "model/error.hpp"
 
@@ -28,6 +29,9 @@ std::optional<std::string> Url::parameter(std::string_view key) const {
 
 Url parse_url(std::string_view text) {
   text = trim(text);
+  if (text.size() > input_limits::address_bytes)
+    throw PastLimit("the address is longer than the limit of {} bytes",
+                    input_limits::address_bytes);
   if (text.starts_with('<') && text.ends_with('>')) text = text.substr(1, text.size() - 2);
   const auto cleaned =
       replace_all(replace_all(text.substr(0, text.find('#')), "&amp;", "&"), " ", "%20");
@@ -74,6 +78,18 @@ std::string percent_decode(std::string_view text) {
   return CurlText(curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), nullptr),
                   curl_free)
       .get();
+}
+
+std::string origin_of(std::string_view address) {
+  return parse_url(address.substr(0, address.find('?'))).origin;
+}
+
+std::string without_credentials(const char* address) {
+  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
+  if (curl_url_set(parsed.get(), CURLUPART_URL, address, 0) != CURLUE_OK) return address;
+  curl_url_set(parsed.get(), CURLUPART_USER, nullptr, 0);
+  curl_url_set(parsed.get(), CURLUPART_PASSWORD, nullptr, 0);
+  return part_of(parsed.get(), CURLUPART_URL);
 }
 
 }  // namespace overrun

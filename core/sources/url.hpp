@@ -21,4 +21,9 @@ Url parse_url(std::string_view text);
 std::string percent_encode(std::string_view text);
 std::string percent_decode(std::string_view text);
 
+/// The origin of an address that a server gave, whose query may hold anything.
+std::string origin_of(std::string_view address);
+/// libcurl 7 copies our own user and token into the target of a relative redirect.
+std::string without_credentials(const char* address);
+
 }  // namespace overrun

@@ -1,6 +1,7 @@
 #include "workspace/failures.hpp"
 #include <algorithm>
 #include <set>
+#include "analysis/pull_request.hpp"
 #include "cache/outputs.hpp"
 #include "cache/scans.hpp"
 #include "cache/tracking.hpp"
@@ -150,9 +151,11 @@ class ProjectFailures {
     auto submissions = lines_[line];
     if (!line.second.empty()) {
       const auto first = submissions.front();
+      const auto base = base_build_of(*first, [&](const std::string& build) {
+        return !lines_[{build, ""}].empty();
+      });
       std::ranges::copy_if(
-          lines_[{first->base_build.empty() ? first->build : first->base_build, ""}],
-          std::back_inserter(submissions),
+          lines_[{base, ""}], std::back_inserter(submissions),
           [&](const SubmissionPtr& night) { return night->started < first->started; });
     }
     std::erase_if(submissions, [&](const SubmissionPtr& s) { return !filter_.has_site(s->site); });

@@ -13,7 +13,9 @@ bool selects(Workspace& workspace, const Filter& filter, const Risk& risk) {
   return filter.has_test(risk.test) &&
          std::ranges::any_of(risk.sites,
                              [&](const Standing& s) {
-                               return workspace.selects(filter, risk.build, s.series->site());
+                               return s.series->has_site([&](const std::string& name) {
+                                 return workspace.selects(filter, risk.build, name);
+                               });
                              }) &&
          (filter.has_status(name_of(risk.level())) ||
           filter.has_status(name_of(site.series->samples.back().status)));

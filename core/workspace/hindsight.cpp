@@ -117,26 +117,20 @@ std::vector<PullRequestFinding> pull_request_findings(Workspace& workspace, cons
           !filter.has_site(submission->site))
         continue;
       SubmissionHeader header(static_cast<const SubmissionHeader&>(*submission));
-      if (header.base_build.empty()) header.base_build = header.build;
+
       auto base = list_submissions(cache, project.name,
                                    DayRange::ending(header.day, workspace.policy().window_days));
-      // A link to one pull request does not show what the main branch is called.
-      for (const auto* branch : {"/master", "/develop"}) {
-        const auto exists = [&](const std::string& build) {
-          return std::ranges::any_of(base,
-                                     [&](const SubmissionPtr& s) { return s->build == build; });
-        };
-        if (const auto other = replace_all(header.base_build, "/main", branch);
-            !exists(header.base_build) && exists(other))
-          header.base_build = other;
-      }
+      header.base_build = base_build_of(header, [&](const std::string& build) {
+        return std::ranges::any_of(base, [&](const SubmissionPtr& s) { return s->build == build; });
+      });
       std::erase_if(base, [&](const SubmissionPtr& s) {
         return s->build != header.base_build || !s->pull_request.empty() ||
                s->started > header.started;
       });
       for (auto& finding :
            compare_with_base(header, load_tests(cache, {submission}), load_tests(cache, base))) {
-        if (filter.has_test(finding.test)) findings.push_back(std::move(finding));
+        if (filter.has_test(finding.test) && filter.has_status(name_of(finding.verdict)))
+          findings.push_back(std::move(finding));
       }
     }
   }

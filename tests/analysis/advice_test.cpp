@@ -295,5 +295,49 @@ TEST(Simulated, AdviceMeetsItsGoalsOnAFewSeeds) {
   EXPECT_EQ(score.disabled_for_passing_trouble, 0);
 }
 
+TEST(Stopgaps, CountOnNoCaseThatOtherAdviceDrops) {
+  std::vector<Submission> nights;
+  for (int night = 0; night < 12; ++night) {
+    const double pace = 1 + 0.005 * (night % 3);
+    const double stepped = pace * (night < 8 ? 1 : 2);
+    for (const auto& [build, a, b] : {std::tuple{"xl-debug", 300 * pace, 260 * pace},
+                                      {"intel-debug", 170 * stepped, 110 * stepped},
+                                      {"clang-debug", 170 * stepped, 110 * stepped}})
+      nights.emplace_back(night_of(build, night)).runs = {
+          gtest_run("t", {{"S.a", a}, {"S.b", b}, {"S.c", 5}})};
+  }
+  const auto result = survey_of(nights, default_policy());
+  std::map<std::string, int> drops;
+  for (const auto& advice : result.advice.at("t")) {
+    ASSERT_NE(advice.remedy(Action::disable), nullptr);
+    for (const auto& name : advice.remedy(Action::disable)->disable) ++drops[name];
+  }
+  EXPECT_THAT(drops, AllOf(Not(IsEmpty()), Each(Pair(_, Lt(3)))));
+}
+
+TEST_F(Advising, AForcedCaseThatIsNotEnoughHidesNoRemedy) {
+  steady("gnu-debug", 2.5);
+  steady("intel-debug", 1);
+  policy.tests = {{.match = "t", .protect = {"*"}, .force = {twin("d", "int")}}};
+  EXPECT_EQ(verdict(), "slow_cases split");
+  EXPECT_THAT(advice().reason, HasSubstr("that alone leaves"));
+  EXPECT_THAT(advice().remedy(Action::disable)->disable, ElementsAre(twin("d", "int")));
+}
+
+TEST_F(Advising, ChangingAgentsAreOnePlace) {
+  add("gnu-debug", {1, 1, 1, 1, 1, 2.5, 2.5, 1});
+  for (std::size_t i = 0; i < nights.size(); ++i) nights[i].site = fmt::format("agent{}", i);
+  EXPECT_THAT(advice().reason, StartsWith("Timed out in 2 of 8 runs on changing agents"));
+  EXPECT_EQ(advice().risk.worst().series->site(), "agent6");
+  EXPECT_TRUE(advice().risk.worst().series->has_site(
+      [](const std::string& site) { return site == "agent5"; }));
+  for (int night = 8; night < 12; ++night) {
+    auto& without =
+        nights.emplace_back(night_of("gnu-debug", night, fmt::format("agent{}", night)));
+    without.runs = {{.test = "x", .seconds = 10}};
+  }
+  EXPECT_EQ(advice().risk.level(), Level::ok);
+}
+
 }  // namespace
 }  // namespace overrun::test

@@ -6,6 +6,7 @@
 #include "formats/test_xml_writer.hpp"
 #include "support/harness.hpp"
 #include "support/small_project.hpp"
+#include "workspace/workspace.hpp"
 
 namespace overrun::test {
 namespace {
@@ -163,6 +164,33 @@ TEST_F(Survival, PruningKeepsTimesAndABackupReplacesNothing) {
   EXPECT_EQ(outputs(), all);
   EXPECT_THAT(box.run({"cache", "backup", box.cache()}).err, HasSubstr("exists"));
   EXPECT_EQ(box.run({"cache", "prune"}).code, 2);
+}
+
+TEST_F(Survival, AnotherUsersCacheIsReadWithoutLeavingFiles) {
+  box.ok({"import", box / "nights"});
+  fs::create_directory(box / "their ?#%");
+  fs::copy_file(box.cache(), box / "their ?#%/c");
+  fs::permissions(box / "", fs::perms::all);
+  fs::permissions(box / "their ?#%/c", static_cast<fs::perms>(0444));
+  for (const int folder : {0555, 0777}) {
+    fs::permissions(box / "their ?#%", static_cast<fs::perms>(folder));
+    EXPECT_THAT(unprivileged("'their ?#%/c' runs").out, HasSubstr("timeout"));
+    EXPECT_THAT(unprivileged("'their ?#%/c' import nights").out, HasSubstr("read-only"));
+    EXPECT_EQ(box.shell("ls their*").out, "c\n");
+  }
+}
+
+TEST_F(Survival, ImportingTheFolderOfTheCacheKeepsItsLocks) {
+  box.ok({"import", box / "nights/0"});
+  Workspace workspace({box.cache()});
+  workspace.import({box / ""}, {}, {});
+  // A last user removes these as it leaves, and only our locks say that it is not the last.
+  EXPECT_EQ(with_fault("none", 0, "cache info").code, 0);
+  EXPECT_TRUE(fs::exists(box / "cache.sqlite-shm"));
+  EXPECT_THAT(workspace.import({box.cache()}, {}, {}).failures,
+              ElementsAre(HasSubstr("the cache itself")));
+  EXPECT_EQ(with_fault("none", 0, "cache info").code, 0);
+  EXPECT_TRUE(fs::exists(box / "cache.sqlite-shm"));
 }
 
 }  // namespace

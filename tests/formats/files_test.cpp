@@ -1,4 +1,5 @@
 #include "formats/bytes.hpp"
+#include "formats/inflate.hpp"
 #include "formats/policy_file.hpp"
 #include "formats/result_file.hpp"
 #include "support/harness.hpp"

@@ -58,6 +58,15 @@ TEST_P(Cdash, PastedPagesSelectTheirRows) {
             "quick&field2field2=time&field2compare2=43&field2value2=9",
             2},
            {"testSummary.php?project=7&name=slow&date=2020-03-01", 3},
+           {"sites/1?project=7&date=2020-03-01", 9},
+           {"viewBuildGroup.php?project=Demo&date=2020-03-02" + one_filter +
+                "buildname&compare1=63&value1=debug",
+            6},
+           {"index.php?project=Demo&parentid=4" + one_filter +
+                "buildstarttime&compare1=83&value1=2020-03-01",
+            3},
+           {"viewTest.php?buildid=4" + one_filter + "subproject&compare1=61&value1=Part", 3},
+           {"builds/4/tests?filters={}", 3},
            {"buildSummary.php?buildid=4", 3},
            {"builds/4/tests", 3},
            {R"(builds/4/tests?filters={"all":[{"eq":{"status":"FAILED"}}]})", 2},
@@ -134,6 +143,34 @@ TEST_P(Cdash, ALargeProjectGivesAdviceBeforeTheBulkAndCanBeCancelled) {
       Cancelled);
   EXPECT_EQ(box.json({"runs"}).count("test", "quick"), 0);
   EXPECT_EQ(box.json({"advise"}).at(0)["action"].text(), "disable");
+}
+
+TEST_P(Cdash, ATestingDayThatHasNotBegunIsEmptyAndAskedForAgain) {
+  const auto today = day_of(now());
+  const auto shift = today - Days(1) - cdash.builds.back().day;
+  cdash.day_start = now() - today + std::chrono::hours(1);
+  for (auto& build : cdash.builds) {
+    build.day += shift;
+    build.started = build.day + cdash.day_start;
+  }
+  const auto result = sync("index.php?project=Demo", {});
+  ASSERT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(box.json({"runs"}), SizeIs(36));
+  server.take_requests();
+  box.ok({"sync"});
+  EXPECT_THAT(server.take_requests(),
+              Contains(Field(&Request::target, HasSubstr(day_text(today)))));
+}
+
+TEST_P(Cdash, AnOutputIsGoneOnlyIfTheProjectWasReadable) {
+  ASSERT_EQ(
+      sync("index.php?project=Demo", {"--to", "2020-03-04", "--days", "4", "--outputs", "0"}).code,
+      0);
+  auto builds = std::exchange(cdash.builds, {});  // all that is asked for now is "not found"
+  EXPECT_THAT(sync().err, HasSubstr("a token is needed"));
+  cdash.builds = std::move(builds);
+  ASSERT_EQ(sync().code, 0);
+  EXPECT_THAT(box.json({"cases"}), Not(IsEmpty()));
 }
 
 INSTANTIATE_TEST_SUITE_P(StandIn, Cdash, Values("2.6.0", "3.10.2", "4.11.0", "5.3.0"));

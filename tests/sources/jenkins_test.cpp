@@ -1,3 +1,4 @@
+#include "formats/test_xml_writer.hpp"
 #include "model/error.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/fake_jenkins.hpp"
@@ -171,6 +172,68 @@ TEST(JenkinsRecordings, RealRepliesGiveTheirBuildsAndRuns) {
               AllOf(SizeIs(5), Each(StartsWith("a5177cff"))));
   EXPECT_THAT(box.json({"runs"}).column("status"),
               UnorderedElementsAre("passed", "failed", "failed", "skipped"));
+}
+
+TEST_F(Jenkins, StagesThatRepeatTestsAreBuildsOfTheirOwn) {
+  const auto report = [](const std::vector<std::pair<std::string, std::string>>& stages) {
+    Names suites;
+    for (const auto& [stage, result] : stages) {
+      const auto plain = FakeJenkins::report({result});
+      suites.push_back(fmt::format(R"({{"enclosingBlockNames":["{}","Test"],{})", stage,
+                                   plain.substr(12, plain.size() - 14)));
+    }
+    return fmt::format(R"({{"suites":[{}]}})", join(suites, ","));
+  };
+  auto& builds = jenkins.items["job/a/"].builds = {build(1)};
+  builds[0].report = report({{"CUDA", "t:FAILED:600"}, {"Asan", "t:FAILED:5"}});
+  builds[0].console = "1/1 Test #1: t ...***Timeout 600.00 sec\n";
+  sync("job/a");
+  builds.insert(builds.begin(), build(2));
+  builds[0].report = report({{"Asan", "t:PASSED:5"}});
+  sync("job/a");
+  jenkins.items["job/b/"].builds = {build(3)};
+  jenkins.items["job/b/"].builds[0].report =
+      report({{"Unit", "u:PASSED:1"}, {"Long", "v:PASSED:1"}});
+  sync("job/b", {"--project", "a"});
+  const auto runs = box.json({"runs"});
+  EXPECT_THAT(runs.column("build"),
+              ElementsAre("a/Test/Asan", "a/Test/CUDA", "a/Test/Asan", "b", "b"));
+  EXPECT_THAT(runs.column("status"),
+              ElementsAre("failed", "timeout", "passed", "passed", "passed"));
+}
+
+TEST_F(Jenkins, ALinkedMergeRequestFindsABaseThatIsNotCalledMain) {
+  jenkins.items["job/m/job/develop/"].builds = {build(1, {"old:FAILED:0"})};
+  auto& request = jenkins.items["job/m/job/MR-7-merge/"].builds = {build(2, {"old:FAILED:0"})};
+  request[0].actions =
+      R"({"revision":{"pullHash":"own"}},{"lastBuiltRevision":{"SHA1":"library"}},)";
+  sync("job/m/job/develop");
+  sync("job/m/job/MR-7-merge");
+  EXPECT_EQ(box.json({"pulls"}).where({{"pull_request", "7"}})["verdict"].text(), "fails_in_base");
+  EXPECT_THAT(box.json({"pulls", "--status", "new_failure"}), IsEmpty());
+  EXPECT_THAT(box.ok({"failures", "--format", "json"}), HasSubstr("It began in the base"));
+  EXPECT_EQ(box.json({"builds"}).at(1)["revision"].text(), "own");
+}
+
+TEST_F(Jenkins, FollowsRelativeRedirectsWithATokenAndDoesWithoutRefusedArtifacts) {
+  auto& builds = jenkins.items["job/a/"].builds = {build(2, {}), build(1)};
+  builds[0].result = "NOT_BUILT";
+  builds[1].artifacts = {{"Test.xml", ""}};
+  jenkins.authorization = "Basic bWU6cmlnaHQ=";
+  setenv("OVERRUN_TOKEN", "me:right", 1);
+  const Server front([inner = jenkins.handler()](const Request& request) {
+    if (contains(request.target, "/artifact/")) return Reply{403};
+    if (!request.parameter("token").empty()) return inner(request);
+    return Reply{
+        302,
+        "",
+        {{"Location", request.target + (contains(request.target, "?") ? "&" : "?") + "token=x"}}};
+  });
+  const auto result = box.run({"sync", front.url() + "/jenkins/job/a", "--to", "2020-03-01"});
+  EXPECT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(result.err, HasSubstr("refused the artifacts"));
+  EXPECT_THAT(box.json({"runs"}), SizeIs(1));
+  EXPECT_THAT(box.json({"builds"}).column("state"), ElementsAre("ok", "aborted"));
 }
 
 }  // namespace

@@ -91,6 +91,19 @@ TEST_P(Recordings, NameATokenProblemAndKeepTheTokenSecret) {
   EXPECT_THAT(read(box.cache()), Not(HasSubstr("member-token")));
 }
 
+TEST_P(Recordings, ADayThatHasNotBegunIsNoError) {
+  const auto recorded = recorded_cdash(GetParam());
+  server.emplace([&](const Request& request) {
+    if (request.parameter("date") != "2018-05-26") return recorded(request);
+    return Reply{200, request.path().ends_with("index.php")
+                          ? read(shared_data("cdash-recorded") / GetParam() / "index_future.json")
+                          : R"({"builds":[]})"};
+  });
+  const auto result = sync("Demo", "2018-05-25", "2018-05-26");
+  EXPECT_EQ(result.code, 0) << result.err;
+  EXPECT_THAT(box.json({"runs"}), SizeIs(75));
+}
+
 INSTANTIATE_TEST_SUITE_P(Cdash, Recordings, Values("v2.6.0", "v3.10.2", "v4.11.0", "v5.3.0"));
 
 }  // namespace

@@ -72,8 +72,8 @@ class Call {
                  : retired;
     if (page == "testDetails.php")
       return details(std::stoul(request_.parameter(major_ == 2 ? "test" : "buildtestid")));
-    if (page == "viewProjects.php")
-      return {200, fmt::format(R"({{"projects":[{{"id":7,"name":"{}"}}]}})", server_.project)};
+    if (page == "testSummary.php" && request_.parameter("project") == "7")
+      return {200, fmt::format("{{{}}}", header(parse_day(request_.parameter("date")).value()))};
     const auto* build = find(std::stoul("0" + request_.parameter("buildid")));
     if (build == nullptr) return {404, R"({"error":"This build does not exist.","code":404})"};
     if (page == "buildSummary.php")
@@ -94,8 +94,7 @@ class Call {
   std::string header(Day day) const {
     return fmt::format(
         R"("version":"{}","projectname":"{}","date":"{}","unixtimestamp":{},"updatetype":"Revision")",
-        server_.version, server_.project, day_text(day),
-        epoch_seconds(day + std::chrono::hours(4)));
+        server_.version, server_.project, day_text(day), epoch_seconds(day + server_.day_start));
   }
 
   static std::string outcome(const Run& run) {
@@ -129,11 +128,19 @@ class Call {
 
   Reply listing(bool is_index) const {
     const auto day = parse_day(request_.parameter("date")).value_or(day_of(now()));
+    if (is_index && request_.parameters.contains("date") && day + server_.day_start > now())
+      return {200,
+              fmt::format(
+                  R"json({{"version":"{}","error":"CDash cannot predict the future (yet)"}})json",
+                  server_.version)};
+    const auto parent = std::stoul("0" + request_.parameter("parentid"));
     const int filters = std::stoi("0" + request_.parameter("filtercount"));
     Names rows;
     for (std::size_t id = 1; id <= server_.builds.size(); ++id) {
       const auto& build = *find(id);
-      if (build.day != day && !contains(request_.target, "buildstarttime")) continue;
+      if (parent > 0 ? id != parent
+                     : build.day != day && !contains(request_.target, "buildstarttime"))
+        continue;
       Fields fields{{"site", build.site},
                     {"buildname", build.build},
                     {"buildstarttime", instant_text(build.started)}};

@@ -14,6 +14,7 @@ struct FakeCdash {
   std::string token;                   // makes the project private
   std::size_t most_rows = 10'000'000;  // a larger reply ends in HTTP 500
   std::size_t commits_per_page = 2;
+  Seconds day_start = std::chrono::hours(4);  // after midnight UTC
 
   /// Reads this object at each request, so a test can change it between syncs.
   Handler handler();

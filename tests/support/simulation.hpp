@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/survey.hpp"
-#include "formats/test_xml_writer.hpp"
+#include "formats/simulated_run.hpp"
 
 namespace overrun::test {
 

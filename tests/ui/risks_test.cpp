@@ -1,5 +1,6 @@
 #include "charts/cases_chart.hpp"
 #include "charts/history_chart.hpp"
+#include "formats/test_xml_writer.hpp"
 #include "models/risk_model.hpp"
 #include "run/output_view.hpp"
 #include "support/fake_cdash.hpp"

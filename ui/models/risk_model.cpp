@@ -123,7 +123,7 @@ QVariant RiskModel::data(const QModelIndex& index, int role) const {
   return tooltip(fmt::format(
       "{}\n{} in {}\n{} in {} on {}\nThe limit{} is {}", risk->test, risk->build, risk->project,
       counted(static_cast<std::size_t>(risk->worst().timeouts), "timeout"),
-      counted(static_cast<std::size_t>(risk->worst().runs), "run"), risk->worst().series->site(),
+      counted(static_cast<std::size_t>(risk->worst().runs), "run"), risk->worst().series->place(),
       risk->limit.seconds ? " of " + seconds_text(*risk->limit.seconds) : "",
       explain(risk->limit.source)));
 }

@@ -1,0 +1,109 @@
+#include <map>
+#include "formats/bytes.hpp"
+#include "formats/junit_words.hpp"
+#include "formats/readers.hpp"
+#include "model/error.hpp"
+#include "model/pattern.hpp"
+
+namespace overrun {
+namespace {
+
+Run run_of(const Json& result, bool own_output, OutputInflater& outputs) {
+  auto name = result["name"].text();
+  // The xunit plugin appends a gtest case's parameter, which is no part of its name.
+  static const Pattern with_parameter(R"(^(\w+/\w+) \(.*\)\s*$)");
+  if (std::string bare; with_parameter.find(name, &bare)) name = bare;
+  Run run{.test = junit_test_name(result["className"].text(), name)};
+  const auto status = result["status"].text();
+  if (!has({"PASSED", "FIXED", "FAILED", "REGRESSION", "SKIPPED"}, status)) {
+    throw Error("gives test {} the unknown status '{}'", shortened(run.test, 200),
+                shortened(one_line(status), 40));
+  }
+  const auto message = result["errorDetails"].text();
+  auto output = own_output ? junit_output(result["stdout"].text(), outputs) : "";
+  // The plugin calls a disabled test passed, since it has no <skipped> child.
+  const bool disabled = trim(output) == "Disabled" || name.starts_with("DISABLED_") ||
+                        result["className"].text().starts_with("DISABLED_");
+  if (status == "FAILED" || status == "REGRESSION") {
+    run.status = is_junit_timeout(message) ? Status::timeout : Status::failed;
+    output += result["errorStackTrace"] ? result["errorStackTrace"].text() : message;
+  } else if (status == "SKIPPED" || result["skipped"].flag() ||
+             (disabled && !result["duration"].flag())) {
+    run.status = Status::skipped;
+  }
+  if (run.status != Status::skipped) run.seconds = parse_seconds(result["duration"].text());
+  if (!output.empty()) run.output = std::move(output);
+  return run;
+}
+
+Submission submission_of(const std::vector<Json>& suites, OutputInflater& outputs) {
+  Submission submission;
+  for (const auto& suite : suites) {
+    const auto results = suite["cases"].items();
+    const auto suite_output = suite["stdout"].text();
+    for (const auto& result : results) {
+      // The plugin invents these for report files that it cannot read.
+      static const Names invented{"[empty]", "[failed-to-read]", "<init>"};
+      if (has(invented, result["name"].text()) || has(invented, result["className"].text())) {
+        submission.extent = Extent::some;
+        submission.note = "Jenkins could not read all of the job's report files";
+      } else {
+        // A case without output of its own repeats the whole suite's.
+        const bool own_output = results.size() == 1 || result["stdout"].text() != suite_output;
+        submission.runs.push_back(run_of(result, own_output, outputs));
+      }
+    }
+  }
+  return submission;
+}
+
+std::string stage_of(const Json& suite) {
+  std::string path;
+  for (const auto& name : suite["enclosingBlockNames"].items())  // innermost first
+    path.insert(0, path.empty() ? name.text() : name.text() + "/");
+  return path;
+}
+
+/// One submission for each stage if stages repeat a test, as those of a matrix do. Otherwise one.
+Reading read_stages(const std::vector<Json>& suites, OutputInflater& outputs) {
+  std::map<std::string, std::vector<Json>> stages;
+  for (const auto& suite : suites) stages[stage_of(suite)].push_back(suite);
+  Reading reading;
+  std::map<std::string, std::string_view> stage_of_test;
+  bool repeats = false;
+  for (const auto& [stage, own] : stages) {
+    auto& submission = reading.submissions.emplace_back(submission_of(own, outputs));
+    submission.stage = stage;
+    if (stages.size() == 1) return reading;
+    submission.build = stage.empty() ? "pipeline" : "pipeline/" + stage;
+    for (const auto& run : submission.runs)
+      repeats |= stage_of_test.try_emplace(run.test, stage).first->second != stage;
+  }
+  return repeats ? reading : reading_of(submission_of(suites, outputs));
+}
+
+/// `job/axis=value` from `https://host/job/<job>/<axes>/<number>/`.
+std::string configuration_in(const std::string& url) {
+  const auto parts = split(url, "/");
+  return parts.size() < 3 ? "" : parts[parts.size() - 3] + "/" + parts[parts.size() - 2];
+}
+
+}  // namespace
+
+MaybeReading read_jenkins_report(const Json& root) {
+  OutputInflater outputs;
+  if (root["suites"].is_array()) return read_stages(root["suites"].items(), outputs);
+  if (!root["childReports"].is_array()) return std::nullopt;
+  Reading reading;
+  for (const auto& child : root["childReports"].items()) {
+    if (!child["result"]) continue;
+    auto& submission =
+        reading.submissions.emplace_back(submission_of(child["result"]["suites"].items(), outputs));
+    submission.build = configuration_in(child["child"]["url"].text());
+    if (submission.build.empty())
+      submission.build = "child-" + std::to_string(reading.submissions.size());
+  }
+  return reading;
+}
+
+}  // namespace overrun
