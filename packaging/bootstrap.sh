@@ -42,6 +42,14 @@ build() {
   cmake --build --preset default --parallel "$(nproc)" >&2
 }
 
+# Takes a preset. GCC 12's sanitizers do not start under the address randomisation of newer kernels.
+sanitize() {
+  export CCACHE_BASEDIR=$PWD
+  cmake --preset "$1" >&2
+  setarch -R cmake --build --preset "$1" --parallel "$(nproc)" >&2
+  setarch -R ctest --preset "$1" --parallel "$(nproc)"
+}
+
 lint() {
   [[ -f build/bin/core_tests ]] || { echo "Run '$0 test' first: clang-tidy reads its build." >&2; exit 1; }
   git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
@@ -69,6 +77,11 @@ case ${1:-} in
     build ON
     ctest --preset default --parallel "$(nproc)"
     ;;
+  sanitize)
+    install_missing "${build_packages[@]}" "${test_packages[@]}"
+    sanitize sanitize
+    sanitize threads
+    ;;
   package)
     install_missing "${build_packages[@]}" dpkg-dev file
     build "$([[ -f build/bin/core_tests ]] && echo ON || echo OFF)"
@@ -79,7 +92,7 @@ case ${1:-} in
     lint
     ;;
   *)
-    echo "usage: $0 run|test|package|lint" >&2
+    echo "usage: $0 run|test|sanitize|package|lint" >&2
     exit 2
     ;;
 esac

@@ -1,4 +1,5 @@
 #include "main_window.hpp"
+#include "common/widgets.hpp"
 
 #include "common/look.hpp"
 #include "shell/filter_bar.hpp"

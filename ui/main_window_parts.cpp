@@ -8,12 +8,14 @@
 #include <QStatusBar>
 #include <QTabWidget>
 #include <QToolButton>
+#include "common/dialogs.hpp"
 #include "common/look.hpp"
 #include "common/theme.hpp"
 #include "compare/compare_page.hpp"
 #include "explore/explore_page.hpp"
 #include "failures/failures_page.hpp"
 #include "main_window.hpp"
+#include "model/error.hpp"
 #include "overview/overview_page.hpp"
 #include "replay/replay_page.hpp"
 #include "risks/risks_page.hpp"
@@ -150,8 +152,7 @@ void MainWindow::add_file_menu() {
   };
   with_file("report", "Save a r&eport…", "report.html",
             [](Workspace& workspace, const Filter& filter, const Path& file) {
-              write_report(workspace, overrun::find(workspace, filter, std::nullopt),
-                           find_failures(workspace, filter), file);
+              write_report(workspace, filter, std::nullopt, file);
               return "Wrote " + file.string();
             });
   with_file("import_issues", "Import &issue links…", "",
@@ -175,7 +176,13 @@ void MainWindow::add_file_menu() {
             });
   menu->addSeparator();
   add_to(menu, "policy", "&Policy…", QKeySequence("Ctrl+,"), [this] {
-    auto* dialog = new PolicyDialog(policy_path_for(shown_), this);
+    Path file;
+    try {
+      file = policy_path_for(shown_);
+    } catch (const Error& error) {
+      return statusBar()->showMessage(qt(error.what()));
+    }
+    auto* dialog = new PolicyDialog(file, this);
     connect(dialog, &QDialog::accepted, this, [this] {
       problems_.clear();
       refresh();

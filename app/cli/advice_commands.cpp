@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "report/records.hpp"
 #include "workspace/findings.hpp"
+#include "workspace/patching.hpp"
 #include "workspace/sample.hpp"
 
 #include <ostream>
@@ -12,7 +13,7 @@ namespace {
 PatchRequest request_for(const Context& context, Workspace& workspace, const Findings& findings) {
   const auto& arguments = context.arguments;
   const auto source = arguments.source ? Path(*arguments.source) : default_checkout(workspace);
-  const auto style = arguments.style ? *arguments.style : source ? detect_style(*source) : "filter";
+  const auto style = arguments.style ? *arguments.style : detect_style(source);
   auto request = patch_request(findings, style, source,
                                arguments.remedy ? action_named(*arguments.remedy) : std::nullopt);
   request.keep_output = arguments.keep_output;
@@ -31,7 +32,7 @@ int advise(const Context& context) {
   RowWriter writer(context.terminal.out, arguments.format,
                    split("build test limit cause action disable enable forecast reason", " "));
   for (const auto& item : request.items) {
-    auto advice = request.source ? supported_by(request, *item.advice) : *item.advice;
+    auto advice = supported_by(request, *item.advice);
     if (!arguments.disable.empty() || !arguments.enable.empty())
       advice = advice.what_if(item.change);
     if (arguments.format == Format::table) {

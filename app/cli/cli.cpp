@@ -51,7 +51,7 @@ std::span<const Command> commands() {
       Command{"advise", "Say why a test is at risk, and what to do",
               "FILTER facet limit source style disable enable", "", advise},
       Command{"coverage", "Count each family's cases in each build, before and after the advice",
-              "FILTER limit", "", coverage},
+              "FILTER facet limit", "", coverage},
       Command{
           "patch", "Write the advice as a patch",
           "FILTER facet limit source style remedy disable enable keep-output apply output message "

@@ -19,18 +19,10 @@ void print_or_save(const Context& context, const std::string& text) {
 int link(const Context& context, Workspace& workspace, const std::string& url) {
   const auto& arguments = context.arguments;
   const auto found = find_failures(workspace, arguments.filter, context.observer);
-  std::vector<const FailureGroup*> groups;
-  for (const auto& group : found.groups) {
-    if (contains(group.lead().signature.text, arguments.signature.value_or("")))
-      groups.push_back(&group);
-  }
-  if (groups.size() != 1)
-    throw Error("{} match; pick one with --signature, --test and the other filters",
-                counted(groups.size(), "failure group"));
-  link_issue(workspace, groups.front()->links(), url, arguments.note.value_or(""));
-  return context.conclude({fmt::format("Linked {}: {}", group_extent(*groups.front()),
-                                       groups.front()->lead().signature.text)},
-                          {});
+  const auto& group = found.only_group(arguments.signature.value_or(""));
+  link_issue(workspace, group.links(), url, arguments.note.value_or(""));
+  return context.conclude(
+      {fmt::format("Linked {}: {}", group_extent(group), group.lead().signature.text)}, {});
 }
 
 }  // namespace
@@ -50,8 +42,8 @@ int compare(const Context& context) {
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
         auto of_tests = filter;
         if (arguments.cases) of_tests.status.clear();
-        for (const auto& result :
-             overrun::compare(workspace, arguments.words[0], arguments.words[1], of_tests)) {
+        for (const auto& result : overrun::compare(
+                 workspace, arguments.words[0], arguments.words[1], of_tests, context.observer)) {
           const auto& project = result.history.project;
           for (const auto& note : result.notes) notes.push_back(project + ": " + note);
           for (const auto& row : result.comparison.tests) {
@@ -73,29 +65,25 @@ int compare(const Context& context) {
 }
 
 int failures(const Context& context) {
-  constexpr std::string_view none =
-      "No selected test has failed. `overrun nights` shows which builds ran.";
-  if (context.arguments.format == Format::table) {
-    const auto workspace = context.open();
-    const auto found = find_failures(*workspace, context.arguments.filter, context.observer);
-    for (const auto& group : found.groups) context.terminal.out << group_text(group) << '\n';
-    if (found.groups.empty())
-      context.say(workspace->projects({}).empty() ? empty_cache_hint
-                  : found.nights.empty() || !has_test(*workspace, context.arguments.filter)
-                      ? no_match
-                      : none);
-    return exit_success;
+  const auto& arguments = context.arguments;
+  const auto workspace = context.open();
+  const auto found = find_failures(*workspace, arguments.filter, context.observer);
+  std::vector<Record> records;
+  int number = 0;
+  for (const auto& group : found.groups) {
+    if (arguments.format == Format::table) context.terminal.out << group_text(group) << '\n';
+    ++number;
+    for (const auto& failure : group.failures)
+      records.push_back(failure_record(failure, group, number));
   }
-  return print_rows(
-      context, "build test signature last_good first_bad state", none,
-      [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
-        const auto found = find_failures(workspace, filter, context.observer);
-        int number = 0;
-        for (const auto& group : found.groups) {
-          ++number;
-          for (const auto& failure : group.failures) sink(failure_record(failure, group, number));
-        }
-      });
+  if (arguments.format != Format::table)
+    context.print(records, "build test signature last_good first_bad state");
+  if (found.groups.empty())
+    context.say(workspace->projects({}).empty() ? empty_cache_hint
+                : found.nights.empty() || !has_test(*workspace, arguments.filter)
+                    ? no_match
+                    : "No selected test has failed. `overrun nights` shows which builds ran.");
+  return exit_success;
 }
 
 int nights(const Context& context) {
@@ -110,23 +98,14 @@ int nights(const Context& context) {
 int report(const Context& context) {
   const auto& arguments = context.arguments;
   if (!arguments.output) throw UsageError("report needs --output FILE.html or --output FILE.md");
-  check_report_name(*arguments.output);
-  const auto workspace = context.open();
-  // A job whose sync brought nothing must not look healthy.
-  if (workspace->projects({}).empty()) throw Error("{}", empty_cache_hint);
   auto filter = arguments.filter;
   if (!std::exchange(filter.status, "").empty())
     context.say("A report covers every status, so --status was not used.");
-  if (!has_test(*workspace, filter))
-    throw Error("no test matches '{}', so there is nothing to report", filter.test);
-  const auto findings = find(*workspace, filter, arguments.limit, context.observer);
-  const auto found = find_failures(*workspace, filter, context.observer);
-  if (found.nights.empty())
-    throw Error("no build matches the filter, so there is nothing to report");
-  write_report(*workspace, findings, found, *arguments.output);
+  const auto counts =
+      write_report(*context.open(), filter, arguments.limit, *arguments.output, context.observer);
   int code = exit_success;
   Record summary{{"output", *arguments.output}};
-  for (const auto& [kind, count] : count_findings(findings, found)) {
+  for (const auto& [kind, count] : counts) {
     summary.emplace_back(kind, static_cast<int>(count));
     if (count == 0 || !has(arguments.fail_on, kind)) continue;
     context.say(fmt::format("--fail-on {}: {} found", kind, count));

@@ -18,9 +18,7 @@ Source with_options(const Source& source, const Arguments& arguments) {
 }
 
 void report_follow_ups(const Context& context, Workspace& workspace) {
-  for (const auto& result : follow_ups(workspace, {})) {
-    if (result.is_news()) context.say(result.headline());
-  }
+  for (const auto& line : follow_up_news(workspace)) context.say(line);
 }
 
 int count(std::size_t number) {

@@ -49,16 +49,12 @@ int coverage(const Context& context) {
       context, "test family build before after inferred", "No test at risk has case times.",
       [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
         const auto findings = find(workspace, filter, context.arguments.limit, context.observer);
-        std::map<const std::vector<Advice>*, std::vector<Change>> changes;
-        std::vector<const std::vector<Advice>*> tests;
+        std::vector<Change> changes;
+        for (const auto* advice : findings.advice) changes.push_back(advice->change);
+        std::set<std::pair<std::string, std::string>> printed;
         for (const auto* advice : findings.advice) {
-          const auto* test = &findings.survey_of(advice->risk).advice.at(advice->risk.test);
-          if (!changes.contains(test)) tests.push_back(test);
-          changes[test].push_back(advice->change);
-        }
-        for (const auto* test : tests) {
-          for (const auto& record :
-               coverage_records(test->front(), coverage_grid(*test, changes[test])))
+          if (!printed.emplace(advice->risk.project, advice->risk.test).second) continue;
+          for (const auto& record : coverage_records(*advice, findings.coverage(*advice, changes)))
             sink(record);
         }
       });

@@ -24,19 +24,12 @@ void print(const Context& context, std::string_view columns, const Rows& rows, D
 }
 
 int print_runners(const Context& context, const std::vector<Runner>& runners) {
-  std::vector<RunnerInfo> infos;
-  print(context, "name backend device mode toolchain gpus problem", runners,
-        [&](const Runner& listed) {
-          try {
-            return runner_record(listed,
-                                 infos.emplace_back(ask_runner(
-                                     listed, launcher_of(context.arguments), context.observer)),
-                                 "");
-          } catch (const Error& error) {
-            return runner_record(listed, {}, error.what());
-          }
+  const auto probed = probe_runners(runners, launcher_of(context.arguments), context.observer);
+  print(context, "name backend device mode toolchain gpus problem", probed.entries,
+        [](const ProbedRunners::Entry& entry) {
+          return runner_record(entry.runner, entry.info, entry.problem);
         });
-  if (const auto note = unused_gpu_note(infos); !note.empty()) context.say(note);
+  if (!probed.gpu_note.empty()) context.say(probed.gpu_note);
   return exit_success;
 }
 
@@ -57,7 +50,7 @@ int replay(const Context& context) {
       .runners = choose_runners(arguments.runners),
       .launcher = launcher_of(arguments),
       .sizes = arguments.sizes,
-      .matrix_file = arguments.matrix ? std::filesystem::absolute(*arguments.matrix).string() : "",
+      .matrix_file = arguments.matrix.value_or(""),
       .offsets = arguments.offsets.empty() ? ReplayRequest().offsets : join(arguments.offsets, ","),
       .budget_seconds = arguments.budget.value_or(ReplayRequest().budget_seconds),
       .stall_seconds = arguments.stall.value_or(ReplayRequest().stall_seconds),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/build_table.hpp"
 #include "analysis/diagnosis.hpp"
 
 #include <functional>
@@ -56,21 +57,6 @@ struct Advice {
   Advice what_if(const Change& chosen) const;
   /// The remedy of one kind, if it is on offer.
   const Change* remedy(Action action) const;
-};
-
-/// The facets and protections of a project's builds.
-class BuildTable {
- public:
-  BuildTable(const History& history, const Policy& policy);
-
-  const Facets& facets(const std::string& build) const { return rules_.at(build).facets; }
-  /// Whether the policy wants every case to run in this build.
-  bool keeps_all_cases(const std::string& build) const {
-    return rules_.at(build).keep_all_cases.value_or(false);
-  }
-
- private:
-  std::map<std::string, BuildRule> rules_;
 };
 
 /// For a test that is one case: another test of the build that is its twin and passes in time.

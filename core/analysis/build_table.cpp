@@ -1,4 +1,4 @@
-#include "analysis/advice.hpp"
+#include "analysis/build_table.hpp"
 
 #include <algorithm>
 

@@ -51,7 +51,7 @@ Samples at_site(Samples runs, const std::string& site) {
 }
 
 /// What the like-for-like pairs say about one test.
-struct Evidence {
+struct Observed {
   std::vector<Stratum> strata;
   bool fails_in_a = false;
   bool fails_in_b = false;
@@ -132,7 +132,7 @@ ComparedTest compare_outcomes(const TestHistory& test, RunsByBuild a, RunsByBuil
                               counted(other.size(), "build"));
     return result;
   }
-  Evidence evidence;
+  Observed evidence;
   for (const auto& pair : pairing.pairs)
     evidence.add(pair, a[pair.a], b[pair.b], pairing.compared == "date");
   result.like_for_like = !evidence.strata.empty();

@@ -11,13 +11,6 @@
 namespace overrun {
 namespace {
 
-template <typename Keep>
-Samples only(SampleSpan runs, Keep keep) {
-  Samples kept;
-  std::ranges::copy_if(runs, std::back_inserter(kept), keep);
-  return kept;
-}
-
 double median_seconds(SampleSpan runs) {
   stats::Values seconds;
   for (const auto* run : runs) seconds.push_back(run->seconds.value_or(0));
@@ -50,8 +43,8 @@ class Doctor {
         policy_(policy),
         site_(risk.worst()),
         runs_(timed(site_.current)),
-        bad_(only(runs_, [&](const Sample* run) { return is_bad(*run); })),
-        good_(only(runs_, [&](const Sample* run) { return !is_bad(*run); })) {}
+        bad_(those(runs_, [&](const Sample& run) { return is_near_limit(run); })),
+        good_(those(runs_, [&](const Sample& run) { return !is_near_limit(run); })) {}
 
   Diagnosis diagnose() const {
     if (runs_.empty()) return {Cause::unknown, "Its runs have no times."};
@@ -71,13 +64,13 @@ class Doctor {
   }
 
  private:
-  bool is_bad(const Sample& run) const {
+  bool is_near_limit(const Sample& run) const {
     return run.timed_out() || run.seconds >= policy_.act_share * input_.limit;
   }
 
   Samples all_but(const Samples& excluded) const {
-    return only(site_.current, [&](const Sample* run) {
-      return std::ranges::find(excluded, run) == excluded.end();
+    return those(site_.current, [&](const Sample& run) {
+      return std::ranges::find(excluded, &run) == excluded.end();
     });
   }
 
@@ -94,8 +87,8 @@ class Doctor {
     all.insert(all.end(), site_.current.begin(), site_.current.end());
     const auto sign = site_.timeouts > 0 ? sign_of_hang(all, input_) : std::nullopt;
     if (!sign) return std::nullopt;
-    const auto passes = only(all, [](const Sample* run) { return !run->timed_out(); });
-    const auto recent = only(site_.current, [](const Sample* run) { return !run->timed_out(); });
+    const auto passes = those(all, [](const Sample& run) { return !run.timed_out(); });
+    const auto recent = those(site_.current, [](const Sample& run) { return !run.timed_out(); });
     return Diagnosis{Cause::hang,
                      *sign + " That is a hang, and disabling other cases would not cure it.",
                      recent.empty() ? passes : recent};
@@ -103,25 +96,27 @@ class Doctor {
 
   Samples slow_nights() const {
     const double usual = median_machine(good_.empty() ? runs_ : good_);
-    return only(runs_, [&](const Sample* run) { return run->machine >= 1.2 * usual; });
+    return those(runs_, [&](const Sample& run) { return run.machine >= 1.2 * usual; });
   }
 
   std::optional<Diagnosis> slow_machine() const {
     const auto slow = slow_nights();
     const auto others = timed(all_but(slow));
     const double usual = median_seconds(others);
-    const auto explained = [&](const Sample* run) {
-      return std::ranges::count(slow, run) > 0 &&
-             run->machine / median_machine(others) >= std::sqrt(*run->seconds / usual);
+    const auto explained = [&](const Sample& run) {
+      return std::ranges::count(slow, &run) > 0 &&
+             run.machine / median_machine(others) >= std::sqrt(*run.seconds / usual);
     };
-    const auto slowed = only(bad_, explained);
-    const auto rest = only(bad_, [&](const Sample* run) { return !explained(run); });
+    const auto slowed = those(bad_, explained);
+    const auto rest = those(bad_, [&](const Sample& run) { return !explained(run); });
     if (slowed.empty() || usual >= policy_.act_share * input_.limit ||
         std::ranges::any_of(rest, &Sample::timed_out))
       return std::nullopt;
     // Slow nights that last, or that are the rule, are the baseline.
     const auto lasting = SampleSpan(runs_).last(static_cast<std::size_t>(
-        std::ranges::find_if_not(runs_.rbegin(), runs_.rend(), explained) - runs_.rbegin()));
+        std::ranges::find_if_not(runs_.rbegin(), runs_.rend(),
+                                 [&](const Sample* run) { return explained(*run); }) -
+        runs_.rbegin()));
     if (count_nights(slowed.size() > others.size() ? SampleSpan(slowed) : lasting) >=
         policy_.baseline_nights)
       return std::nullopt;
@@ -164,7 +159,7 @@ class Doctor {
                      rise->ratio, counted(builds.size(), "other build"),
                      shortened(join(builds, ", "), 200),
                      revision.empty() ? " of that night" : " up to " + revision),
-         only(site_.current, [&](const Sample* run) { return run >= rise->first; })},
+         those(site_.current, [&](const Sample& run) { return &run >= rise->first; })},
         finished};
   }
 
@@ -222,7 +217,7 @@ class Doctor {
           all_but(bad_), true};
     }
     const auto& jump = site_.trend.jump;
-    if (jump && jump->ratio < 0.7 && !is_bad(*runs_.back())) {
+    if (jump && jump->ratio < 0.7 && !is_near_limit(*runs_.back())) {
       return Diagnosis{
           Cause::slow_cases,
           fmt::format("It was near or over the limit, but since {} it takes {}. That may be a fix; "

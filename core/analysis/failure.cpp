@@ -14,14 +14,6 @@ constexpr double unlikely = 0.05;
 constexpr int new_nights = 3;
 constexpr int flaky_flips = 3;
 
-template <typename Keep>
-Samples those(SampleSpan runs, Keep keep) {
-  Samples kept;
-  std::ranges::copy_if(runs, std::back_inserter(kept),
-                       [&](const Sample* run) { return keep(*run); });
-  return kept;
-}
-
 double count_bad(SampleSpan runs) {
   return static_cast<double>(those(runs, is_bad).size());
 }

@@ -41,10 +41,6 @@ struct Failure {
   std::optional<IssueLink> issue;
 };
 
-inline bool is_bad(const Sample& run) {
-  return run.status >= Status::failed;
-}
-
 /// `runs` are all that a test has in a build up to the window's end, oldest first, with a failure
 /// inside the window. The result points into them.
 Failure judge_failure(SampleSpan runs, DayRange window, const FactsByRun& facts);

@@ -1,4 +1,5 @@
 #include "analysis/forecast.hpp"
+#include <fmt/core.h>
 
 #include "analysis/statistics.hpp"
 
@@ -47,11 +48,6 @@ double squared_doubt(const ForecastModel& model, const Selection& running,
 
 }  // namespace
 
-std::string_view name_of(Evidence evidence) {
-  constexpr std::array names{"measured", "twin", "same_build", "other_build", "bound_only"};
-  return names.at(static_cast<std::size_t>(evidence));
-}
-
 Selection ForecastModel::as_it_runs() const {
   return with({}, {});
 }
@@ -95,6 +91,12 @@ double timeout_chance(const Forecast& forecast, double limit) {
       limit >= forecast.seconds ? forecast.high : std::max(forecast.low, 1e-3 * forecast.seconds);
   const double deviation = std::max(std::abs(std::log(end / forecast.seconds)) / stats::z90, 1e-6);
   return stats::normal_cdf(std::log(forecast.seconds / limit) / deviation);
+}
+
+std::string forecast_text(const Forecast& forecast) {
+  const auto low = seconds_text(forecast.low);
+  return fmt::format("about {} ({} to {})", seconds_text(forecast.seconds),
+                     low.substr(0, low.size() - 2), seconds_text(forecast.high));
 }
 
 }  // namespace overrun

@@ -7,7 +7,6 @@ namespace overrun {
 
 /// Where a case's time comes from, best first.
 enum class Evidence { measured, twin, same_build, other_build, bound_only };
-std::string_view name_of(Evidence evidence);
 
 struct CaseEstimate {
   std::string name;
@@ -53,5 +52,8 @@ struct ForecastModel {
 
 /// The chance that a run with this forecast takes `limit` or longer.
 double timeout_chance(const Forecast& forecast, double limit);
+
+/// "about 412 s (370 to 460 s)".
+std::string forecast_text(const Forecast& forecast);
 
 }  // namespace overrun

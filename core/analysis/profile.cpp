@@ -78,7 +78,7 @@ Profile::Profile(SampleSpan runs) {
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
     const auto* log = (*run)->log();
     if (log == nullptr || log->framework == Framework::none) continue;
-    framework = log->framework;
+
     if (!announced) announced = log->announced;
     gaps |= log->truncated;
     Night night{*run};
@@ -88,9 +88,6 @@ Profile::Profile(SampleSpan runs) {
       if (whole && !positions_.contains(result.name)) continue;
       const auto [position, is_new] = positions_.try_emplace(result.name, cases.size());
       if (is_new) cases.push_back({result.name});
-      const bool interrupted = result.status == CaseStatus::interrupted;
-      cases[position->second].failed |=
-          result.status == CaseStatus::failed || (interrupted && !(*run)->timed_out());
       if (result.seconds) seconds[position->second] += std::max(*result.seconds, shortest_time);
       if (&result == log->interrupted()) night.cut = position->second;
     }
@@ -141,14 +138,8 @@ bool has_whole_log(const Sample& run) {
 
 std::optional<double> seconds_in_cut_case(const Sample& run) {
   const auto* log = run.log();
-  if (!run.timed_out() || !run.seconds || log == nullptr || log->truncated ||
-      log->interrupted() == nullptr) {
+  if (!run.timed_out() || !run.seconds || log == nullptr || !log->accounts_for_the_rest())
     return std::nullopt;
-  }
-  const auto untimed = [](const CaseResult& c) {
-    return c.status != CaseStatus::interrupted && !c.seconds;
-  };
-  if (std::ranges::any_of(log->cases, untimed)) return std::nullopt;
   return std::max(*run.seconds - log->finished_seconds(), 0.0);
 }
 

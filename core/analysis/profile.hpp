@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/samples.hpp"
 #include "analysis/statistics.hpp"
-#include "analysis/trend.hpp"
 
 #include <unordered_map>
 
@@ -30,14 +30,13 @@ struct Profile {
     int finishes = 0;
     double longest = 0;  // as measured
     double bound = 0;    // the longest that it ran before a timeout cut it
-    bool failed = false;
   };
 
   explicit Profile(SampleSpan runs);
   const Case* find(const std::string& name) const;
 
   std::vector<Case> cases;  // in running order
-  Framework framework = Framework::none;
+
   std::optional<int> announced;
   bool whole = false;              // some run listed every case
   bool gaps = false;               // some output was truncated

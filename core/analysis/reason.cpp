@@ -1,7 +1,7 @@
 #include "analysis/reason.hpp"
 
 #include "analysis/coverage.hpp"
-#include "analysis/remedies.hpp"
+#include "analysis/forecast.hpp"
 
 #include <fmt/core.h>
 
@@ -10,15 +10,7 @@
 namespace overrun::reason {
 namespace {
 
-std::string listed(Names names) {
-  constexpr std::size_t most = 6;
-  if (names.size() > most) {
-    const auto more = names.size() - most;
-    names.resize(most);
-    return fmt::format("{} and {} more", join(names, ", "), more);
-  }
-  return join(names, ", ");
-}
+constexpr std::size_t most_named = 6;
 
 std::string where_they_still_pass(const Change& change, const std::vector<Assessment>& all_builds) {
   Names nowhere;
@@ -35,10 +27,11 @@ std::string where_they_still_pass(const Change& change, const std::vector<Assess
     if (best < Cover::inferred) nowhere.push_back(name);
     if (best == Cover::inferred) inferred.push_back(name);
   }
-  if (!nowhere.empty()) return fmt::format(" No other build is known to pass {}.", listed(nowhere));
+  if (!nowhere.empty())
+    return fmt::format(" No other build is known to pass {}.", some_of(nowhere, most_named));
   if (!inferred.empty())
     return fmt::format(" That another build passes {} is inferred from truncated output.",
-                       listed(inferred));
+                       some_of(inferred, most_named));
   return " Every dropped case still passes in another build.";
 }
 
@@ -101,10 +94,10 @@ std::string disabling(const Change& change, const Assessment& assessment,
     text += fmt::format("Dropping only the less preferred twins is not enough: that leaves {}. ",
                         forecast_text(twins_only));
   }
-  text += fmt::format("Disable {}: it then takes {}.", listed(change.disable),
+  text += fmt::format("Disable {}: it then takes {}.", some_of(change.disable, most_named),
                       forecast_text(*change.forecast));
   text += lost.empty() ? " Every family keeps a case in this build."
-                       : fmt::format(" This build loses {} altogether.", listed(lost));
+                       : fmt::format(" This build loses {} altogether.", some_of(lost, most_named));
   return text + where_they_still_pass(change, all_builds);
 }
 

@@ -36,12 +36,6 @@ Forecast slowest_shard(const ForecastModel& model, int shards) {
 
 }  // namespace
 
-std::string forecast_text(const Forecast& forecast) {
-  const auto low = seconds_text(forecast.low);
-  return fmt::format("about {} ({} to {})", seconds_text(forecast.seconds),
-                     low.substr(0, low.size() - 2), seconds_text(forecast.high));
-}
-
 std::optional<Remedy> split_remedy(const Assessment& assessment, const Policy& policy) {
   const auto& advice = assessment.advice;
   if (advice.framework != Framework::gtest || !advice.model || !advice.only_case.empty())
@@ -85,7 +79,7 @@ std::optional<Remedy> run_alone_remedy(const Assessment& assessment) {
 
 std::optional<Remedy> raise_limit_remedy(const Assessment& assessment, const Policy& policy) {
   const auto& forecast = assessment.advice.unchanged;
-  if (!forecast || assessment.advice.cause == Cause::hang) return std::nullopt;
+  if (!forecast) return std::nullopt;
   const double needed =
       std::max(forecast->high, assessment.advice.risk.worst().worst_seconds.value_or(0)) /
       policy.target_share;

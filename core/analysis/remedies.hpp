@@ -11,7 +11,4 @@ std::optional<Remedy> run_alone_remedy(const Assessment& assessment);
 std::optional<Remedy> raise_limit_remedy(const Assessment& assessment, const Policy& policy);
 Remedy disable_test_remedy(const Assessment& assessment);
 
-/// "about 412 s (370 to 460 s)".
-std::string forecast_text(const Forecast& forecast);
-
 }  // namespace overrun

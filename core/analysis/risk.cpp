@@ -89,13 +89,6 @@ std::string_view name_of(Level level) {
   return names.at(static_cast<std::size_t>(level));
 }
 
-Samples timed(SampleSpan runs) {
-  Samples result;
-  std::ranges::copy_if(runs, std::back_inserter(result),
-                       [](const Sample* run) { return run->timed(); });
-  return result;
-}
-
 bool Risk::is_healthy() const {
   return level() < Level::act && !worst().outdated && !worst().filtered_out &&
          !worst().current.empty() && worst().current.back()->status == Status::passed;
@@ -192,6 +185,12 @@ std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& s
     put_worst_first(risk.sites);
   }
   return risks;
+}
+
+std::string worst_text(const Risk& risk) {
+  const auto& site = risk.worst();
+  return !site.worst_seconds ? ""
+                             : (site.timeouts > 0 ? "≥ " : "") + seconds_text(*site.worst_seconds);
 }
 
 }  // namespace overrun

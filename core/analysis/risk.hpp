@@ -27,9 +27,6 @@ struct Standing {
   int unseen_nights = 0;
 };
 
-/// The timed ones among `runs`.
-Samples timed(SampleSpan runs);
-
 /// One test in one build.
 struct Risk {
   std::string project;
@@ -46,6 +43,9 @@ struct Risk {
   double share() const;
   std::optional<Day> drift_reaches_limit() const;
 };
+
+/// The slowest run, as `≥ 600 s` if it timed out. Empty if no time is known.
+std::string worst_text(const Risk& risk);
 
 /// Whether `a` needs attention before `b`.
 bool more_urgent(const Risk& a, const Risk& b);

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "model/history.hpp"
+#include "analysis/samples.hpp"
 
 #include <span>
 
 namespace overrun {
-
-using Samples = std::vector<const Sample*>;
-using SampleSpan = std::span<const Sample* const>;
 
 /// A change in how long a test takes.
 struct Step {
@@ -38,12 +35,5 @@ struct Trend {
 
 /// `runs` are timed runs, oldest first.
 Trend find_trend(SampleSpan runs, int baseline_nights);
-
-/// The gtest filter that a run had: empty text for none, nothing if its output does not tell.
-std::optional<std::string> filter_of(const Sample& run);
-
-int count_nights(SampleSpan runs);
-double log_seconds(const Sample& run);
-double median_machine(SampleSpan runs);
 
 }  // namespace overrun

@@ -79,11 +79,11 @@ class ConsoleReader {
   bool read_result(std::string_view line) {
     static const Pattern result(
         R"(^\s*(?:\d+/\d+\s+)?(?:Test|MemCheck)\s+#(\d+): (.*?) \.*\s*(Passed\s+[\d.,]+ sec.*|(?:[A-Z][\w ]*)?\*\*\*\w.*|Exit code 0x[0-9a-f]+)$)");
-    static const Pattern dotted(R"(^(.*?) \.{3,})");
+    static const Pattern dotted(R"(^(.+?) \.{3,})");
     std::string number;
     std::string name;
     std::string verdict;
-    if (!result.find(line, &number, &name, &verdict)) return false;
+    if (!result.find(line, &number, &name, &verdict) || name.empty()) return false;
     Run run{.test = name};
     const auto running = running_.find(number);
     if (running != running_.end()) {

@@ -215,4 +215,9 @@ std::vector<bool> preferred_twins(const std::vector<CaseName>& twins, const Name
   return std::vector<bool>(twins.size(), false);
 }
 
+std::string backend_of_suite(std::string_view case_name) {
+  const auto suite = lower(case_name.substr(0, case_name.find('.')));
+  return has({"serial", "openmp", "threads", "cuda", "hip", "sycl"}, suite) ? suite : "";
+}
+
 }  // namespace overrun

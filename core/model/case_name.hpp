@@ -26,4 +26,7 @@ CaseName split_case_name(std::string_view name);
 /// in which they differ decides, offsets first. None is preferred if the order tells none apart.
 std::vector<bool> preferred_twins(const std::vector<CaseName>& twins, const Names& type_order);
 
+/// The backend that a suite is named after, as in Kokkos's `cuda.spmv`; else empty.
+std::string backend_of_suite(std::string_view case_name);
+
 }  // namespace overrun

@@ -44,6 +44,9 @@ struct Change {
   bool drops(std::string_view case_name) const {
     return action == Action::disable_test || has(disable, case_name);
   }
+  bool does_the_same_as(const Change& other) const {
+    return action == other.action && disable == other.disable && enable == other.enable;
+  }
   /// Whether there is anything to write into a file.
   bool is_edit() const { return edits_cases() || action > Action::disable; }
 };

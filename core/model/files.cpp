@@ -62,31 +62,17 @@ std::string read_settings_file(const Path& path) {
   }
 }
 
-StagedFile::StagedFile(const Path& target, std::string_view content)
-    : target_(std::filesystem::weakly_canonical(std::filesystem::absolute(target))),
-      staged_(fmt::format("{}.{}.tmp", target_.string(), getpid())) {
+void write_stand_in(const Path& file, const Path& target, std::string_view content) {
   std::error_code ignored;  // opening the file reports the cause
-  std::filesystem::create_directories(target_.parent_path(), ignored);
-  const File file(std::fopen(staged_.c_str(), "wb"));
-  if (!write_all(file, content) || fsync(fileno(file.get())) != 0) {
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  const File opened(std::fopen(file.c_str(), "wb"));
+  if (!write_all(opened, content) || fsync(fileno(opened.get())) != 0) {
     const auto cause = last_error();
-    std::filesystem::remove(staged_, ignored);
+    std::filesystem::remove(file, ignored);
     throw Error("cannot write {}: {}", target.string(), cause);
   }
-  if (struct stat old{}; stat(target_.c_str(), &old) == 0) {
-    fchmod(fileno(file.get()), old.st_mode & 07777);
-  }
-}
-
-StagedFile::~StagedFile() {
-  std::error_code already_renamed;
-  std::filesystem::remove(staged_, already_renamed);
-}
-
-void StagedFile::commit() {
-  if (std::rename(staged_.c_str(), target_.c_str()) != 0) {
-    throw Error("cannot write {}: {}", target_.string(), last_error());
-  }
+  if (struct stat old{}; stat(target.c_str(), &old) == 0)
+    fchmod(fileno(opened.get()), old.st_mode & 07777);
 }
 
 void write_file(const Path& path, std::string_view content) {
@@ -95,7 +81,13 @@ void write_file(const Path& path, std::string_view content) {
     if (write_all(File(std::fopen(path.c_str(), "wb")), content)) return;
     throw Error("cannot write {}: {}", path.string(), last_error());
   }
-  StagedFile(path, content).commit();
+  const auto target = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  const auto staged = fmt::format("{}.{}.tmp", target.string(), getpid());
+  write_stand_in(staged, target, content);
+  if (std::rename(staged.c_str(), target.c_str()) == 0) return;
+  const auto cause = last_error();
+  std::remove(staged.c_str());
+  throw Error("cannot write {}: {}", path.string(), cause);
 }
 
 RandomAccessFile::RandomAccessFile(const Path& path)

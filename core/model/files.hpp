@@ -29,21 +29,8 @@ class RandomAccessFile {
   int descriptor_;
 };
 
-/// New content, written and flushed beside its target. `commit` renames it into place; without
-/// that call the target is never touched.
-class StagedFile {
- public:
-  StagedFile(const Path& target, std::string_view content);
-  ~StagedFile();
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
-
-  void commit();
-
- private:
-  Path target_;
-  Path staged_;
-};
+/// Writes `file` through to the disk, with the permissions of `target`, for which it stands in.
+void write_stand_in(const Path& file, const Path& target, std::string_view content);
 
 /// Leaves the old content or the new, whatever happens meanwhile.
 void write_file(const Path& path, std::string_view content);

@@ -1,4 +1,5 @@
 #include "model/run.hpp"
+#include <algorithm>
 
 #include <array>
 
@@ -25,6 +26,13 @@ double CaseLog::finished_seconds() const {
   double sum = 0;
   for (const auto& result : cases) sum += result.seconds.value_or(0);
   return sum;
+}
+
+bool CaseLog::accounts_for_the_rest() const {
+  return !truncated && interrupted() != nullptr &&
+         std::ranges::all_of(cases, [](const CaseResult& result) {
+           return result.seconds || result.status == CaseStatus::interrupted;
+         });
 }
 
 }  // namespace overrun

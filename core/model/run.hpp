@@ -39,6 +39,8 @@ struct CaseLog {
   /// The case that was running when the program died.
   const CaseResult* interrupted() const;
   double finished_seconds() const;
+  /// Whether one case was cut, and all else that ran has its time, so that the rest is that case's.
+  bool accounts_for_the_rest() const;
 };
 
 /// The advice that goes with truncated output.

@@ -149,4 +149,11 @@ std::string wrapped(std::string_view words, std::string_view prefix) {
   return text + std::string(prefix) + line + "\n";
 }
 
+std::string some_of(const Names& names, std::size_t most) {
+  if (names.size() <= most) return join(names, ", ");
+  return fmt::format("{} and {} more",
+                     join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}, ", "),
+                     names.size() - most);
+}
+
 }  // namespace overrun

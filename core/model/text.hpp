@@ -69,4 +69,7 @@ std::string digest(std::string_view bytes);
 /// become spaces, so outside text cannot end a comment.
 std::string wrapped(std::string_view words, std::string_view prefix);
 
+/// `a, b and 3 more`.
+std::string some_of(const Names& names, std::size_t most);
+
 }  // namespace overrun

@@ -3,7 +3,6 @@
 #include "model/error.hpp"
 
 #include <algorithm>
-#include <list>
 
 namespace overrun {
 namespace {
@@ -83,24 +82,6 @@ std::vector<FileEdit> Checkout::edits() const {
     if (edit.before != edit.after) changed.push_back(edit);
   }
   return changed;
-}
-
-void apply_edits(const Path& root, const std::vector<FileEdit>& edits) {
-  const auto check_unchanged = [&] {
-    for (const auto& edit : edits) {
-      if (read_if_there(root / edit.path) != edit.before)
-        throw Error("{} has changed since it was read; nothing was written", edit.path);
-    }
-  };
-  check_unchanged();
-  // All that can fail for lack of space or rights happens before the first rename. New files go
-  // first, so that no renamed file ever refers to one that is not there yet.
-  std::list<StagedFile> staged;
-  for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-    staged.emplace(edit->before ? staged.end() : staged.begin(), root / edit->path, edit->after);
-  }
-  check_unchanged();
-  for (auto& file : staged) file.commit();
 }
 
 }  // namespace overrun

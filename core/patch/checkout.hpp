@@ -36,9 +36,6 @@ class Checkout {
   std::map<std::string, FileEdit> edits_;
 };
 
-/// Writes all edits or none. Refuses if a file is no longer as it was read.
-void apply_edits(const Path& root, const std::vector<FileEdit>& edits);
-
 /// A diff that `git apply` takes.
 std::string unified_diff(const std::vector<FileEdit>& edits);
 

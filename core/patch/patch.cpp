@@ -130,8 +130,9 @@ bool style_needs_source(const std::string& style) {
   return style_named(style).write != nullptr;
 }
 
-std::string detect_style(const Path& source) {
-  const Checkout checkout(source);
+std::string detect_style(const std::optional<Path>& source) {
+  if (!source) return "filter";
+  const Checkout checkout(*source);
   if (checkout.read(std::string(config_specs_file))) return "ini";
   return checkout.list(std::string(atdm_folder)).empty() ? "cmake" : "atdm";
 }

@@ -41,8 +41,8 @@ struct Patch {
 
 Names patch_styles();
 bool style_needs_source(const std::string& style);
-/// The style that fits the files of a checkout.
-std::string detect_style(const Path& source);
+/// The style that fits the files of a checkout; without one, `filter`.
+std::string detect_style(const std::optional<Path>& source);
 
 /// Reads the checkout but writes nothing.
 Patch make_patch(const PatchRequest& request);

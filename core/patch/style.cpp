@@ -1,6 +1,6 @@
 #include "patch/style.hpp"
 
-#include "analysis/remedies.hpp"
+#include "analysis/forecast.hpp"
 #include "model/pattern.hpp"
 #include "patch/text_edit.hpp"
 

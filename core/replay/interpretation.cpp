@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include "model/case_name.hpp"
 #include "replay/replay.hpp"
 
 // From a case to a kernel, and from measurements to words.
@@ -30,10 +31,8 @@ constexpr std::array stand_ins{
 
 /// A case's suite says where it runs: a CUDA build has serial cases too.
 std::string backend_of(const std::string& case_name, const Facets& build) {
-  const auto suite = lower(case_name.substr(0, case_name.find('.')));
-  return has({"serial", "openmp", "threads", "cuda", "hip", "sycl"}, suite)
-             ? suite
-             : facet(build, "backend");
+  const auto backend = backend_of_suite(case_name);
+  return backend.empty() ? facet(build, "backend") : backend;
 }
 
 bool same_run(const Measurement& a, const Measurement& b) {

@@ -10,13 +10,6 @@ Value day_of(const StoredSubmission* submission) {
   return submission != nullptr ? Value(submission->day) : Value();
 }
 
-std::string some_of(const Names& names, std::size_t most) {
-  if (names.size() <= most) return join(names, ", ");
-  return fmt::format("{} and {} more",
-                     join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(most)}, ", "),
-                     names.size() - most);
-}
-
 std::string states_of(const FailureGroup& group) {
   std::map<FailureState, int> counts;
   for (const auto& failure : group.failures) ++counts[failure.state];

@@ -61,7 +61,8 @@ Names notes_on(const ProjectComparison& result, const Policy& policy,
 }  // namespace
 
 std::vector<ProjectComparison> compare(Workspace& workspace, const std::string& a,
-                                       const std::string& b, const Filter& filter) {
+                                       const std::string& b, const Filter& filter,
+                                       const Observer& observer) {
   std::vector<ProjectComparison> results;
   bool found_a = false;
   bool found_b = false;
@@ -84,7 +85,9 @@ std::vector<ProjectComparison> compare(Workspace& workspace, const std::string& 
     std::ranges::copy_if(all, std::back_inserter(history.submissions), [&](const SubmissionPtr& s) {
       return pairing.a.contains(s.get()) || pairing.b.contains(s.get());
     });
+    observer.throw_if_cancelled();
     history.tests = load_tests(workspace.cache(), history.submissions);
+    observer.throw_if_cancelled();
     result.comparison = compare_tests(history.tests, pairing);
     std::erase_if(result.comparison.tests, [&](const ComparedTest& test) {
       return !filter.has_test(test.history->test) || !filter.has_status(name_of(test.verdict));

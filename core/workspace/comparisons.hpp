@@ -19,7 +19,8 @@ struct ProjectComparison {
 /// One for each project that has builds on both sides; throws if none has. `a` and `b` are
 /// Selector texts. The filter's test and status pick rows, and change no verdict.
 std::vector<ProjectComparison> compare(Workspace& workspace, const std::string& a,
-                                       const std::string& b, const Filter& filter);
+                                       const std::string& b, const Filter& filter,
+                                       const Observer& observer = {});
 
 struct CaseComparison {
   std::vector<TestHistory> cases;

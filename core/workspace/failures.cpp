@@ -3,7 +3,6 @@
 #include <set>
 #include "analysis/pull_request.hpp"
 #include "cache/outputs.hpp"
-#include "cache/scans.hpp"
 #include "cache/tracking.hpp"
 #include "formats/bytes.hpp"
 #include "formats/hints_file.hpp"
@@ -248,6 +247,16 @@ const TestHistory* Failures::history_of(const Failure& failure) const {
   return found == tests.end() ? nullptr : &*found;
 }
 
+const FailureGroup& Failures::only_group(std::string_view signature) const {
+  const auto fits = [&](const FailureGroup& group) {
+    return contains(group.lead().signature.text, signature);
+  };
+  if (const auto count = std::ranges::count_if(groups, fits); count != 1)
+    throw Error("{} match; pick one with --signature, --test and the other filters",
+                counted(static_cast<std::size_t>(count), "failure group"));
+  return *std::ranges::find_if(groups, fits);
+}
+
 Failures find_failures(Workspace& workspace, const Filter& filter, const Observer& observer) {
   Failures result;
   for (const auto& project : workspace.projects(filter))
@@ -257,41 +266,6 @@ Failures find_failures(Workspace& workspace, const Filter& filter, const Observe
   });
   result.nights = find_nights(workspace, filter);
   return result;
-}
-
-std::vector<BuildNights> find_nights(Workspace& workspace, const Filter& filter) {
-  std::vector<BuildNights> rows;
-  auto& cache = workspace.cache();
-  for (const auto& project : workspace.projects(filter)) {
-    auto days = workspace.window(project, filter);
-    // The window before shows the builds that have been silent throughout this one.
-    auto submissions =
-        list_submissions(cache, project.name,
-                         {days.first - Days(workspace.policy().window_days), filter.days().last});
-    auto missing = list_missing(cache, project.name, {days.first, filter.days().last});
-    auto expected = list_expected_builds(cache, project.name);
-    std::erase_if(submissions, [](const SubmissionPtr& s) { return !s->pull_request.empty(); });
-    // A night on which everything broke has no runs, and lies past the analyses' window.
-    if (!submissions.empty()) days.last = std::max(days.last, submissions.back()->day);
-    for (const auto& build : missing) days.last = std::max(days.last, build.day);
-    if (filter.to) days.last = std::max(days.last, std::min(*filter.to, day_of(now())));
-    days.first = std::max(days.first, project.days.first);
-    for (auto& submission : submissions) {
-      if (submission->extent != Extent::complete || ran_any_test(cache, submission->id)) continue;
-      auto idle = std::make_shared<StoredSubmission>(*submission);
-      idle->extent = Extent::none;
-      submission = std::move(idle);
-    }
-    const auto unwanted = [&](const auto& entry) {
-      return !workspace.selects(filter, entry.build, entry.site);
-    };
-    std::erase_if(submissions, [&](const SubmissionPtr& s) { return unwanted(*s); });
-    std::erase_if(missing, unwanted);
-    std::erase_if(expected, unwanted);
-    std::ranges::move(build_nights(project.name, days, submissions, missing, expected),
-                      std::back_inserter(rows));
-  }
-  return rows;
 }
 
 }  // namespace overrun

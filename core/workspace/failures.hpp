@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/failure_groups.hpp"
-#include "analysis/nights.hpp"
+#include "workspace/nights.hpp"
 #include "workspace/workspace.hpp"
 
 #include <list>
@@ -21,9 +21,10 @@ struct Failures {
 
   /// Null for a broken job, and for a test that only a pull request has.
   const TestHistory* history_of(const Failure& failure) const;
+  /// The group whose signature holds the text. Throws unless there is just one.
+  const FailureGroup& only_group(std::string_view signature) const;
 };
 
 Failures find_failures(Workspace& workspace, const Filter& filter, const Observer& observer = {});
-std::vector<BuildNights> find_nights(Workspace& workspace, const Filter& filter);
 
 }  // namespace overrun

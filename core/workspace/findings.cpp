@@ -1,8 +1,6 @@
 #include "workspace/findings.hpp"
 #include "workspace/tests_at_risk.hpp"
 
-#include "cache/records.hpp"
-
 #include <algorithm>
 
 namespace overrun {
@@ -48,6 +46,14 @@ const Survey& Findings::survey_of(const Risk& risk) const {
       surveys, [&](const Survey& survey) { return survey.history.project == risk.project; });
 }
 
+const Advice* Findings::advice_for(const std::string& project, const std::string& test,
+                                   const std::string& build) const {
+  for (const auto& survey : surveys) {
+    if (survey.history.project == project) return survey.find_advice(test, build);
+  }
+  return nullptr;
+}
+
 Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,
                    const Filter& filter, std::optional<double> limit, const Observer& observer,
                    Tests tests) {
@@ -91,8 +97,6 @@ Findings find(Workspace& workspace, const Filter& filter, std::optional<double> 
     const auto days = workspace.window(project, filter);
     findings.surveys.push_back(
         survey_days(workspace, project.name, days, filter, limit, observer, tests));
-    std::ranges::move(list_missing(workspace.cache(), project.name, days),
-                      std::back_inserter(findings.missing));
   }
   for (const auto& survey : findings.surveys) {
     findings.builds.merge(describe_builds(survey.history, workspace.policy()));
@@ -108,58 +112,6 @@ Findings find(Workspace& workspace, const Filter& filter, std::optional<double> 
       findings.advice.push_back(advice);
   }
   return findings;
-}
-
-PatchRequest patch_request(const Findings& findings, std::string style, std::optional<Path> source,
-                           std::optional<Action> remedy) {
-  PatchRequest request{std::move(style), std::move(source), {}, findings.builds};
-  for (const auto* advice : findings.advice) {
-    if (const auto* change = remedy ? advice->remedy(*remedy) : &advice->change)
-      request.items.push_back({*change, advice});
-  }
-  return request;
-}
-
-std::vector<PatchItem> items_for_cases(const Findings& findings, const Names& disable,
-                                       const Names& enable) {
-  std::vector<PatchItem> items;
-  for (const auto* advice : findings.advice) {
-    if (!advice->model) continue;
-    Names off;
-    Names on;
-    for (const auto& estimate : advice->model->cases) {
-      if (any_glob_matches(estimate.hidden ? enable : disable, estimate.name))
-        (estimate.hidden ? on : off).push_back(estimate.name);
-    }
-    if (!off.empty() || !on.empty()) items.push_back({advice->change_with(off, on), advice});
-  }
-  if (items.empty())
-    throw Error("no case of the selected tests at risk matches {}",
-                join(disable.empty() ? enable : disable, " or "));
-  return items;
-}
-
-Advice supported_by(const PatchRequest& request, const Advice& advice) {
-  auto supported = advice;
-  std::erase_if(supported.alternatives, [&](const Remedy& remedy) {
-    return !make_patch({request.style, request.source, {{remedy.change, &advice}}, request.builds})
-                .left_out.empty();
-  });
-  return supported;
-}
-
-void apply_patch(Workspace& workspace, const Patch& patch, const Path& source) {
-  apply_edits(source, patch.edits);
-  remember_patch(workspace, patch);
-}
-
-void save_patch(Workspace& workspace, const Patch& patch, const Path& file) {
-  write_file(file, patch.text);
-  remember_patch(workspace, patch);
-}
-
-void remember_patch(Workspace& workspace, const Patch& patch) {
-  store_changes(workspace.cache(), patch.changes);
 }
 
 }  // namespace overrun

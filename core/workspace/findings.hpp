@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/coverage.hpp"
 #include "analysis/survey.hpp"
 #include "patch/patch.hpp"
 #include "workspace/workspace.hpp"
@@ -14,7 +15,7 @@ struct Findings {
   std::vector<const Risk*> risks;     // those that the filter selects, most urgent first
   std::vector<const Advice*> advice;  // likewise, without the tests that need none
   BuildInfos builds;
-  std::vector<MissingBuild> missing;
+
   /// Builds that delivered few of their nights, so that a quiet day is not taken for a healthy one.
   Names notes;
 
@@ -30,6 +31,13 @@ struct Findings {
   const Advice* advice_for(const Risk& risk) const {
     return survey_of(risk).find_advice(risk.test, risk.build);
   }
+  /// Null if the test got no closer look in that build.
+  const Advice* advice_for(const std::string& project, const std::string& test,
+                           const std::string& build) const;
+  /// The test of an advice, in all its builds, before and after the changes.
+  CoverageGrid coverage(const Advice& of, const std::vector<Change>& changes) const {
+    return coverage_grid(survey_of(of.risk).advice.at(of.risk.test), changes);
+  }
 };
 
 /// In a large project, `at_risk` leaves tests that are far from their limit unread. The advice is
@@ -44,19 +52,5 @@ Findings find(Workspace& workspace, const Filter& filter, std::optional<double> 
 Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,
                    const Filter& filter, std::optional<double> limit, const Observer& observer = {},
                    Tests tests = Tests::at_risk);
-
-/// A request for the advised changes. With `remedy`, for that one wherever it is on offer.
-PatchRequest patch_request(const Findings& findings, std::string style, std::optional<Path> source,
-                           std::optional<Action> remedy = std::nullopt);
-/// The user's own choice: the cases that match the globs, in each selected test that has any.
-std::vector<PatchItem> items_for_cases(const Findings& findings, const Names& disable,
-                                       const Names& enable);
-/// The advice without the other remedies that the checkout cannot express.
-Advice supported_by(const PatchRequest& request, const Advice& advice);
-
-/// Writes the patch into the checkout, or into a file, and remembers it for the follow-up.
-void apply_patch(Workspace& workspace, const Patch& patch, const Path& source);
-void save_patch(Workspace& workspace, const Patch& patch, const Path& file);
-void remember_patch(Workspace& workspace, const Patch& patch);
 
 }  // namespace overrun

@@ -53,6 +53,14 @@ std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter) {
   return results;
 }
 
+Names follow_up_news(Workspace& workspace) {
+  Names lines;
+  for (const auto& result : follow_ups(workspace, {})) {
+    if (result.is_news()) lines.push_back(result.headline());
+  }
+  return lines;
+}
+
 std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter,
                                       const Path& source) {
   KnownTests known;

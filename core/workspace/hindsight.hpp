@@ -11,6 +11,9 @@ namespace overrun {
 
 /// For the newest saved change to each test in each build.
 std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter);
+/// A line for each of those that a maintainer should hear of.
+Names follow_up_news(Workspace& workspace);
+
 std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter,
                                       const Path& source);
 /// Replays each project night by night. Without dates in the filter, all of it.

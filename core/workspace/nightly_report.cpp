@@ -1,8 +1,9 @@
 #include "workspace/nightly_report.hpp"
 #include <algorithm>
-#include "analysis/remedies.hpp"
+#include "analysis/forecast.hpp"
 #include "report/document.hpp"
 #include "report/failure_records.hpp"
+#include "workspace/listings.hpp"
 #include "workspace/sample.hpp"
 
 namespace overrun {
@@ -39,14 +40,13 @@ void add_risks(Document& report, const Findings& findings, const History& histor
   for (const auto* advice : findings.advice) {
     const auto& risk = advice->risk;
     if (risk.project != history.project) continue;
-    table.rows.push_back(
-        {{std::string(name_of(risk.level()))},
-         {risk.test, advice->links.empty() ? "" : advice->links.front()},
-         {risk.build},
-         {(risk.worst().timeouts > 0 ? "≥ " : "") + seconds(risk.worst().worst_seconds).words},
-         seconds(risk.limit.seconds),
-         {fmt::format("{} of {}", risk.worst().timeouts, risk.worst().runs)},
-         {std::string(name_of(advice->change.action))}});
+    table.rows.push_back({{std::string(name_of(risk.level()))},
+                          {risk.test, advice->links.empty() ? "" : advice->links.front()},
+                          {risk.build},
+                          {risk.worst().worst_seconds ? worst_text(risk) : "not known"},
+                          seconds(risk.limit.seconds),
+                          {fmt::format("{} of {}", risk.worst().timeouts, risk.worst().runs)},
+                          {std::string(name_of(advice->change.action))}});
     if ((risk.level() >= Level::act || advice->change.is_edit()) && urgent.size() < most_sections)
       urgent.push_back(advice);
   }
@@ -112,11 +112,8 @@ void add_nights(Document& report, const Failures& failures, const std::string& p
   report.blocks.emplace_back(std::move(grid));
 }
 
-}  // namespace
-
-std::map<std::string, std::size_t> count_findings(const Findings& findings,
-                                                  const Failures& failures) {
-  std::map<std::string, std::size_t> counts{{"timeout", 0}, {"act", 0}, {"new", 0}, {"missing", 0}};
+FindingCounts count_findings(const Findings& findings, const Failures& failures) {
+  FindingCounts counts{{"timeout", 0}, {"act", 0}, {"new", 0}, {"missing", 0}};
   for (const auto* risk : findings.risks) {
     if (risk->level() == Level::timeout) ++counts["timeout"];
     if (risk->level() >= Level::act) ++counts["act"];
@@ -132,14 +129,20 @@ std::map<std::string, std::size_t> count_findings(const Findings& findings,
   return counts;
 }
 
-void check_report_name(const Path& file) {
+}  // namespace
+
+FindingCounts write_report(Workspace& workspace, const Filter& filter, std::optional<double> limit,
+                           const Path& file, const Observer& observer) {
   if (!is_markdown(file) && !has({".html", ".htm"}, lower(file.extension().string())))
     throw UsageError("a report's name must end in .html or .md, and '{}' does not", file.string());
-}
-
-void write_report(Workspace& workspace, const Findings& findings, const Failures& failures,
-                  const Path& file) {
-  check_report_name(file);
+  if (workspace.projects({}).empty())
+    throw Error("the cache is empty, so there is nothing to report; sync or import first");
+  if (!has_test(workspace, filter))
+    throw Error("no test matches '{}', so there is nothing to report", filter.test);
+  const auto failures = find_failures(workspace, filter, observer);
+  if (failures.nights.empty())
+    throw Error("no build matches the filter, so there is nothing to report");
+  const auto findings = find(workspace, filter, limit, observer);
   auto counts = count_findings(findings, failures);
   Document report{"Overrun report"};
   if (workspace.is_sample()) report.blocks.emplace_back(Text{std::string(sample_notice)});
@@ -158,6 +161,7 @@ void write_report(Workspace& workspace, const Findings& findings, const Failures
     add_risks(report, findings, history);
   }
   write_file(file, is_markdown(file) ? to_markdown(report) : to_html(report));
+  return counts;
 }
 
 }  // namespace overrun

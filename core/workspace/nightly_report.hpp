@@ -7,12 +7,11 @@ namespace overrun {
 
 /// What a nightly job can fail on: `timeout`, `act`, `new` and `missing`, each with its count.
 /// `act` includes timeouts. `new` leaves out pull requests and failures that have an issue.
-std::map<std::string, std::size_t> count_findings(const Findings& findings,
-                                                  const Failures& failures);
+using FindingCounts = std::map<std::string, std::size_t>;
 
-/// Throws UsageError unless the name ends in .html or .md.
-void check_report_name(const Path& file);
-void write_report(Workspace& workspace, const Findings& findings, const Failures& failures,
-                  const Path& file);
+/// The file's name must end in .html or .md. Throws if the filter selects nothing, as an empty
+/// report would look healthy.
+FindingCounts write_report(Workspace& workspace, const Filter& filter, std::optional<double> limit,
+                           const Path& file, const Observer& observer = {});
 
 }  // namespace overrun

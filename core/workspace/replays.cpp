@@ -28,11 +28,25 @@ class TraceFolder {
   std::string path_;
 };
 
+std::string unused_gpu_note(const std::vector<RunnerInfo>& runners) {
+  if (std::ranges::any_of(runners,
+                          [](const RunnerInfo& runner) { return runner.backend == "Cuda"; }))
+    return "";
+  const auto gpus = local_gpus();
+  return gpus.empty() ? ""
+                      : fmt::format(
+                            "This machine has a GPU ({}), but none of these runners uses it. Build "
+                            "one against a Kokkos with CUDA: `overrun runner build PREFIX`.",
+                            join(gpus, ", "));
+}
+
 }  // namespace
 
-ReplayReport run_replay(Workspace& workspace, const ReplayRequest& request,
-                        const Observer& observer,
+ReplayReport run_replay(Workspace& workspace, ReplayRequest request, const Observer& observer,
                         const std::function<void(const std::vector<Measurement>&)>& update) {
+  // A launcher may start the runner in another folder.
+  if (!request.matrix_file.empty())
+    request.matrix_file = std::filesystem::absolute(request.matrix_file);
   auto report = replay(request, observer, update);
   try {
     store_measurements(workspace.cache(), report.measurements);
@@ -62,16 +76,20 @@ std::vector<Measurement> stored_replays(Workspace& workspace) {
   return list_measurements(workspace.cache());
 }
 
-std::string unused_gpu_note(const std::vector<RunnerInfo>& runners) {
-  if (std::ranges::any_of(runners,
-                          [](const RunnerInfo& runner) { return runner.backend == "Cuda"; }))
-    return "";
-  const auto gpus = local_gpus();
-  return gpus.empty() ? ""
-                      : fmt::format(
-                            "This machine has a GPU ({}), but none of these runners uses it. Build "
-                            "one against a Kokkos with CUDA: `overrun runner build PREFIX`.",
-                            join(gpus, ", "));
+ProbedRunners probe_runners(const std::vector<Runner>& runners, const Names& launcher,
+                            const Observer& observer) {
+  ProbedRunners probed;
+  std::vector<RunnerInfo> infos;
+  for (const auto& runner : runners) {
+    try {
+      probed.entries.push_back(
+          {runner, infos.emplace_back(ask_runner(runner, launcher, observer))});
+    } catch (const Error& error) {
+      probed.entries.push_back({runner, {}, error.what()});
+    }
+  }
+  probed.gpu_note = unused_gpu_note(infos);
+  return probed;
 }
 
 Trace run_trace(const TraceRequest& request, const Observer& observer,

@@ -85,18 +85,6 @@ TEST_F(Survival, AFullDiskAtAnyWrite) {
               AllOf(Not(IsEmpty()), Each(HasSubstr("the disk is full"))));
 }
 
-TEST_F(Survival, AnApplyThatWasKilledIsFinishedByTheNext) {
-  box.ok({"sample"});
-  const auto diff_after = [&](int at) {
-    box.shell("rm -rf tree; cp -r cache.sqlite.files/checkout tree");
-    EXPECT_EQ(with_fault("kill", at, "patch --source tree --apply").code == 0, at > 1000);
-    box.ok({"patch", "--source", box / "tree", "--apply"});
-    return box.shell("diff -r -x '*.tmp' cache.sqlite.files/checkout tree").out;
-  };
-  const auto whole = diff_after(1'000'000);
-  for (int at = 1; at <= 14; ++at) EXPECT_EQ(diff_after(at), whole) << at;
-}
-
 TEST_F(Survival, ReadOnlyPlacesAreNamedAndAnOldCacheThereStillOpens) {
   fs::permissions(box / "", fs::perms::all);
   fs::copy_file(format_1, box.cache());
@@ -191,6 +179,47 @@ TEST_F(Survival, ImportingTheFolderOfTheCacheKeepsItsLocks) {
               ElementsAre(HasSubstr("the cache itself")));
   EXPECT_EQ(with_fault("none", 0, "cache info").code, 0);
   EXPECT_TRUE(fs::exists(box / "cache.sqlite-shm"));
+}
+
+class SurvivalOfACheckout : public Survival {
+ protected:
+  SurvivalOfACheckout() {
+    box.ok({"import", box / "nights"});
+    box.write("old/CMakeLists.txt", "add_subdirectory(tests)\n");
+    EXPECT_EQ(apply("none", 0).code, 0);
+    box.shell("mv tree new");
+  }
+
+  /// It makes a folder and two files, and edits a third. Reading to the end waits for children too.
+  Result apply(const char* fault, int at) const {
+    box.shell("rm -rf tree; cp -r old tree");
+    return with_fault(fault, at, "patch --source tree --apply 2>&1 | grep -c Edited");
+  }
+  bool equals(const std::string& other) const {
+    return box.shell("diff -r tree " + other).code == 0;
+  }
+};
+
+TEST_F(SurvivalOfACheckout, AKillOrAFullDiskAtAnyStepLeavesItAllOldOrAllNew) {
+  for (const auto* fault : {"kill", "full"}) {
+    int undone = 0;
+    for (int at = 1; at < 100 && apply(fault, at).code != 0; ++at) {
+      undone += static_cast<int>(equals("old"));
+      EXPECT_TRUE(equals("old") || equals("new")) << fault << at;
+    }
+    EXPECT_GE(undone, 7) << fault;  // four stand-ins and three renames
+    EXPECT_TRUE(equals("new"));
+  }
+}
+
+TEST_F(SurvivalOfACheckout, AfterAPowerCutTheSameCommandFinishes) {
+  int torn = 0;
+  for (int at = 1; at < 100 && apply("power", at).code != 0; ++at) {
+    torn += static_cast<int>(box.shell("ls tree/*/*.cmake tree/*.new.tmp").code == 0);
+    box.ok({"patch", "--source", box / "tree", "--apply"});
+    EXPECT_TRUE(equals("new -x '*.tmp'")) << at;
+  }
+  EXPECT_GT(torn, 0);
 }
 
 }  // namespace

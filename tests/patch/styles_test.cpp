@@ -1,4 +1,5 @@
 #include "formats/policy_file.hpp"
+#include "patch/apply.hpp"
 #include "patch/atdm_files.hpp"
 #include "patch/ini_file.hpp"
 #include "patch/style.hpp"

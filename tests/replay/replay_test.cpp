@@ -32,7 +32,8 @@ TEST(Kernels, EachPassesItsCheck) {
        {"spmv", "spgemm", "trsv", "gauss_seidel", "block_gauss_seidel", "graph_color_d2"})
     sizes[kernel] = "matrix=band,uneven,triangle rows=1,150";
   sizes["gauss_seidel"] = sizes["block_gauss_seidel"] += " sweeps=1";
-  EXPECT_EQ(sizes.size() + 1, kernel_names().size());  // and nested_reduce, below
+  for (const auto& kernel : kernel_names()) sizes.try_emplace(kernel);
+  sizes.erase("nested_reduce");  // it has a test of its own
   for (const auto& [kernel, words] : sizes) {
     const auto rows = box.json(replay_of(kernel, words));
     EXPECT_THAT(rows.column("verified"), AllOf(Not(IsEmpty()), Each("true"))) << kernel;
@@ -127,6 +128,16 @@ TEST(Tracing, CountsKernelsCopiesAndTheTimeOutside) {
   EXPECT_GE(rows.where({{"kind", "outside"}})["seconds"].number(), 0.05);
   EXPECT_THAT(rows.column("finished"), Each("true"));
   EXPECT_THAT(box.run({"trace", "--", "true"}).err, HasSubstr("never loaded"));
+}
+
+TEST(Tracing, ACopyThatThrewIsNotChargedWithTheRestOfTheRun) {
+  SKIP_WITHOUT_KOKKOS();
+  const Sandbox box;
+  const JsonRows rows(box.ok(
+      {"trace", "--format", "json", "--case", "Demo.throws", "--", program("traced-program")}));
+  EXPECT_EQ(rows.where({{"kernel", "copy values*too_short*"}})["seconds"].number(), 0);
+  EXPECT_GE(rows.where({{"kind", "outside"}})["seconds"].number(), 0.05);
+  EXPECT_THAT(rows.column("finished"), Each("true"));
 }
 
 TEST(Tracing, NamesTheKernelThatCrashedOrWasKilled) {

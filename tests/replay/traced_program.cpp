@@ -1,6 +1,7 @@
 #include <Kokkos_Core.hpp>
 #include <chrono>
 #include <cstdio>
+#include <stdexcept>
 #include <string>
 #include <thread>
 
@@ -20,6 +21,13 @@ void run(const std::string& filter) {
   for (int i = 0; i < 3; ++i)
     Kokkos::parallel_for(Kokkos::RangePolicy<Functor::Tag>(0, 1000), Functor{values});
   Kokkos::deep_copy(Kokkos::View<double*, Kokkos::HostSpace>("host_values", 1000), values);
+  if (filter == "Demo.throws") {
+    try {
+      Kokkos::deep_copy(Kokkos::View<double*>("too_short", 1), values);
+    } catch (const std::runtime_error& error) {
+      std::puts(error.what());
+    }
+  }
   std::this_thread::sleep_for(std::chrono::milliseconds(50));
   if (filter == "Demo.illegal") {
     // From memory, so that the compiler cannot know the address.

@@ -13,6 +13,7 @@
 #include "support/simulation.hpp"
 #include "support/small_project.hpp"
 #include "ui/window.hpp"
+#include "workspace/patching.hpp"
 
 namespace overrun::test {
 namespace {

@@ -1,3 +1,4 @@
+#include <future>
 #include "charts/cases_chart.hpp"
 #include "charts/history_chart.hpp"
 #include "formats/test_xml_writer.hpp"
@@ -6,6 +7,7 @@
 #include "support/fake_cdash.hpp"
 #include "support/small_project.hpp"
 #include "ui/window.hpp"
+#include "workspace/patching.hpp"
 
 #include <QComboBox>
 #include <QDropEvent>
@@ -143,6 +145,54 @@ TEST_F(Risks, ADroppedFolderGoesIntoTheUsersCacheNotTheSamples) {
   QApplication::sendEvent(window.get(), &drop);
   WAIT_FOR(rows() == 1);
   EXPECT_THAT(box.json({"runs"}), SizeIs(3));
+}
+
+TEST_F(Risks, SharesItsCacheWithASyncFromCron) {
+  FakeCdash cdash{.builds = small_project(14)};
+  const Server server(cdash.handler(), {.latency = std::chrono::milliseconds(40)});
+  box.ok({"sync", FakeCdash::dashboard(server) + "&date=2020-03-01"});
+  open(false);
+  auto cron = std::async(std::launch::async, [&] {
+    return box.shell(fmt::format("'{}' --cache cache.sqlite sync --to 2020-03-14 --connections 1",
+                                 program("overrun").string()));
+  });
+  // The window writes and reads for as long as the other program does.
+  std::size_t drops = 0;
+  while (cron.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    auto night =
+        night_of("local-build", static_cast<int>(drops % 14), fmt::format("site{}", drops));
+    ++drops;
+    night.runs = {{.test = "own", .seconds = 1}};
+    window->import_paths({box.write("drop/Test.xml", write_test_xml(night)).c_str()});
+    WAIT_FOR(!find<QPushButton>("cancel")->isVisible());
+    EXPECT_THAT(label("banner"), Not(HasSubstr("cache")));
+  }
+  const auto synced = cron.get();
+  EXPECT_EQ(synced.code, 0) << synced.out;
+  EXPECT_GT(drops, 1U);
+  EXPECT_THAT(box.json({"runs"}), SizeIs(14 * 9 + drops));
+  EXPECT_EQ(box.run({"cache", "check"}).code, 0);
+}
+
+TEST_F(Risks, ShowsARemedyThatHasNoModelOfCases) {
+  for (int number = 0; number < 14; ++number) {
+    auto night = night_of("gnu-debug", number);
+    const bool quick = number == 2 || number == 7;
+    night.runs = {{.test = "t",
+                   .status = quick ? Status::passed : Status::timeout,
+                   .seconds = quick ? 200 + number : 600}};
+    box.ok({"import", box.write("Test.xml", write_test_xml(night))});
+  }
+  open(false);
+  WAIT_FOR(rows() == 1);
+  EXPECT_EQ(find<QComboBox>("remedies")->currentText(), "Advised: Run it alone");
+  EXPECT_THAT(label("forecast"), StartsWith("Next run: about 20"));
+}
+
+TEST(CaseLabels, DifferForAllTwins) {
+  EXPECT_EQ(ui::short_case("cuda.spmv_double_int_size_t"), "spmv (size_t)");
+  EXPECT_EQ(ui::short_case("cuda.spmv_float_int_size_t"), "spmv (float, int, size_t)");
+  EXPECT_EQ(ui::short_case("Blas.gemm_double_LayoutLeft"), "Blas.gemm (double, LayoutLeft)");
 }
 
 }  // namespace

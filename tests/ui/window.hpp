@@ -11,6 +11,7 @@
 #include <QTabWidget>
 #include <QTableView>
 #include <QTest>
+#include "common/dialogs.hpp"
 #include "main_window.hpp"
 #include "support/harness.hpp"
 

@@ -1,4 +1,5 @@
 #include "charts/cases_chart.hpp"
+#include "common/names.hpp"
 
 #include "common/look.hpp"
 #include "model/case_name.hpp"
@@ -40,7 +41,8 @@ void CasesChart::show_run(const CaseLog& log, std::optional<double> total,
   std::map<std::string, std::size_t> row_of;
   double clock = 0;
   for (const auto& result : log.cases) {
-    const bool cut = &result == log.interrupted() && !log.truncated;
+    // Cases without a time would otherwise be charged to the cut one.
+    const bool cut = &result == log.interrupted() && log.accounts_for_the_rest();
     const Bar bar{result, clock,
                   cut ? std::max(total.value_or(0) - log.finished_seconds(), 0.0)
                       : result.seconds.value_or(0)};

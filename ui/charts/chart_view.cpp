@@ -7,8 +7,8 @@
 #include <QLineSeries>
 #include <QToolTip>
 #include <cmath>
+#include "common/dialogs.hpp"
 #include "common/look.hpp"
-#include "common/session.hpp"
 
 namespace overrun::ui {
 namespace {

@@ -2,6 +2,7 @@
 #include <QKeyEvent>
 #include <algorithm>
 #include "common/look.hpp"
+#include "common/names.hpp"
 
 namespace overrun::ui {
 namespace {

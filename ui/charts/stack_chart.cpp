@@ -1,5 +1,6 @@
 #include "charts/stack_chart.hpp"
 #include <fmt/format.h>
+#include "common/names.hpp"
 
 #include <map>
 #include "common/look.hpp"

@@ -18,6 +18,12 @@ void Job::cancel() {
   if (cancelled_) *cancelled_ = true;
 }
 
+void Job::abandon() {
+  cancel();
+  cancelled_.reset();
+  if (std::exchange(running_, false)) Q_EMIT running_changed(false);
+}
+
 void Job::launch(std::function<std::function<void()>(const Observer&)> work) {
   cancel();
   const auto flag = cancelled_ = std::make_shared<std::atomic<bool>>(false);

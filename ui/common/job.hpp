@@ -32,6 +32,8 @@ class Job : public QObject {
   }
   /// Asks the work to stop. It then ends with `failed`.
   void cancel();
+  /// The same, but nothing more is heard of it.
+  void abandon();
   bool is_running() const { return running_; }
 
  Q_SIGNALS:

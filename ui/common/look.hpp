@@ -8,8 +8,6 @@
 #include <QColor>
 #include <QString>
 
-class QLabel;
-class QPlainTextEdit;
 class QWidget;
 
 namespace overrun::ui {
@@ -19,11 +17,6 @@ inline QString qt(std::string_view text) {
 }
 /// For tooltips, which Qt would otherwise read as rich text.
 QString tooltip(std::string_view text);
-/// A wrapping, selectable label that never reads its text as markup.
-QLabel* plain_label(const char* name, QWidget* parent);
-/// Read-only text that scrolls.
-QPlainTextEdit* text_box(const char* name, const QString& accessible_name, QWidget* parent);
-
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 inline const QColor blue(0x00, 0x72, 0xB2);
 inline const QColor sky(0x56, 0xB4, 0xE9);
@@ -41,15 +34,6 @@ void tint(QWidget* widget, const QColor& colour);
 QColor colour_of(Level level);
 QColor faded(QColor colour, int alpha);
 
-/// How many leading characters all names share, up to a separator. Cutting them shows what differs.
-std::size_t shared_prefix(const Names& names);
-/// A case's family without its suite.
-std::string short_family(const std::string& case_name);
-/// The type that sets a case apart from its twins: `size_t`.
-std::string telling_type(const std::string& case_name);
-
-/// The two together: `sparse_spgemm (size_t)`.
-std::string short_case(const std::string& case_name);
 /// The full dates of some nights, and the short ones that fit above a column.
 std::pair<Names, Names> day_columns(std::optional<DayRange> days);
 

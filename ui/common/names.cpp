@@ -1,6 +1,7 @@
 #include "common/names.hpp"
 #include <QFontMetrics>
 #include <algorithm>
+#include "model/case_name.hpp"
 
 namespace overrun::ui {
 
@@ -42,6 +43,34 @@ bool Search::finds(std::initializer_list<std::string_view> texts) const {
       return !std::ranges::search(text, word, same).empty();
     });
   });
+}
+
+std::size_t shared_prefix(const Names& names) {
+  if (names.size() < 2) return 0;
+  std::string_view shared = names.front();
+  for (const auto& name : names)
+    shared = shared.substr(
+        0, static_cast<std::size_t>(std::ranges::mismatch(shared, name).in1 - shared.begin()));
+  return shared.find_last_of("-_/") + 1;
+}
+
+std::string short_family(const std::string& case_name) {
+  const auto family = split_case_name(case_name).family;
+  return backend_of_suite(family).empty() ? family : family.substr(family.find('.') + 1);
+}
+
+std::string telling_type(const std::string& case_name) {
+  auto parts = split_case_name(case_name);
+  if (!parts.offset.empty() && parts.scalar == "double" && parts.ordinal == "int")
+    parts.scalar = parts.ordinal = "";
+  Names types{parts.scalar, parts.ordinal, parts.offset, parts.layout};
+  std::erase(types, "");
+  return join(types, ", ");
+}
+
+std::string short_case(const std::string& case_name) {
+  const auto type = telling_type(case_name);
+  return short_family(case_name) + (type.empty() ? "" : " (" + type + ")");
 }
 
 }  // namespace overrun::ui

@@ -1,35 +1,10 @@
 #include "common/session.hpp"
-#include <QFileDialog>
-#include <QMessageBox>
 #include "common/look.hpp"
+#include "common/names.hpp"
 #include "workspace/hindsight.hpp"
 #include "workspace/sample.hpp"
 
 namespace overrun::ui {
-
-Dialogs& dialogs() {
-  static Dialogs current{
-      [](QWidget* parent) { return QFileDialog::getOpenFileNames(parent, "Open test results"); },
-      [](QWidget* parent, const QString& title) {
-        return QFileDialog::getExistingDirectory(parent, title);
-      },
-      [](QWidget* parent, const QString& title) {
-        return QFileDialog::getOpenFileName(parent, title);
-      },
-      [](QWidget* parent, const QString& name) {
-        return QFileDialog::getSaveFileName(parent, "Save", name);
-      }};
-  return current;
-}
-
-void save_as(QWidget* parent, const QString& suggested_name, const std::string& bytes) {
-  try {
-    if (const auto file = dialogs().new_file(parent, suggested_name); !file.isEmpty())
-      write_file(file.toStdString(), bytes);
-  } catch (const Error& error) {
-    QMessageBox::warning(parent, "Not saved", tooltip(error.what()));
-  }
-}
 
 Session::Session(WorkspaceOptions from, Filter selected, std::string selected_text, Tests tests,
                  const Observer& observer)
@@ -49,9 +24,7 @@ Session::Session(WorkspaceOptions from, Filter selected, std::string selected_te
   }
   checkout = default_checkout(workspace);
   if (is_sample) notes.emplace_back(sample_notice);
-  for (const auto& result : follow_ups(workspace, {})) {
-    if (result.is_news()) notes.push_back(result.headline());
-  }
+  std::ranges::move(follow_up_news(workspace), std::back_inserter(notes));
   notes.insert(notes.end(), findings.notes.begin(), findings.notes.end());
   for (const auto& survey : findings.surveys) {
     for (const auto& submission : survey.history.submissions)

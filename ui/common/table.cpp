@@ -4,8 +4,8 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <numeric>
+#include "common/dialogs.hpp"
 #include "common/look.hpp"
-#include "common/session.hpp"
 #include "model/csv.hpp"
 
 namespace overrun::ui {

@@ -1,5 +1,6 @@
 #include "common/widgets.hpp"
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSettings>
 #include "common/look.hpp"
@@ -81,6 +82,26 @@ void fill(QWidget* widget, QWidget* content, int margin) {
   auto* layout = new QVBoxLayout(widget);
   layout->setContentsMargins(margin, margin, margin, 0);
   layout->addWidget(content);
+}
+
+QLabel* plain_label(const char* name, QWidget* parent) {
+  auto* label = new QLabel(parent);
+  label->setObjectName(name);
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setMinimumWidth(100);  // or one long name would widen the window
+  return label;
+}
+
+QPlainTextEdit* text_box(const char* name, const QString& accessible_name, QWidget* parent) {
+  auto* box = new QPlainTextEdit(parent);
+  box->setObjectName(name);
+  box->setAccessibleName(accessible_name);
+  box->setReadOnly(true);
+  box->setTabChangesFocus(true);
+  box->setMinimumHeight(40);
+  return box;
 }
 
 }  // namespace overrun::ui

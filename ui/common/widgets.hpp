@@ -6,6 +6,7 @@
 #include <functional>
 
 class QLabel;
+class QPlainTextEdit;
 class QPushButton;
 
 namespace overrun::ui {
@@ -17,6 +18,10 @@ QAction* add_action(QWidget* widget, const char* name, const QString& text,
                     const QKeySequence& keys, const std::function<void()>& act);
 QPushButton* button(const char* name, const QString& text, QWidget* parent,
                     const std::function<void()>& act);
+/// A wrapping, selectable label that never reads its text as markup.
+QLabel* plain_label(const char* name, QWidget* parent);
+/// Read-only text that scrolls.
+QPlainTextEdit* text_box(const char* name, const QString& accessible_name, QWidget* parent);
 QLabel* heading(const char* name, QWidget* parent);
 /// A label whose mnemonic leads to `field`, and which names it for a screen reader.
 QLabel* label_for(const QString& text, QWidget* field);

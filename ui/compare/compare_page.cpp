@@ -10,6 +10,7 @@
 #include "common/form_dialog.hpp"
 #include "common/look.hpp"
 #include "common/table.hpp"
+#include "common/widgets.hpp"
 #include "report/comparison_records.hpp"
 #include "run/run_pane.hpp"
 
@@ -103,10 +104,13 @@ ComparePage::ComparePage(QWidget* parent)
   connect(scatter_, &ScatterChart::picked, tests_, &Table::select);
   connect(history_, &HistoryChart::picked, this, [this](const Sample* run) {
     history_->mark(run);
-    run_->show_run(session_, run, std::nullopt);
+    // The point may be a case's; the pane shows the test's run that holds it.
+    run_->show_run(session_, find_run(*rows_[*tests_->current()].test->history, run->key),
+                   std::nullopt);
     run_->prefer_output();
   });
   connect(run_, &RunPane::output_wanted, this, &Page::output_wanted);
+  connect(&case_job_, &Job::failed, this, &Page::message);
   connect(&job_, &Job::failed, this,
           [this](const QString& why) { show_results({}, why.toStdString()); });
 }
@@ -149,17 +153,19 @@ void ComparePage::offer_sides() {
 void ComparePage::compare() {
   const auto a = a_->currentText().trimmed().toStdString();
   const auto b = b_->currentText().trimmed().toStdString();
-  if (a.empty() || b.empty())
+  if (a.empty() || b.empty()) {
+    job_.abandon();
     return show_results(
         {}, "Choose the two sides, such as cuda=8.0 and cuda=9.0, or before=DATE and since=DATE.");
+  }
   // In a large project the old result goes first, as two at once would double the memory.
   constexpr std::size_t many_tests = 1000;
   rows_.size() > many_tests ? show_results({}, "Comparing…") : notes_->setPlainText("Comparing…");
   job_.start(
-      [session = session_, a, b](const Observer&) {
+      [session = session_, a, b](const Observer& observer) {
         Workspace workspace(session->options);
         return std::make_shared<const std::vector<ProjectComparison>>(
-            overrun::compare(workspace, a, b, session->filter));
+            overrun::compare(workspace, a, b, session->filter, observer));
       },
       [this](Results results) {
         Names notes;
@@ -216,6 +222,9 @@ void ComparePage::show_test() {
       },
       [this](std::shared_ptr<const CaseComparison> cases) {
         case_results_ = std::move(cases);
+        if (const auto row = tests_->current(); row && case_results_->cases.empty())
+          Q_EMIT message(
+              qt(trim(rows_[*row].test->note + " No stored output of this test holds cases.")));
         cases_->show_rows(case_results_->comparison.tests.size(),
                           [this](std::size_t index, int column) {
                             return cell_of(case_results_->comparison.tests[index], column);

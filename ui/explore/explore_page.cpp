@@ -7,6 +7,8 @@
 #include "charts/stack_chart.hpp"
 #include "common/grid.hpp"
 #include "common/look.hpp"
+#include "common/names.hpp"
+#include "common/widgets.hpp"
 #include "run/run_pane.hpp"
 
 namespace overrun::ui {
@@ -198,8 +200,9 @@ void ExplorePage::show_history() {
         {&details_.cases[static_cast<std::size_t>(subject_->currentIndex() - 1)], chosen_.build,
          whole.days});
   const auto& risks = session_->findings.risks;
-  const auto risk = std::ranges::find_if(
-      risks, [&](const Risk* r) { return r->test == chosen_.test && r->build == chosen_.build; });
+  const auto risk = std::ranges::find_if(risks, [&](const Risk* r) {
+    return r->project == chosen_.project && r->test == chosen_.test && r->build == chosen_.build;
+  });
   history_->show_test({whole.tests.empty() ? nullptr : &whole.tests.front(), chosen_.build,
                        whole.days, risk != risks.end() ? (*risk)->limit.seconds : std::nullopt,
                        details_.steps});
@@ -207,16 +210,9 @@ void ExplorePage::show_history() {
 
 /// `run` may be a case's; the pane shows the test's run that holds it.
 void ExplorePage::show_run(const Sample* run) {
-  const Sample* whole = nullptr;
-  for (const auto& test : details_.history->tests) {
-    for (const auto& series : test.series) {
-      if (const auto found = run != nullptr
-                                 ? std::ranges::find(series.samples, run->key, &Sample::key)
-                                 : series.samples.end();
-          found != series.samples.end())
-        whole = &*found;
-    }
-  }
+  const auto& tests = details_.history->tests;
+  const auto* whole =
+      run != nullptr && !tests.empty() ? find_run(tests.front(), run->key) : nullptr;
   history_->mark(subject_->currentIndex() == 0 ? whole : run != whole ? run : nullptr);
   run_->show_run(session_, whole, std::nullopt);
 }

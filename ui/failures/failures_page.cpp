@@ -8,6 +8,8 @@
 #include "common/form_dialog.hpp"
 #include "common/grid.hpp"
 #include "common/look.hpp"
+#include "common/names.hpp"
+#include "common/widgets.hpp"
 #include "report/failure_records.hpp"
 #include "run/run_pane.hpp"
 #include "workspace/tracking.hpp"
@@ -105,7 +107,7 @@ void FailuresPage::list() {
   rows_.clear();
   std::optional<std::size_t> wanted;
   const auto is_focus = [&](const Failure& f) {
-    return f.test == focus_->test && f.build == focus_->build;
+    return f.project == focus_->project && f.test == focus_->test && f.build == focus_->build;
   };
   for (const auto& listed : failures_->groups) {
     const auto is_found = [&](const Failure& f) {

@@ -1,4 +1,5 @@
 #include "models/case_model.hpp"
+#include "common/names.hpp"
 
 #include "common/look.hpp"
 

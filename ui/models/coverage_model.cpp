@@ -1,4 +1,5 @@
 #include "models/coverage_model.hpp"
+#include "common/names.hpp"
 
 #include "common/look.hpp"
 

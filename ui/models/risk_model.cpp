@@ -48,12 +48,6 @@ void paint_nights(QPainter& painter, const QRectF& area, const Risk& risk, DayRa
 
 }  // namespace
 
-std::string worst_text(const Risk& risk) {
-  const auto& site = risk.worst();
-  return !site.worst_seconds ? ""
-                             : (site.timeouts > 0 ? "≥ " : "") + seconds_text(*site.worst_seconds);
-}
-
 std::string action_text(const Advice& advice) {
   const auto& change = advice.change;
   if (change.action == Action::disable) return fmt::format("disable {}", change.disable.size());

@@ -8,7 +8,6 @@
 
 namespace overrun::ui {
 
-std::string worst_text(const Risk& risk);
 std::string action_text(const Advice& advice);
 
 /// Tests ranked by risk.

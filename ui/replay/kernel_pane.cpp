@@ -9,9 +9,11 @@
 #include <QPushButton>
 #include <QSpinBox>
 #include "charts/replay_chart.hpp"
+#include "common/dialogs.hpp"
 #include "common/form_dialog.hpp"
 #include "common/look.hpp"
 #include "common/table.hpp"
+#include "common/widgets.hpp"
 #include "replay/process.hpp"
 #include "report/replay_records.hpp"
 
@@ -27,7 +29,11 @@ KernelPane::KernelPane(const QLineEdit* launcher, QWidget* parent)
       cold_(new QCheckBox("C&old cache", this)),
       runners_(new QListWidget(this)),
       run_(button("run_replay", "&Run", this,
-                  [this] { worker_.is_running() ? worker_.cancel() : run(); })),
+                  [this] {
+                    builder_.is_running()  ? builder_.cancel()
+                    : worker_.is_running() ? worker_.cancel()
+                                           : run();
+                  })),
       warning_(plain_label("replay_warning", this)),
       notes_(text_box("replay_notes", "What the replay shows", this)),
       table_(new Table("measurements", "Measurements",
@@ -40,13 +46,16 @@ KernelPane::KernelPane(const QLineEdit* launcher, QWidget* parent)
                        this)),
       chart_(new ReplayChart(this)) {
   lay_out();
-  connect(&worker_, &Job::running_changed, this,
-          [this](bool running) { run_->setText(running ? "&Cancel" : "&Run"); });
-  connect(&worker_, &Job::failed, notes_, &QPlainTextEdit::setPlainText);
+  for (auto* job : {&worker_, &builder_}) {
+    connect(job, &Job::running_changed, this, [this] {
+      run_->setText(worker_.is_running() || builder_.is_running() ? "&Cancel" : "&Run");
+    });
+    connect(job, &Job::failed, notes_, &QPlainTextEdit::setPlainText);
+    connect(job, &Job::progressed, this, [this](const QString& phase, int done, int total) {
+      notes_->setPlainText(QString("%1: %2 of %3").arg(phase).arg(done).arg(total));
+    });
+  }
   connect(&finder_, &Job::failed, notes_, &QPlainTextEdit::setPlainText);
-  connect(&worker_, &Job::progressed, this, [this](const QString& phase, int done, int total) {
-    notes_->setPlainText(QString("%1: %2 of %3").arg(phase).arg(done).arg(total));
-  });
   connect(&worker_, &Job::stored, this, [this] {
     const std::scoped_lock lock(stream_->mutex);
     show_measurements(stream_->measurements);
@@ -128,40 +137,25 @@ bool KernelPane::show_subject(const ReplaySubject& subject) {
   if (kernel) kernel_->setCurrentText(qt(*kernel));
   sizes_->clear();
   matrix_->clear();
-  // In place of any work for the last case, whose results would otherwise arrive under this one.
-  worker_.start([](const Observer&) { return 0; },
-                [this](int) {
-                  notes_->setPlainText(qt(stand_in_notice));
-                  show_measurements({});
-                });
+  worker_.abandon();  // or the last case's results would arrive under this one
+  notes_->setPlainText(qt(stand_in_notice));
+  show_measurements({});
   warn();
   return kernel.has_value();
 }
 
 void KernelPane::find_runners() {
   finder_.start(
-      [](const Observer& observer) {
-        std::vector<std::pair<Runner, RunnerInfo>> found;
-        std::vector<RunnerInfo> infos;
-        for (const auto& runner : list_runners()) {
-          try {
-            infos.push_back(ask_runner(runner, {}, observer));
-          } catch (const Error& error) {
-            infos.push_back({.toolchain = error.what()});  // it may still run behind a launcher
-          }
-          found.emplace_back(runner, infos.back());
-        }
-        return std::pair(found, unused_gpu_note(infos));
-      },
-      [this](auto found) {
+      [](const Observer& observer) { return probe_runners(list_runners(), {}, observer); },
+      [this](ProbedRunners found) {
         runners_->clear();
-        std::tie(known_, gpu_note_) = std::move(found);
-        for (const auto& [runner, info] : known_) {
+        known_ = std::move(found);
+        for (const auto& [runner, info, problem] : known_.entries) {
           auto* item = new QListWidgetItem(
               qt(runner.name + (info.backend.empty() ? ": does not start here"
                                                      : fmt::format(": {}, {}, on {}", info.backend,
                                                                    info.mode, info.device))));
-          item->setToolTip(tooltip(runner.program.string() + "\n" + info.toolchain +
+          item->setToolTip(tooltip(runner.program.string() + "\n" + info.toolchain + problem +
                                    (info.gpus.empty() ? "" : "\nGPUs: " + join(info.gpus, ", "))));
           item->setCheckState(info.backend.empty() ? Qt::Unchecked : Qt::Checked);
           runners_->addItem(item);
@@ -172,12 +166,12 @@ void KernelPane::find_runners() {
 
 void KernelPane::warn() {
   Names lines;
-  if (known_.empty() && !finder_.is_running())
+  if (known_.entries.empty() && !finder_.is_running())
     lines.emplace_back("There is no runner yet. Build one against an installed Kokkos.");
-  if (!gpu_note_.empty()) lines.push_back(gpu_note_);
+  if (!known_.gpu_note.empty()) lines.push_back(known_.gpu_note);
   const auto build = session_->findings.builds.find(subject_.build);
   for (int i = 0; i < runners_->count(); ++i) {
-    const auto& [runner, info] = known_[static_cast<std::size_t>(i)];
+    const auto& [runner, info, problem] = known_.entries[static_cast<std::size_t>(i)];
     if (runners_->item(i)->checkState() != Qt::Checked || info.backend.empty()) continue;
     for (const auto& warning : mismatches(
              info, subject_.case_name,
@@ -189,13 +183,13 @@ void KernelPane::warn() {
 }
 
 void KernelPane::ask_to_build() {
-  if (worker_.is_running()) return;
+  if (worker_.is_running() || builder_.is_running()) return;
   ask(this, "Build a runner against an installed Kokkos",
       {{"Kokkos &prefix", {qEnvironmentVariable("Kokkos_ROOT", "/usr")}},
        {"&Mode", {"opt", "debug"}},
        {"&Name (optional)"}},
       [this](const Names& answers) {
-        worker_.start(
+        builder_.start(
             [answers](const Observer& observer) {
               return build_runner({answers[0], answers[2], answers[1] == "debug"}, observer);
             },
@@ -215,7 +209,7 @@ void KernelPane::run() {
                         .cold = cold_->isChecked()};
   for (int i = 0; i < runners_->count(); ++i) {
     if (runners_->item(i)->checkState() == Qt::Checked)
-      request.runners.push_back(known_[static_cast<std::size_t>(i)].first);
+      request.runners.push_back(known_.entries[static_cast<std::size_t>(i)].runner);
   }
   if (request.runners.empty()) return notes_->setPlainText("Tick a runner, or build one.");
   show_measurements({});

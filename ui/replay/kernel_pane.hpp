@@ -58,10 +58,10 @@ class KernelPane : public QWidget {
   ReplayChart* chart_;
   SessionPtr session_;
   ReplaySubject subject_;
-  std::vector<std::pair<Runner, RunnerInfo>> known_;
-  std::string gpu_note_;
+  ProbedRunners known_;
   std::shared_ptr<Stream> stream_;
   Job finder_;
+  Job builder_;
   Job worker_{this, Job::Priority::normal};
 };
 

@@ -4,6 +4,7 @@
 #include <QSettings>
 #include <QTabWidget>
 #include "common/look.hpp"
+#include "common/names.hpp"
 #include "replay/kernel_pane.hpp"
 #include "replay/trace_pane.hpp"
 
@@ -48,12 +49,8 @@ void ReplayPage::list() {
          (has_stand_in ? "" : ". No kernel stands in for it, so trace the real test.")));
   tabs_->setCurrentIndex(has_stand_in ? 0 : 1);
   setFocusProxy(tabs_->currentWidget());
-  std::string command;
-  for (const auto& survey : session_->findings.surveys) {
-    if (const auto* advice = survey.find_advice(focus->test, focus->build))
-      command = advice->command;
-  }
-  trace_->suggest(command, focus->case_name);
+  const auto* advice = session_->findings.advice_for(focus->project, focus->test, focus->build);
+  trace_->suggest(advice != nullptr ? advice->command : "", focus->case_name);
 }
 
 }  // namespace overrun::ui

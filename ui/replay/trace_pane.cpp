@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include "common/look.hpp"
 #include "common/table.hpp"
+#include "common/widgets.hpp"
 #include "formats/bytes.hpp"
 #include "model/time.hpp"
 #include "replay/process.hpp"

@@ -1,8 +1,10 @@
 #include "risks/advice_pane.hpp"
+#include "common/names.hpp"
 #include "common/table.hpp"
+#include "common/widgets.hpp"
 
 #include "analysis/coverage.hpp"
-#include "analysis/remedies.hpp"
+#include "analysis/forecast.hpp"
 #include "common/look.hpp"
 #include "models/case_model.hpp"
 
@@ -148,8 +150,7 @@ void AdvicePane::list_remedies() {
   remedies_->clear();
   int current = -1;
   for (const auto& [change, summary] : offers_) {
-    const bool is_current = std::tie(change.action, change.disable, change.enable) ==
-                            std::tie(change_.action, change_.disable, change_.enable);
+    const bool is_current = change.does_the_same_as(change_);
     if (is_current && current < 0) current = remedies_->count();
     remedies_->addItem(qt((remedies_->count() == 0 ? "Advised: " : "Or: ") + title_of(change)));
     remedies_->setItemData(remedies_->count() - 1, tooltip(summary), Qt::ToolTipRole);
@@ -179,7 +180,9 @@ void AdvicePane::show_forecast() {
                        : *chance >= 0.05 ? "possible"
                                          : "unlikely",
                        *chance < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * *chance));
-    if (const auto lost = lost_families(*advice_->model, change_.disable); !lost.empty())
+    if (const auto lost =
+            advice_->model ? lost_families(*advice_->model, change_.disable) : Names();
+        !lost.empty())
       text += fmt::format(" Families lost here: {}.", lost.size());
     if (advice_->unverified) text += " Unverified.";
   }

@@ -1,4 +1,7 @@
 #include "risks/patch_pane.hpp"
+#include "common/dialogs.hpp"
+#include "common/widgets.hpp"
+#include "workspace/patching.hpp"
 
 #include "common/look.hpp"
 
@@ -143,14 +146,11 @@ void PatchPane::rebuild() {
   job_.start(
       [session = session_, current = current_, asked](const Observer&) {
         auto request = asked;
-        if (request.style.empty())
-          request.style = request.source ? detect_style(*request.source) : "filter";
+        if (request.style.empty()) request.style = detect_style(request.source);
         if (!request.source && style_needs_source(request.style))
           throw Error("This style edits a checkout: choose one.");
         Made made{make_patch(request)};
-        if (current != nullptr)
-          made.supported =
-              request.source ? supported_by(request, *current).alternatives : current->alternatives;
+        if (current != nullptr) made.supported = supported_by(request, *current).alternatives;
         return made;
       },
       [this](Made made) {

@@ -55,6 +55,9 @@ RisksPage::RisksPage(QWidget* parent)
   });
   connect(advice_, &AdvicePane::chosen, this, [this](const Change& change) {
     choices_[key_of(*risk_)] = change;
+    // "As advised" goes on following the advice.
+    if (change.does_the_same_as(session_->findings.advice_for(*risk_)->change))
+      choices_.erase(key_of(*risk_));
     show_choices();
   });
   connect(advice_, &AdvicePane::rule_wanted, this, [this](const std::string& name, CaseRule rule) {
@@ -72,6 +75,7 @@ RisksPage::RisksPage(QWidget* parent)
     Q_EMIT page_wanted("explore", {risk_->project, risk_->test, risk_->build, name});
   });
   connect(patch_, &PatchPane::remedies_checked, advice_, &AdvicePane::offer);
+  connect(&steps_job_, &Job::failed, this, &RisksPage::message);
   connect(patch_, &PatchPane::message, this, &RisksPage::message);
   connect(run_, &RunPane::output_wanted, this, &RisksPage::output_wanted);
 }
@@ -162,10 +166,8 @@ void RisksPage::select(const Risk* risk) {
   const auto timeout = std::ranges::find_if(runs.rbegin(), runs.rend(), &Sample::timed_out);
   const auto* shown =
       timeout != runs.rend() && risk->worst().timeouts > 0 ? &*timeout : &runs.back();
-  for (const auto& series : test.series) {
-    for (const auto& run : series.samples) shown = same && run.key == picked_ ? &run : shown;
-  }
-  pick(shown);
+  const auto* picked = same && picked_ ? find_run(test, *picked_) : nullptr;
+  pick(picked != nullptr ? picked : shown);
 }
 
 void RisksPage::pick(const Sample* run) {
@@ -178,7 +180,9 @@ Change RisksPage::change_for(const Advice& advice) const {
   const auto choice = choices_.find(key_of(advice.risk));
   if (choice == choices_.end()) return advice.change;
   // The forecast is made anew, since more runs may have arrived.
-  const auto& chosen = choice->second;
+  auto chosen = choice->second;
+  std::erase_if(chosen.disable,
+                [&](const std::string& name) { return has(advice.protected_cases, name); });
   if (chosen.action <= Action::disable) return advice.change_with(chosen.disable, chosen.enable);
   const auto* remedy = advice.remedy(chosen.action);
   return remedy != nullptr ? *remedy : advice.change;
@@ -195,9 +199,7 @@ void RisksPage::show_choices() {
       items.push_back({changes.emplace_back(std::move(change)), advice});
   }
   const auto* current = risk_ != nullptr ? findings.advice_for(*risk_) : nullptr;
-  coverage_->show(current != nullptr
-                      ? coverage_grid(findings.survey_of(*risk_).advice.at(risk_->test), changes)
-                      : CoverageGrid{});
+  coverage_->show(current != nullptr ? findings.coverage(*current, changes) : CoverageGrid{});
   patch_->show_patch(session_, std::move(items), current);
 }
 

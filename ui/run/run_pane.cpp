@@ -8,6 +8,7 @@
 #include <QUrl>
 #include "charts/cases_chart.hpp"
 #include "common/look.hpp"
+#include "common/widgets.hpp"
 #include "run/output_view.hpp"
 
 namespace overrun::ui {
@@ -65,10 +66,9 @@ RunPane::RunPane(QWidget* parent)
                                   prefer_output();
                                   output_->go_to(trouble_);
                                 }));
-  connect(output_, &OutputView::searched, this, [this](bool found) {
-    note_->setText(found ? "" : "The output does not hold that text.");
-  });
-  connect(&job_, &Job::failed, note_, &QLabel::setText);
+  connect(output_, &OutputView::searched, this,
+          [this](bool found) { say(found ? run_note_ : "The output does not hold that text."); });
+  connect(&job_, &Job::failed, this, &RunPane::say);
   show_view({}, {}, {});
 }
 
@@ -98,7 +98,7 @@ void RunPane::show_run(const SessionPtr& session, const Sample* run, std::option
                                  name_of(sample.status),
                                  sample.seconds ? " after " + seconds_text(*sample.seconds) : "")));
         title_->setToolTip(submission ? tooltip(submission->build) : "");
-        note_->setText(submission ? qt(note_for(view)) : "");
+        run_note_ = submission ? qt(note_for(view)) : "";
         key_ = sample.key;
         show_view(view, sample.seconds, limit);
       });
@@ -110,11 +110,16 @@ void RunPane::show_view(const RunView& view, std::optional<double> seconds,
   trouble_ = view.trouble;
   fetch_->setVisible(view.can_fetch);
   open_->setVisible(url_.startsWith("http"));
-  note_->setVisible(!note_->text().isEmpty() || !find_->text().isEmpty());
+  say(run_note_);
   chart_->show_run(view.details.log.value_or(CaseLog{}), seconds, limit);
   output_->show_output(view.output);
   output_->go_to(trouble_);
   fetch_if_looked_at();
+}
+
+void RunPane::say(const QString& text) {
+  note_->setText(text);
+  note_->setVisible(!text.isEmpty());
 }
 
 /// Once for each run, so that a server that fails is not asked again and again.

@@ -34,6 +34,7 @@ class RunPane : public QWidget {
 
  private:
   void show_view(const RunView& view, std::optional<double> seconds, std::optional<double> limit);
+  void say(const QString& text);
   void fetch_if_looked_at();
 
   QLabel* title_;
@@ -47,6 +48,7 @@ class RunPane : public QWidget {
   RunKey key_;
   std::set<RunKey> asked_for_;
   std::size_t trouble_ = 0;
+  QString run_note_;
   QString url_;
   Job job_;
 };

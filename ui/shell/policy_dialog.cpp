@@ -5,6 +5,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include "common/look.hpp"
+#include "common/widgets.hpp"
 #include "formats/policy_file.hpp"
 
 namespace overrun::ui {

@@ -3,6 +3,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include "common/look.hpp"
+#include "common/widgets.hpp"
 
 namespace overrun::ui {
 

@@ -43,14 +43,19 @@ void write(QObject* owner, const QString& host, const QString& token,
   job->setKey(host);
   job->setInsecureFallback(false);
   QObject::connect(job, &QKeychain::Job::finished, owner, [=] {
-    const bool stored = job->error() == QKeychain::NoError;
+    const bool worked =
+        job->error() == QKeychain::NoError || job->error() == QKeychain::EntryNotFound;
+    if (!worked) {
+      return done(token.isEmpty()
+                      ? "The keychain did not forget the token (" + job->errorString() + ")."
+                      : "The keychain did not take the token (" + job->errorString() +
+                            "). Put it in ~/.netrc instead.");
+    }
     auto hosts = QSettings().value(hosts_setting).toStringList();
     hosts.removeAll(host);
-    if (stored && !token.isEmpty()) hosts.append(host);
+    if (!token.isEmpty()) hosts.append(host);
     QSettings().setValue(hosts_setting, hosts);
-    done(stored || token.isEmpty() ? ""
-                                   : "The keychain did not take the token (" + job->errorString() +
-                                         "). Put it in ~/.netrc instead.");
+    done("");
   });
   job->start();
 }

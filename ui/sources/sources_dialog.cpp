@@ -1,4 +1,5 @@
 #include "sources/sources_dialog.hpp"
+#include "common/widgets.hpp"
 
 #include "common/look.hpp"
 #include "sources/keychain.hpp"
@@ -47,8 +48,9 @@ SourcesDialog::SourcesDialog(WorkspaceOptions options, QWidget* parent)
   });
   button("source_forget_token", "Forget token", [this] {
     if (const auto* source = current())
-      keychain::write(this, qt(host_of(source->url)), "",
-                      [this](const QString&) { problem_->setText("The token is forgotten."); });
+      keychain::write(this, qt(host_of(source->url)), "", [this](const QString& why) {
+        problem_->setText(why.isEmpty() ? "The token is forgotten." : why);
+      });
   });
   button("source_save", "&Save", [this] { save(); })->setDefault(true);
   auto* columns = new QHBoxLayout;

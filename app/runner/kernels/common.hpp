@@ -95,7 +95,8 @@ Variants for_each_offset(const Request& request, std::size_t entries, Add add) {
   return variants;
 }
 
-/// Makes a kernel known by its name. One of these in its file is all that a new kernel needs.
+/// Makes a kernel known by its name. A new kernel needs one of these in its file, and a line in
+/// the `stand_ins` of core/replay/interpretation.cpp.
 struct Registration {
   using Make = Variants (*)(Request&);
 
