@@ -1,8 +1,26 @@
+#include <map>
 #include "formats/bytes.hpp"
 #include "formats/case_log.hpp"
 #include "formats/readers.hpp"
 
 namespace overrun {
+namespace {
+
+/// What stands between each case's start and the next, by name.
+std::multimap<std::string_view, std::string_view> outputs_of_cases(std::string_view text) {
+  constexpr std::string_view start = "[ RUN      ] ";
+  std::multimap<std::string_view, std::string_view> outputs;
+  for (auto begin = text.find(start); begin != std::string_view::npos;) {
+    const auto next = text.find(start, begin + 1);
+    const auto own = text.substr(begin, next - begin);
+    auto name = own.substr(start.size());
+    outputs.emplace(take_line(name), own.substr(0, own.find("\n[----------]")));
+    begin = next;
+  }
+  return outputs;
+}
+
+}  // namespace
 
 void add_runs_as_cases(Submission& submission) {
   CaseLog log{.framework = Framework::gtest};
@@ -30,7 +48,7 @@ MaybeReading read_gtest_json(const Json& root) {
       }
       for (const auto& failure : result["failures"].items()) {
         run.status = Status::failed;
-        run.output = run.output.value_or("") + failure["failure"].text() + "\n";
+        (run.output ? *run.output : run.output.emplace()) += failure["failure"].text() + "\n";
       }
       submission.runs.push_back(std::move(run));
     }
@@ -45,20 +63,19 @@ MaybeReading read_gtest_console(std::string_view text) {
   auto log = read_case_log(text);
   if (log.cases.empty()) return std::nullopt;
   Submission submission;
-  std::size_t position = 0;
+  auto outputs = outputs_of_cases(text);
   for (const auto& result : log.cases) {
     Run run{.test = result.name, .seconds = result.seconds};
     if (result.status == CaseStatus::skipped) run.status = Status::skipped;
+    // Taken for a pass too, or a repeat that fails would get the output of the pass.
+    const auto own = outputs.lower_bound(result.name);
+    const auto output =
+        own != outputs.end() && own->first == result.name ? outputs.extract(own).mapped() : "";
     if (result.status >= CaseStatus::failed) {
       run.status = Status::failed;
       // The log alone cannot tell a crash from a kill.
       if (result.status == CaseStatus::interrupted) run.detail = "The log ends inside this case";
-      if (const auto begin = text.find("[ RUN      ] " + result.name + "\n", position);
-          begin != std::string_view::npos) {
-        position = std::min(text.find("[ RUN      ]", begin + 1), text.size());
-        const auto own = text.substr(begin, position - begin);
-        run.output = own.substr(0, own.find("\n[----------]"));
-      }
+      if (!output.empty()) run.output = output;
     }
     submission.runs.push_back(std::move(run));
   }
