@@ -133,6 +133,11 @@ void Cache::open(const Path& path, bool for_writing) {
       !std::filesystem::exists(real.string() + "-journal", absent))
     frozen_at_ = std::filesystem::last_write_time(path);
   auto database = std::make_unique<Database>(path, frozen_at_ ? Locking::none : Locking::normal);
+  if (is_read_only && !database->is_readable())
+    throw Error(
+        "the read-only cache {} is being opened or closed, or was left open; try again, or have "
+        "its owner open it once",
+        path.string());
   const auto found = checked_version(*database, migrations_.size());
   if (!path.empty() && !is_read_only) choose_journal(*database);
   if (found < migrations_.size()) {

@@ -79,6 +79,11 @@ std::unique_ptr<Database> Database::temporary_copy() {
   return copy;
 }
 
+bool Database::is_readable() {
+  const int code = connection_->tryExec("PRAGMA schema_version") & 0xFF;
+  return code != SQLITE_READONLY && code != SQLITE_CANTOPEN;
+}
+
 void Database::script(const std::string& sql) {
   try {
     connection_->exec(sql);

@@ -121,6 +121,8 @@ class Database {
     return rows.next() ? rows.template get<std::optional<T>>(0) : std::nullopt;
   }
   void script(const std::string& sql);
+  /// False if reading would first take a write, as to set up or recover a journal.
+  bool is_readable();
   /// It has no path, and vanishes when it is closed.
   std::unique_ptr<Database> temporary_copy();
   std::int64_t last_id() const { return connection_->getLastInsertRowid(); }

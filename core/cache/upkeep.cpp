@@ -27,6 +27,7 @@ Names check_cache(Cache& cache) {
     if (const auto line = rows.get<std::string>(0); line != "ok")
       problems.push_back(one_line(line));
   }
+  cache.for_reading();  // throws if a read-only cache has changed, which looks like damage
   if (!problems.empty()) return problems;
   if (const auto count =
           database.value<std::size_t>("SELECT count(*) FROM run WHERE submission NOT IN (SELECT id "
@@ -43,6 +44,7 @@ Names check_cache(Cache& cache) {
       ++damaged;
     }
   }
+  cache.for_reading();
   if (damaged > 0) problems.push_back(counted(damaged, "damaged output"));
   return problems;
 }

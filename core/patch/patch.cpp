@@ -1,4 +1,5 @@
 #include "patch/patch.hpp"
+#include <list>
 
 #include "patch/atdm_files.hpp"
 #include "patch/ini_file.hpp"
@@ -73,6 +74,14 @@ class CoverGuard {
   std::map<std::pair<std::string, std::string>, Names> off_;  // the builds, by test and case
   bool shared_ = false;
 };
+
+/// The policy's forced cases, where they were not enough and so gave way to this item's remedy.
+const Change* forced_cases_behind(const PatchItem& item) {
+  const auto& advice = *item.advice;
+  const bool gave_way = advice.cause == Cause::slow_cases && item.change.action > Action::disable &&
+                        item.change.does_the_same_as(advice.change);
+  return gave_way ? advice.remedy(Action::disable) : nullptr;
+}
 
 /// Runs an edit on a copy, so that one that fails halfway leaves no trace.
 template <typename Edit>
@@ -154,8 +163,10 @@ Patch make_patch(const PatchRequest& request) {
   Patch patch;
   std::vector<const PatchItem*> written;
   CoverGuard guard;
-  for (const auto& item : request.items) {
+  std::list<PatchItem> items(request.items.begin(), request.items.end());
+  for (const auto& item : items) {
     if (!item.change.is_edit()) continue;
+    const auto left_out = patch.left_out.size();
     const auto subject = fmt::format("{} in {} ({})", item.change.test, item.change.build,
                                      name_of(item.change.action));
     const bool changed =
@@ -179,6 +190,9 @@ Patch make_patch(const PatchRequest& request) {
           style.write(item, context);
           guard.admit(item, context.also_reached);
         });
+    if (const auto* forced = forced_cases_behind(item);
+        forced != nullptr && patch.left_out.size() > left_out)
+      items.push_back({*forced, item.advice});
     if (!changed) continue;
     written.push_back(&item);
     patch.changes.push_back(item.change);

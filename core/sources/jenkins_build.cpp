@@ -163,7 +163,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     } else if (reply.status == 200) {
       bodies_[index] = std::move(reply.body);
     } else if (reply.status == 403 && contains(sources_[source_ - 1][index], "/artifact/")) {
-      pull_.report.note("Jenkins refused the artifacts, which can need a permission of their own.");
+      artifacts_refused_ = true;
     } else if (reply.status != 404) {  // no report, or an artifact that has expired
       failure_ = reply.status == 0 ? reply.error : fmt::format("HTTP {}", reply.status);
     }
@@ -234,7 +234,12 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     const std::set<std::string> stages(stage_of_run_.begin(), stage_of_run_.end());
     const auto key = fmt::format("stages of {} in {}", submission_.build, submission_.project);
     if (stages.size() > 1) store_setting(pull_.cache, key, "apart");
-    if (!load_setting(pull_.cache, key)) return;
+    if (!load_setting(pull_.cache, key)) {
+      // Until a pipeline ends, it is not known whether a second stage will repeat the first's
+      // tests.
+      if (build_.running && !stages.contains("")) submission_.runs.clear();
+      return;
+    }
     auto runs = std::exchange(submission_.runs, {});
     const auto job = submission_;
     for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -281,6 +286,15 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   }
 
   void finish() {
+    if (artifacts_refused_) {
+      const std::string why =
+          "Jenkins refused the artifacts, which can need a permission of their own";
+      if (submission_.runs.empty() && named_.empty()) {
+        failure_ = why;
+      } else {
+        pull_.report.note(why + ".");
+      }
+    }
     if (!failure_.empty())
       return pull_.report.failures.push_back(fmt::format("{}: {}", submission_.url, failure_));
     split_by_stage();
@@ -302,6 +316,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   std::size_t bytes_ = 0;
   std::size_t open_ = 0;
   std::string failure_;
+  bool artifacts_refused_ = false;
 };
 
 }  // namespace

@@ -25,6 +25,12 @@ void back_up_cache(Workspace& workspace, const Path& file) {
       throw Error("{} exists, and was left as it is", taken.string());
   }
   copy_cache(existing_cache(workspace).for_reading(), file);
+  try {
+    workspace.cache().for_reading();  // throws if a read-only cache changed under the copy
+  } catch (const Error&) {
+    std::filesystem::remove(file);
+    throw;
+  }
 }
 
 std::int64_t prune_cache(Workspace& workspace, Day before) {

@@ -5,6 +5,27 @@
 #include "cache/tracking.hpp"
 
 namespace overrun {
+namespace {
+
+/// A Jenkins job whose stages are builds has its own name only on nights without them. It is not a
+/// build that has gone silent once they are back.
+void drop_jobs_that_report_by_stage(std::vector<SubmissionPtr>& submissions) {
+  std::map<std::string, Instant> latest;
+  for (const auto& submission : submissions) {
+    if (submission->origin == Origin::jenkins) latest[submission->build] = submission->started;
+  }
+  std::erase_if(submissions, [&](const SubmissionPtr& job) {
+    if (job->origin != Origin::jenkins) return false;
+    const auto prefix = job->build + "/";
+    for (auto stage = latest.lower_bound(prefix);
+         stage != latest.end() && stage->first.starts_with(prefix); ++stage) {
+      if (stage->second > latest.at(job->build)) return true;
+    }
+    return false;
+  });
+}
+
+}  // namespace
 
 std::vector<BuildNights> find_nights(Workspace& workspace, const Filter& filter) {
   std::vector<BuildNights> rows;
@@ -29,6 +50,7 @@ std::vector<BuildNights> find_nights(Workspace& workspace, const Filter& filter)
       idle->extent = Extent::none;
       submission = std::move(idle);
     }
+    drop_jobs_that_report_by_stage(submissions);
     const auto unwanted = [&](const auto& entry) {
       return !workspace.selects(filter, entry.build, entry.site);
     };

@@ -5,6 +5,17 @@
 #include "patch/apply.hpp"
 
 namespace overrun {
+namespace {
+
+void remember_written(Workspace& workspace, const Patch& patch) {
+  try {
+    remember_patch(workspace, patch);
+  } catch (const Error& error) {
+    throw Error("the patch is written, but `followup` will not know of it: {}", error.what());
+  }
+}
+
+}  // namespace
 
 PatchRequest patch_request(const Findings& findings, std::string style, std::optional<Path> source,
                            std::optional<Action> remedy) {
@@ -47,12 +58,12 @@ Advice supported_by(const PatchRequest& request, const Advice& advice) {
 
 void apply_patch(Workspace& workspace, const Patch& patch, const Path& source) {
   apply_edits(source, patch.edits);
-  remember_patch(workspace, patch);
+  remember_written(workspace, patch);
 }
 
 void save_patch(Workspace& workspace, const Patch& patch, const Path& file) {
   write_file(file, patch.text);
-  remember_patch(workspace, patch);
+  remember_written(workspace, patch);
 }
 
 void remember_patch(Workspace& workspace, const Patch& patch) {

@@ -166,6 +166,11 @@ TEST_F(Survival, AnotherUsersCacheIsReadWithoutLeavingFiles) {
     EXPECT_THAT(unprivileged("'their ?#%/c' import nights").out, HasSubstr("read-only"));
     EXPECT_EQ(box.shell("ls their*").out, "c\n");
   }
+  EXPECT_THAT(unprivileged("'their ?#%/c' patch --style filter --output saved").out,
+              HasSubstr("the patch is written, but"));
+  box.write("their ?#%/c-wal", "");
+  fs::permissions(box / "their ?#%", static_cast<fs::perms>(0555));
+  EXPECT_THAT(unprivileged("'their ?#%/c' runs").out, HasSubstr("have its owner open it"));
 }
 
 TEST_F(Survival, ImportingTheFolderOfTheCacheKeepsItsLocks) {

@@ -195,5 +195,17 @@ TEST_F(CommandLine, ManagesSources) {
   EXPECT_EQ(sources[0]["project"].text(), "B");
 }
 
+TEST(ForcedCases, AreWrittenWhereTheBetterRemedyCannotBe) {
+  const Sandbox box;
+  box.ok({"sample"});
+  const auto policy = box.write("policy",
+                                "[[test]]\nmatch = '*'\nprotect = ['*spgemm*', '*gauss*']\nforce = "
+                                "['*spmv_double_int_int*']\n");
+  const auto result = box.run(
+      {"--policy", policy, "patch", "--test", "*sparse_openmp*", "--build", "*ride-gnu-debug*"});
+  EXPECT_THAT(result.err, HasSubstr("no variable that splits"));
+  EXPECT_THAT(result.out, HasSubstr("openmp.sparse_spmv_double_int_int"));
+}
+
 }  // namespace
 }  // namespace overrun::test

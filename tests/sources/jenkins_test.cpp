@@ -200,6 +200,16 @@ TEST_F(Jenkins, StagesThatRepeatTestsAreBuildsOfTheirOwn) {
               ElementsAre("a/Test/Asan", "a/Test/CUDA", "a/Test/Asan", "b", "b"));
   EXPECT_THAT(runs.column("status"),
               ElementsAre("failed", "timeout", "passed", "passed", "passed"));
+
+  // A night that breaks before any stage must not leave a build that is silent ever after.
+  builds.insert(builds.begin(), build(30, {}));
+  builds[0].result = "FAILURE";
+  sync("job/a");
+  EXPECT_THAT(box.json({"nights"}).column("build"), Contains("a"));
+  builds.insert(builds.begin(), build(54));
+  builds[0].report = report({{"Asan", "t:PASSED:5"}});
+  sync("job/a");
+  EXPECT_THAT(box.json({"nights"}).column("build"), Not(Contains("a")));
 }
 
 TEST_F(Jenkins, ALinkedMergeRequestFindsABaseThatIsNotCalledMain) {
@@ -234,6 +244,12 @@ TEST_F(Jenkins, FollowsRelativeRedirectsWithATokenAndDoesWithoutRefusedArtifacts
   EXPECT_THAT(result.err, HasSubstr("refused the artifacts"));
   EXPECT_THAT(box.json({"runs"}), SizeIs(1));
   EXPECT_THAT(box.json({"builds"}).column("state"), ElementsAre("ok", "aborted"));
+
+  // With no other source of results, the build is left for a sync that may read them.
+  builds.insert(builds.begin(), build(3, {}));
+  builds[0].artifacts = builds[2].artifacts;
+  EXPECT_EQ(box.run({"sync", "--to", "2020-03-01"}).code, 1);
+  EXPECT_THAT(box.json({"builds"}), SizeIs(2));
 }
 
 }  // namespace
