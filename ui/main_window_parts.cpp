@@ -83,6 +83,7 @@ void MainWindow::add_pages() {
   tabs_->setObjectName("pages");
   tabs_->setAccessibleName("Pages");
   tabs_->setDocumentMode(true);
+  connect(tabs_, &QTabWidget::currentChanged, statusBar(), &QStatusBar::clearMessage);
 }
 
 void MainWindow::add_tool_bar() {
