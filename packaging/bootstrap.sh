@@ -42,7 +42,7 @@ build() {
   cmake --build --preset default --parallel "$(nproc)" >&2
 }
 
-# Takes a preset. GCC 12's sanitizers do not start under the address randomisation of newer kernels.
+# Takes a preset. GCC 12's sanitizers may not start under the address randomisation of newer kernels.
 sanitize() {
   export CCACHE_BASEDIR=$PWD
   cmake --preset "$1" >&2

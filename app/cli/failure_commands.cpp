@@ -16,6 +16,17 @@ void print_or_save(const Context& context, const std::string& text) {
   context.terminal.out << text;
 }
 
+std::vector<Record> numbered_records(const std::vector<FailureGroup>& groups) {
+  std::vector<Record> records;
+  int number = 0;
+  for (const auto& group : groups) {
+    ++number;
+    for (const auto& failure : group.failures)
+      records.push_back(failure_record(failure, group, number));
+  }
+  return records;
+}
+
 int link(const Context& context, Workspace& workspace, const std::string& url) {
   const auto& arguments = context.arguments;
   const auto found = find_failures(workspace, arguments.filter, context.observer);
@@ -68,16 +79,11 @@ int failures(const Context& context) {
   const auto& arguments = context.arguments;
   const auto workspace = context.open();
   const auto found = find_failures(*workspace, arguments.filter, context.observer);
-  std::vector<Record> records;
-  int number = 0;
-  for (const auto& group : found.groups) {
-    if (arguments.format == Format::table) context.terminal.out << group_text(group) << '\n';
-    ++number;
-    for (const auto& failure : group.failures)
-      records.push_back(failure_record(failure, group, number));
+  if (arguments.format == Format::table) {
+    for (const auto& group : found.groups) context.terminal.out << group_text(group) << '\n';
+  } else {
+    context.print(numbered_records(found.groups), "build test signature last_good first_bad state");
   }
-  if (arguments.format != Format::table)
-    context.print(records, "build test signature last_good first_bad state");
   if (found.groups.empty())
     context.say(workspace->projects({}).empty() ? empty_cache_hint
                 : found.nights.empty() || !has_test(*workspace, arguments.filter)

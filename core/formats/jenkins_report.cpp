@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include "formats/bytes.hpp"
 #include "formats/junit_words.hpp"
@@ -64,22 +65,38 @@ std::string stage_of(const Json& suite) {
   return path;
 }
 
+void append(Submission part, Submission& whole) {
+  whole.extent = std::min(whole.extent, part.extent);
+  if (!part.note.empty()) whole.note = part.note;
+  std::ranges::move(part.runs, std::back_inserter(whole.runs));
+}
+
 /// One submission for each stage if stages repeat a test, as those of a matrix do. Otherwise one.
 Reading read_stages(const std::vector<Json>& suites, OutputInflater& outputs) {
-  std::map<std::string, std::vector<Json>> stages;
-  for (const auto& suite : suites) stages[stage_of(suite)].push_back(suite);
-  Reading reading;
-  std::map<std::string, std::string_view> stage_of_test;
+  std::vector<Submission> parts;
+  std::map<std::string, Submission> stages;
+  std::map<std::string, std::string> stage_of_test;
   bool repeats = false;
-  for (const auto& [stage, own] : stages) {
-    auto& submission = reading.submissions.emplace_back(submission_of(own, outputs));
-    submission.stage = stage;
-    if (stages.size() == 1) return reading;
-    submission.build = stage.empty() ? "pipeline" : "pipeline/" + stage;
-    for (const auto& run : submission.runs)
-      repeats |= stage_of_test.try_emplace(run.test, stage).first->second != stage;
+  for (const auto& suite : suites) {
+    auto& part = parts.emplace_back(submission_of({suite}, outputs));
+    part.stage = stage_of(suite);
+    stages[part.stage].stage = part.stage;
+    for (const auto& run : part.runs)
+      repeats |= stage_of_test.try_emplace(run.test, part.stage).first->second != part.stage;
   }
-  return repeats ? reading : reading_of(submission_of(suites, outputs));
+  Submission whole;
+  if (stages.size() == 1) whole.stage = stages.begin()->first;
+  for (auto& part : parts) {
+    auto& into = repeats ? stages[part.stage] : whole;
+    append(std::move(part), into);
+  }
+  if (!repeats) return reading_of(std::move(whole));
+  Reading reading;
+  for (auto& [stage, own] : stages) {
+    own.build = stage.empty() ? "pipeline" : "pipeline/" + stage;
+    reading.submissions.push_back(std::move(own));
+  }
+  return reading;
 }
 
 /// `job/axis=value` from `https://host/job/<job>/<axes>/<number>/`.

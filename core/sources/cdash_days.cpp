@@ -30,6 +30,10 @@ bool same_series(const SubmissionHeader& a, const SubmissionHeader& b) {
   return a.site == b.site && a.build == b.build;
 }
 
+bool could_be_parent(const cdash::IndexBuild& build, const SubmissionHeader& part) {
+  return build.submission.has_parts && same_series(build.submission, part);
+}
+
 class DayPuller {
  public:
   DayPuller(CdashApi& api, const CdashLink& link)
@@ -278,7 +282,7 @@ class DayPuller {
     if (owner == builds.end() && !selects_builds()) {
       owner = std::ranges::find_if(builds, [&](const auto& b) {
         // A parent starts with its first part. A part that is older belongs to the day before.
-        return b.submission.has_parts && same_series(b.submission, rows.submission) &&
+        return could_be_parent(b, rows.submission) &&
                b.submission.started <= rows.submission.started + std::chrono::hours(1);
       });
     }
@@ -317,7 +321,7 @@ class DayPuller {
       if (link_.parent) submission.started = std::min(submission.started, rows.submission.started);
       const bool is_stray_part =
           owner == nullptr && std::ranges::any_of(work.index->builds, [&](const auto& b) {
-            return b.submission.has_parts && same_series(b.submission, submission);
+            return could_be_parent(b, submission);
           });
       submission.extent = is_stray_part && !link_.parent ? std::min(extent, Extent::some) : extent;
       submission.run_link = rows.submission.run_link;

@@ -65,9 +65,9 @@ Submission submission_of(const Pull& pull, const JenkinsJob& job, const jenkins:
       first_parameter(build, {"CHANGE_ID", "ghprbPullId", "PULL_REQUEST", "PULL_REQUESTS",
                               "PULLREQUESTNUM", "PR_NUMBER", "gitlabMergeRequestIid"});
   if (!submission.pull_request.empty()) submission.base_build = submission.build;
-  if (const auto branch = job.name.substr(std::min(job.branch_of.size() + 1, job.name.size()));
-      !job.branch_of.empty() && !pull_request_of(branch).empty()) {
-    submission.pull_request = pull_request_of(branch);
+  const auto branch = job.name.substr(std::min(job.branch_of.size() + 1, job.name.size()));
+  if (const auto number = pull_request_of(branch); !job.branch_of.empty() && !number.empty()) {
+    submission.pull_request = number;
     auto base = job;
     const auto target = first_parameter(build, {"CHANGE_TARGET"});
     base.name = job.branch_of + "/" +

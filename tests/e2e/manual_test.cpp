@@ -27,11 +27,7 @@ TEST(Manual, ItsCommandsWork) {
   const Sandbox box;
   // Stand-ins for what the reader is to supply: a server, a checkout and a test program.
   FakeCdash cdash{.project = "MyProject", .builds = small_project()};
-  const auto shift = day_of(now()) - Days(2) - cdash.builds.back().day;
-  for (auto& build : cdash.builds) {
-    build.day += shift;
-    build.started += shift;
-  }
+  cdash.end_on(day_of(now()) - Days(2));
   const Server server(cdash.handler());
   box.write("myproject/CMakeLists.txt", "project(MyProject)\n");
   std::filesystem::create_symlink(program("traced-program"), box / "KokkosKernels_sparse_cuda");

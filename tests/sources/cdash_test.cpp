@@ -108,11 +108,7 @@ TEST_P(Cdash, ADayTooLargeIsSplitByBuild) {
 }
 
 TEST_P(Cdash, AsksAgainOnlyForWhatMayChangeAndKeepsPurgedBuilds) {
-  const auto shift = day_of(now() - std::chrono::hours(4)) - cdash.builds.back().day;
-  for (auto& build : cdash.builds) {
-    build.day += shift;
-    build.started += shift;
-  }
+  cdash.end_on(day_of(now() - std::chrono::hours(4)));
   ASSERT_EQ(sync("index.php?project=Demo", {}).code, 0);
   server.take_requests();
   cdash.builds.back().runs.push_back({.test = "late", .seconds = 1});
@@ -147,12 +143,9 @@ TEST_P(Cdash, ALargeProjectGivesAdviceBeforeTheBulkAndCanBeCancelled) {
 
 TEST_P(Cdash, ATestingDayThatHasNotBegunIsEmptyAndAskedForAgain) {
   const auto today = day_of(now());
-  const auto shift = today - Days(1) - cdash.builds.back().day;
+  cdash.end_on(today - Days(1));
   cdash.day_start = now() - today + std::chrono::hours(1);
-  for (auto& build : cdash.builds) {
-    build.day += shift;
-    build.started = build.day + cdash.day_start;
-  }
+  for (auto& build : cdash.builds) build.started = build.day + cdash.day_start;
   const auto result = sync("index.php?project=Demo", {});
   ASSERT_EQ(result.code, 0) << result.err;
   EXPECT_THAT(box.json({"runs"}), SizeIs(36));

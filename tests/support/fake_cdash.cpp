@@ -229,6 +229,14 @@ class Call {
 
 }  // namespace
 
+void FakeCdash::end_on(Day last) {
+  const auto shift = last - builds.back().day;
+  for (auto& build : builds) {
+    build.day += shift;
+    build.started += shift;
+  }
+}
+
 Handler FakeCdash::handler() {
   return [this](const Request& request) { return Call(*this, request).answer(); };
 }

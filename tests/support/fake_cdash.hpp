@@ -18,6 +18,8 @@ struct FakeCdash {
 
   /// Reads this object at each request, so a test can change it between syncs.
   Handler handler();
+  /// Moves all builds by whole days, so that the last is on this one.
+  void end_on(Day last);
   static std::string dashboard(const Server& server) {
     return server.url() + "/cdash/index.php?project=Demo";
   }
