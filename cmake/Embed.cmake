@@ -12,7 +12,7 @@ function(overrun_embed target resources programs)
   endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp")
   file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [[
-#include "model/embedded.hpp"
+#include "base/embedded.hpp"
 
 const std::map<std::string_view, std::string_view>& overrun::embedded_files() {
   static const std::map<std::string_view, std::string_view> files{

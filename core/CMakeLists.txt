@@ -12,16 +12,22 @@ function(overrun_layer name)
   target_link_libraries(overrun_${name} PUBLIC ${arg_USES} fmt::fmt PRIVATE ${arg_LIBRARIES})
 endfunction()
 
-overrun_layer(model LIBRARIES date::date)
-overrun_layer(formats USES model
-  LIBRARIES pugixml::pugixml simdjson::simdjson tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::re2
+overrun_layer(base LIBRARIES date::date ZLIB::ZLIB PkgConfig::re2)
+overrun_layer(model USES base)
+overrun_layer(frameworks USES model LIBRARIES PkgConfig::re2)
+overrun_layer(formats USES frameworks
+  LIBRARIES pugixml::pugixml simdjson::simdjson tomlplusplus::tomlplusplus PkgConfig::re2
   Threads::Threads)
-overrun_layer(cache USES formats LIBRARIES SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)
-overrun_layer(sources USES cache LIBRARIES CURL::libcurl PkgConfig::re2)
-overrun_layer(analysis USES model LIBRARIES Boost::headers PkgConfig::re2)
-overrun_layer(patch USES analysis LIBRARIES PkgConfig::git2 PkgConfig::re2)
-overrun_layer(replay USES formats)
-overrun_layer(report USES patch replay LIBRARIES nlohmann_json::nlohmann_json)
-overrun_layer(workspace USES sources report LIBRARIES Threads::Threads)
+overrun_layer(cache USES frameworks LIBRARIES SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)
+overrun_layer(sources USES formats cache LIBRARIES CURL::libcurl PkgConfig::re2)
+overrun_layer(timing USES frameworks LIBRARIES Boost::headers)
+overrun_layer(advice USES timing)
+overrun_layer(failures USES timing LIBRARIES PkgConfig::re2)
+overrun_layer(compare USES failures)
+overrun_layer(patch USES advice LIBRARIES PkgConfig::git2 PkgConfig::re2)
+overrun_layer(execute USES formats)
+overrun_layer(report USES compare patch execute LIBRARIES nlohmann_json::nlohmann_json)
+overrun_layer(sample USES formats LIBRARIES pugixml::pugixml)
+overrun_layer(workspace USES sources report sample LIBRARIES Threads::Threads)
 
-overrun_embed(overrun_model "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_SOURCE_DIR}/app")
+overrun_embed(overrun_base "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_SOURCE_DIR}/app")

@@ -19,7 +19,7 @@ target_compile_options(faulty-disk PRIVATE -fno-sanitize=all)
 set_target_properties(faulty-disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 if(TARGET overrun_kokkos)
-  add_executable(traced-program replay/traced_program.cpp)
+  add_executable(traced-program execute/traced_program.cpp)
   target_link_libraries(traced-program PRIVATE overrun_kokkos)
   set_target_properties(traced-program PROPERTIES CXX_STANDARD 17)
   set(kokkos_programs traced-program overrun-runner)
@@ -27,7 +27,7 @@ endif()
 
 add_library(overrun_fuzzed STATIC fuzz/parsers.cpp)
 target_include_directories(overrun_fuzzed PUBLIC .)
-target_link_libraries(overrun_fuzzed PRIVATE overrun_sources overrun_patch overrun_replay overrun_runner_plain)
+target_link_libraries(overrun_fuzzed PRIVATE overrun_sources overrun_patch overrun_execute overrun_runner_plain)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(overrun-fuzz fuzz/entry.cpp)
   target_link_libraries(overrun-fuzz PRIVATE overrun_fuzzed)
@@ -49,8 +49,8 @@ function(overrun_tests name)
   add_dependencies(${name} overrun overrun-tracer faulty-disk ${kokkos_programs})
 endfunction()
 
-overrun_tests(core_tests model/*.cpp formats/*.cpp cache/*.cpp analysis/*.cpp patch/*.cpp
-  sources/*.cpp replay/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
+overrun_tests(core_tests frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
+  failures/*.cpp compare/*.cpp patch/*.cpp execute/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
 target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLiteCpp overrun_runner_plain overrun_fuzzed)
 target_compile_definitions(core_tests PRIVATE "CACHE_FORMATS=\"${CMAKE_CURRENT_SOURCE_DIR}/cache/formats\""
   "FUZZ_SEEDS=\"${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds\"" "MANUAL=\"${PROJECT_SOURCE_DIR}/docs\"")

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "formats/bytes.hpp"
-#include "model/input_limits.hpp"
-#include "patch/patch.hpp"
+#include "base/bytes.hpp"
+#include "base/input_limits.hpp"
+#include "patch/plan.hpp"
 
 #include <CLI/CLI.hpp>
 

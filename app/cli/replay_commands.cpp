@@ -1,6 +1,6 @@
 #include <ostream>
 #include "cli/command.hpp"
-#include "replay/process.hpp"
+#include "base/process.hpp"
 #include "report/replay_records.hpp"
 #include "workspace/replays.hpp"
 

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <vector>
-#include "replay/trace_file.hpp"
+#include "execute/trace_file.hpp"
 
 // A Kokkos Tools connector. It keeps its totals in a mapped file, so that they outlive a crash or a
 // kill and cost no system call.

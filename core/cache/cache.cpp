@@ -2,7 +2,7 @@
 #include "cache/upkeep.hpp"
 
 #include "cache/database.hpp"
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #include <sys/vfs.h>
 #include <unistd.h>

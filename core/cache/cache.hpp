@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include "model/files.hpp"
+#include "base/files.hpp"
 
 #include <memory>
 #include <span>

@@ -1,6 +1,6 @@
 #include "cache/database.hpp"
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #include <sqlite3.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/files.hpp"
-#include "model/time.hpp"
+#include "base/files.hpp"
+#include "base/time.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>

@@ -1,10 +1,10 @@
 #include "cache/outputs.hpp"
 
 #include "cache/rows.hpp"
-#include "formats/case_log.hpp"
-#include "model/error.hpp"
-#include "model/gtest_filter.hpp"
-#include "model/input_limits.hpp"
+#include "frameworks/case_log.hpp"
+#include "base/error.hpp"
+#include "frameworks/gtest/gtest_filter.hpp"
+#include "base/input_limits.hpp"
 
 #include <zstd.h>
 

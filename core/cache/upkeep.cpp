@@ -3,7 +3,7 @@
 #include <unistd.h>
 #include "cache/database.hpp"
 #include "cache/outputs.hpp"
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace overrun {
 

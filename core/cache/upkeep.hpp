@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cache/cache.hpp"
-#include "model/text.hpp"
-#include "model/time.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 
 namespace overrun {
 

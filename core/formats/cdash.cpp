@@ -1,7 +1,7 @@
 #include "formats/cdash.hpp"
 #include "formats/cdash_fields.hpp"
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #include <algorithm>
 #include <set>

@@ -3,7 +3,7 @@
 #include "formats/cdash.hpp"
 #include "formats/cdash_fields.hpp"
 #include "formats/readers.hpp"
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace overrun {
 namespace {

@@ -1,7 +1,7 @@
-#include "formats/bytes.hpp"
-#include "formats/inflate.hpp"
+#include "base/bytes.hpp"
+#include "base/inflate.hpp"
 #include "formats/readers.hpp"
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #include <pugixml.hpp>
 

@@ -1,6 +1,6 @@
 #include <map>
-#include "formats/bytes.hpp"
-#include "formats/case_log.hpp"
+#include "base/bytes.hpp"
+#include "frameworks/case_log.hpp"
 #include "formats/readers.hpp"
 
 namespace overrun {

@@ -1,7 +1,7 @@
 #include "formats/jenkins.hpp"
 
-#include "formats/bytes.hpp"
-#include "model/pattern.hpp"
+#include "base/bytes.hpp"
+#include "base/pattern.hpp"
 
 #include <algorithm>
 

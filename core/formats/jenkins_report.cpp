@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/junit_words.hpp"
 #include "formats/readers.hpp"
-#include "model/error.hpp"
-#include "model/pattern.hpp"
+#include "base/error.hpp"
+#include "base/pattern.hpp"
 
 namespace overrun {
 namespace {

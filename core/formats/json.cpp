@@ -1,8 +1,8 @@
 #include "formats/json.hpp"
 
-#include "formats/bytes.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 #include <simdjson.h>
 

@@ -1,8 +1,8 @@
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/junit_words.hpp"
 #include "formats/readers.hpp"
-#include "model/error.hpp"
-#include "model/input_limits.hpp"
+#include "base/error.hpp"
+#include "base/input_limits.hpp"
 
 #include <pugixml.hpp>
 

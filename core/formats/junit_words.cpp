@@ -1,7 +1,7 @@
 #include "formats/junit_words.hpp"
 
-#include "model/error.hpp"
-#include "model/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace overrun {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 #include <string_view>
-#include "formats/inflate.hpp"
+#include "base/inflate.hpp"
 
 // What JUnit files and Jenkins's reports, which are made from them, have in common.
 namespace overrun {

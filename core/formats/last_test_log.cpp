@@ -1,7 +1,7 @@
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/readers.hpp"
-#include "model/error.hpp"
-#include "model/pattern.hpp"
+#include "base/error.hpp"
+#include "base/pattern.hpp"
 
 #include <map>
 #include <utility>

@@ -1,8 +1,8 @@
 #include "formats/policy_file.hpp"
 
 #include "formats/toml_table.hpp"
-#include "model/embedded.hpp"
-#include "model/input_limits.hpp"
+#include "base/embedded.hpp"
+#include "base/input_limits.hpp"
 
 namespace overrun {
 namespace {

@@ -1,9 +1,9 @@
 #include "formats/result_file.hpp"
 
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/readers.hpp"
-#include "model/input_limits.hpp"
-#include "model/pattern.hpp"
+#include "base/input_limits.hpp"
+#include "base/pattern.hpp"
 
 #include <pugixml.hpp>
 

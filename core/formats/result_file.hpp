@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 #include "model/submission.hpp"
 
 namespace overrun {

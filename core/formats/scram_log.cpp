@@ -1,6 +1,6 @@
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/readers.hpp"
-#include "model/pattern.hpp"
+#include "base/pattern.hpp"
 
 #include <utility>
 

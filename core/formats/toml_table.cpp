@@ -1,8 +1,8 @@
 #include "formats/toml_table.hpp"
 
-#include "formats/bytes.hpp"
-#include "model/error.hpp"
-#include "model/input_limits.hpp"
+#include "base/bytes.hpp"
+#include "base/error.hpp"
+#include "base/input_limits.hpp"
 
 #include <toml++/toml.h>
 

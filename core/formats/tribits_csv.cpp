@@ -1,9 +1,9 @@
 #include "formats/tribits_csv.hpp"
 #include <algorithm>
 #include <set>
-#include "formats/bytes.hpp"
-#include "model/csv.hpp"
-#include "model/error.hpp"
+#include "base/bytes.hpp"
+#include "base/csv.hpp"
+#include "base/error.hpp"
 
 namespace overrun {
 namespace {

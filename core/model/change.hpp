@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/run.hpp"
-#include "model/time.hpp"
+#include "base/time.hpp"
 
 namespace overrun {
 

@@ -1,6 +1,6 @@
 #include "model/facets.hpp"
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace overrun {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/selector.hpp"
-#include "model/text.hpp"
-#include "model/time.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 
 namespace overrun {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/facets.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 namespace overrun {
 

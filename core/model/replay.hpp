@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include "model/text.hpp"
-#include "model/time.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 
 namespace overrun {
 

@@ -1,7 +1,7 @@
 #include "model/selector.hpp"
 #include <algorithm>
-#include "model/error.hpp"
-#include "model/text.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace overrun {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 #include "model/facets.hpp"
-#include "model/time.hpp"
+#include "base/time.hpp"
 
 namespace overrun {
 

@@ -7,7 +7,7 @@
 #include <csignal>
 #include <cstring>
 #include <set>
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace overrun {
 

@@ -1,6 +1,6 @@
 #include "patch/checkout.hpp"
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #include <algorithm>
 

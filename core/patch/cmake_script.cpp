@@ -1,6 +1,6 @@
 #include "patch/cmake_script.hpp"
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 #include "patch/text_edit.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/files.hpp"
-#include "model/text.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 
 #include <map>
 #include <set>

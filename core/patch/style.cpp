@@ -1,7 +1,7 @@
 #include "patch/style.hpp"
 
-#include "analysis/forecast.hpp"
-#include "model/pattern.hpp"
+#include "timing/forecast/forecast.hpp"
+#include "base/pattern.hpp"
 #include "patch/text_edit.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/error.hpp"
-#include "model/gtest_filter.hpp"
-#include "patch/patch.hpp"
+#include "base/error.hpp"
+#include "frameworks/gtest/gtest_filter.hpp"
+#include "patch/plan.hpp"
 
 // What the patch styles share.
 namespace overrun {

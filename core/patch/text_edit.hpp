@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 // Edits that keep a file's own line ends. New text is given with `\n`.
 namespace overrun {

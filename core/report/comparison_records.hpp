@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/comparison.hpp"
+#include "compare/comparison.hpp"
 #include "report/row_writer.hpp"
 
 namespace overrun {

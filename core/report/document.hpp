@@ -1,7 +1,7 @@
 #pragma once
 
 #include <variant>
-#include "analysis/nights.hpp"
+#include "failures/nights.hpp"
 
 namespace overrun {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/failure_groups.hpp"
-#include "analysis/nights.hpp"
+#include "failures/failure_groups.hpp"
+#include "failures/nights.hpp"
 #include "report/row_writer.hpp"
 
 namespace overrun {

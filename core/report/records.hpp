@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/backtest.hpp"
-#include "analysis/coverage.hpp"
-#include "analysis/follow_up.hpp"
-#include "analysis/pull_request.hpp"
+#include "advice/backtest.hpp"
+#include "advice/coverage.hpp"
+#include "advice/follow_up.hpp"
+#include "compare/pull_request.hpp"
 #include "model/source.hpp"
 #include "patch/stale.hpp"
 #include "report/row_writer.hpp"

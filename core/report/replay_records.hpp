@@ -1,7 +1,7 @@
 #pragma once
 
-#include "replay/replay.hpp"
-#include "replay/trace.hpp"
+#include "execute/replay.hpp"
+#include "execute/trace.hpp"
 #include "report/row_writer.hpp"
 
 namespace overrun {

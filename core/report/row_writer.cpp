@@ -1,5 +1,5 @@
 #include "report/row_writer.hpp"
-#include "model/csv.hpp"
+#include "base/csv.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

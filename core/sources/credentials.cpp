@@ -1,8 +1,8 @@
 #include "sources/credentials.hpp"
 
-#include "formats/bytes.hpp"
-#include "model/files.hpp"
-#include "model/text.hpp"
+#include "base/bytes.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 
 #include <cstdlib>
 #include <iomanip>

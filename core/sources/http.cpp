@@ -1,6 +1,6 @@
 #include "sources/http.hpp"
 
-#include "model/input_limits.hpp"
+#include "base/input_limits.hpp"
 #include "sources/url.hpp"
 
 #include <curl/curl.h>

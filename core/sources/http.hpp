@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/progress.hpp"
+#include "base/progress.hpp"
 #include "sources/credentials.hpp"
 
 #include <chrono>

@@ -1,7 +1,7 @@
 #include "sources/pull.hpp"
 
 #include "cache/store.hpp"
-#include "model/input_limits.hpp"
+#include "base/input_limits.hpp"
 #include "sources/url.hpp"
 
 namespace overrun {

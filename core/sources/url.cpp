@@ -1,7 +1,7 @@
 #include "sources/url.hpp"
-#include "model/input_limits.hpp"
+#include "base/input_limits.hpp"
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #include <curl/curl.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/comparison.hpp"
+#include "compare/comparison.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {

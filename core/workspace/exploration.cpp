@@ -1,8 +1,8 @@
 #include "workspace/exploration.hpp"
 #include <algorithm>
 #include <unordered_map>
-#include "analysis/comparison.hpp"
-#include "analysis/risk.hpp"
+#include "compare/comparison.hpp"
+#include "timing/risk.hpp"
 #include "cache/scans.hpp"
 
 namespace overrun {

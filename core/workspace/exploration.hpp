@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/trend.hpp"
+#include "timing/trend.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {

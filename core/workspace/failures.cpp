@@ -1,12 +1,12 @@
 #include "workspace/failures.hpp"
 #include <algorithm>
 #include <set>
-#include "analysis/pull_request.hpp"
+#include "compare/pull_request.hpp"
 #include "cache/outputs.hpp"
 #include "cache/tracking.hpp"
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/hints_file.hpp"
-#include "model/embedded.hpp"
+#include "base/embedded.hpp"
 
 namespace overrun {
 namespace {

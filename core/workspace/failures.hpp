@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/failure_groups.hpp"
+#include "failures/failure_groups.hpp"
 #include "workspace/nights.hpp"
 #include "workspace/workspace.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/coverage.hpp"
-#include "analysis/survey.hpp"
-#include "patch/patch.hpp"
+#include "advice/coverage.hpp"
+#include "advice/survey.hpp"
+#include "patch/plan.hpp"
 #include "workspace/workspace.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/backtest.hpp"
-#include "analysis/follow_up.hpp"
-#include "analysis/pull_request.hpp"
+#include "advice/backtest.hpp"
+#include "advice/follow_up.hpp"
+#include "compare/pull_request.hpp"
 #include "patch/stale.hpp"
 #include "workspace/workspace.hpp"
 

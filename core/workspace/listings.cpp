@@ -2,7 +2,7 @@
 #include "cache/scans.hpp"
 
 #include "cache/outputs.hpp"
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "report/records.hpp"
 
 #include <utility>

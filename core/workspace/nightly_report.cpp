@@ -1,6 +1,6 @@
 #include "workspace/nightly_report.hpp"
 #include <algorithm>
-#include "analysis/forecast.hpp"
+#include "timing/forecast/forecast.hpp"
 #include "report/document.hpp"
 #include "report/failure_records.hpp"
 #include "workspace/listings.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/nights.hpp"
+#include "failures/nights.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {

@@ -1,7 +1,7 @@
 #include "workspace/patching.hpp"
 #include <algorithm>
 #include "cache/records.hpp"
-#include "model/error.hpp"
+#include "base/error.hpp"
 #include "patch/apply.hpp"
 
 namespace overrun {

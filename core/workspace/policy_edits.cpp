@@ -1,7 +1,7 @@
-#include "formats/bytes.hpp"
+#include "base/bytes.hpp"
 #include "formats/json.hpp"
 #include "formats/policy_file.hpp"
-#include "model/error.hpp"
+#include "base/error.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/trace.hpp"
+#include "execute/trace.hpp"
 #include "workspace/runners.hpp"
 #include "workspace/workspace.hpp"
 

@@ -1,8 +1,8 @@
 #include "workspace/runners.hpp"
 #include <algorithm>
 #include <thread>
-#include "model/embedded.hpp"
-#include "replay/process.hpp"
+#include "base/embedded.hpp"
+#include "base/process.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {

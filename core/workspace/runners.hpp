@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/replay.hpp"
+#include "execute/replay.hpp"
 
 namespace overrun {
 

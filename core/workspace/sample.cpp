@@ -1,11 +1,11 @@
 #include "workspace/sample.hpp"
 #include "cache/store.hpp"
-#include "formats/sample_cases.hpp"
+#include "sample/sample_cases.hpp"
 
 #include "cache/records.hpp"
-#include "formats/sample_description.hpp"
-#include "formats/test_xml_writer.hpp"
-#include "model/embedded.hpp"
+#include "sample/sample_description.hpp"
+#include "sample/test_xml_writer.hpp"
+#include "base/embedded.hpp"
 
 namespace overrun {
 

@@ -1,10 +1,10 @@
 #include "workspace/sync.hpp"
 
-#include "analysis/output_ranking.hpp"
+#include "advice/output_ranking.hpp"
 #include "cache/outputs.hpp"
 #include "cache/records.hpp"
-#include "sources/cdash_details.hpp"
-#include "sources/jenkins_jobs.hpp"
+#include "sources/cdash/cdash_details.hpp"
+#include "sources/jenkins/jenkins_jobs.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sources/cdash_days.hpp"
+#include "sources/cdash/cdash_days.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {

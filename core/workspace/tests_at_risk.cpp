@@ -1,7 +1,7 @@
 #include "workspace/tests_at_risk.hpp"
 #include <algorithm>
 #include <future>
-#include "analysis/risk.hpp"
+#include "timing/risk.hpp"
 #include "cache/scans.hpp"
 
 namespace overrun {

@@ -3,7 +3,7 @@
 #include "cache/query.hpp"
 #include "model/filter.hpp"
 #include "model/policy.hpp"
-#include "sources/local_files.hpp"
+#include "sources/files/local_files.hpp"
 
 namespace overrun {
 

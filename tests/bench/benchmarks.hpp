@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/files.hpp"
+#include "base/files.hpp"
 
 // Each prints its figures beside their goals or baselines, from the same run.
 namespace overrun::bench {

@@ -1,6 +1,6 @@
 #include <iostream>
 #include "benchmarks.hpp"
-#include "model/text.hpp"
+#include "base/text.hpp"
 
 int main(int argc, char** argv) {
   using namespace overrun;

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <fstream>
 #include "benchmarks.hpp"
-#include "formats/case_log.hpp"
-#include "replay/process.hpp"
+#include "frameworks/case_log.hpp"
+#include "base/process.hpp"
 #include "support/harness.hpp"
 #include "support/large_project.hpp"
 #include "support/simulation.hpp"

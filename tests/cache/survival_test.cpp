@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 #include <future>
-#include "formats/test_xml_writer.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "support/harness.hpp"
 #include "support/small_project.hpp"
 #include "workspace/workspace.hpp"

@@ -1,4 +1,4 @@
-#include "formats/test_xml_writer.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "support/harness.hpp"
 #include "support/small_project.hpp"
 

@@ -1,5 +1,5 @@
 #include <gmock/gmock.h>
-#include "formats/test_xml_writer.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "support/harness.hpp"
 #include "support/simulation.hpp"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 #include <sstream>
-#include "formats/test_xml_writer.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "matrix.hpp"
 #include "support/harness.hpp"
 #include "support/server.hpp"

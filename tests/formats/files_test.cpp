@@ -1,5 +1,5 @@
-#include "formats/bytes.hpp"
-#include "formats/inflate.hpp"
+#include "base/bytes.hpp"
+#include "base/inflate.hpp"
 #include "formats/policy_file.hpp"
 #include "formats/result_file.hpp"
 #include "support/harness.hpp"

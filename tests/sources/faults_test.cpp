@@ -1,4 +1,4 @@
-#include "formats/test_xml_writer.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "sources/http.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/harness.hpp"

@@ -1,6 +1,6 @@
 #include "support/fake_jenkins.hpp"
 
-#include "model/pattern.hpp"
+#include "base/pattern.hpp"
 
 #include <fmt/core.h>
 

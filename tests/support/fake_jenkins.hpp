@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/time.hpp"
+#include "base/time.hpp"
 #include "support/server.hpp"
 
 namespace overrun::test {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <random>
 #include "cache/store.hpp"
-#include "formats/test_xml_writer.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "support/simulation.hpp"
 
 namespace overrun::test {

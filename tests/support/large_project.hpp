@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include "model/files.hpp"
+#include "base/files.hpp"
 #include "model/submission.hpp"
 
 namespace overrun::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/comparison.hpp"
+#include "compare/comparison.hpp"
 
 namespace overrun::test {
 

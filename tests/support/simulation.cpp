@@ -1,6 +1,6 @@
 #include "support/simulation.hpp"
 
-#include "analysis/coverage.hpp"
+#include "advice/coverage.hpp"
 #include "cache/query.hpp"
 #include "cache/store.hpp"
 #include "support/harness.hpp"

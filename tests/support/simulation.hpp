@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/survey.hpp"
-#include "formats/simulated_run.hpp"
+#include "advice/survey.hpp"
+#include "sample/simulated_run.hpp"
 
 namespace overrun::test {
 

@@ -7,8 +7,8 @@
 #include <future>
 #include "charts/history_chart.hpp"
 #include "charts/scatter_chart.hpp"
-#include "formats/test_xml_writer.hpp"
-#include "run/output_view.hpp"
+#include "sample/test_xml_writer.hpp"
+#include "widgets/output_view.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/simulation.hpp"
 #include "support/small_project.hpp"

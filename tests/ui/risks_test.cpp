@@ -1,9 +1,9 @@
 #include <future>
 #include "charts/cases_chart.hpp"
 #include "charts/history_chart.hpp"
-#include "formats/test_xml_writer.hpp"
-#include "models/risk_model.hpp"
-#include "run/output_view.hpp"
+#include "sample/test_xml_writer.hpp"
+#include "pages/risks/risk_model.hpp"
+#include "widgets/output_view.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/small_project.hpp"
 #include "ui/window.hpp"

@@ -11,8 +11,8 @@
 #include <QTabWidget>
 #include <QTableView>
 #include <QTest>
-#include "common/dialogs.hpp"
-#include "main_window.hpp"
+#include "widgets/dialogs.hpp"
+#include "shell/main_window.hpp"
 #include "support/harness.hpp"
 
 namespace overrun::test {

@@ -1,8 +1,8 @@
 #include "charts/cases_chart.hpp"
-#include "common/names.hpp"
+#include "widgets/names.hpp"
 
-#include "common/look.hpp"
-#include "model/case_name.hpp"
+#include "widgets/look.hpp"
+#include "frameworks/case_name.hpp"
 
 #include <QHelpEvent>
 #include <QPainter>

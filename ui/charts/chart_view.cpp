@@ -7,8 +7,8 @@
 #include <QLineSeries>
 #include <QToolTip>
 #include <cmath>
-#include "common/dialogs.hpp"
-#include "common/look.hpp"
+#include "widgets/dialogs.hpp"
+#include "widgets/look.hpp"
 
 namespace overrun::ui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QChartView>
 #include <QRubberBand>
-#include "model/time.hpp"
+#include "base/time.hpp"
 
 class QCategoryAxis;
 

@@ -1,8 +1,8 @@
 #include "charts/history_chart.hpp"
 #include <QKeyEvent>
 #include <algorithm>
-#include "common/look.hpp"
-#include "common/names.hpp"
+#include "widgets/look.hpp"
+#include "widgets/names.hpp"
 
 namespace overrun::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include "charts/replay_chart.hpp"
-#include "analysis/statistics.hpp"
-#include "common/look.hpp"
+#include "timing/statistics.hpp"
+#include "widgets/look.hpp"
 #include "report/replay_records.hpp"
 
 namespace overrun::ui {

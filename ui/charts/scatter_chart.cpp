@@ -1,5 +1,5 @@
 #include "charts/scatter_chart.hpp"
-#include "common/look.hpp"
+#include "widgets/look.hpp"
 
 namespace overrun::ui {
 

@@ -1,9 +1,9 @@
 #include "charts/stack_chart.hpp"
 #include <fmt/format.h>
-#include "common/names.hpp"
+#include "widgets/names.hpp"
 
 #include <map>
-#include "common/look.hpp"
+#include "widgets/look.hpp"
 
 namespace overrun::ui {
 

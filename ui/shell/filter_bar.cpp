@@ -3,8 +3,8 @@
 #include <QLineEdit>
 #include <QShortcut>
 #include <QStyle>
-#include "common/look.hpp"
-#include "model/error.hpp"
+#include "widgets/look.hpp"
+#include "base/error.hpp"
 
 namespace overrun::ui {
 namespace {

@@ -4,8 +4,8 @@
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include "common/look.hpp"
-#include "common/widgets.hpp"
+#include "widgets/look.hpp"
+#include "widgets/widgets.hpp"
 #include "formats/policy_file.hpp"
 
 namespace overrun::ui {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QDialog>
-#include "common/job.hpp"
-#include "common/session.hpp"
+#include "shell/job.hpp"
+#include "shell/session.hpp"
 
 namespace overrun::ui {
 

@@ -2,8 +2,8 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
-#include "common/look.hpp"
-#include "common/widgets.hpp"
+#include "widgets/look.hpp"
+#include "widgets/widgets.hpp"
 
 namespace overrun::ui {
 

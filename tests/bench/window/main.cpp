@@ -13,8 +13,8 @@
 #include <QThread>
 #include "cache/store.hpp"
 #include "charts/history_chart.hpp"
-#include "main_window.hpp"
-#include "run/output_view.hpp"
+#include "shell/main_window.hpp"
+#include "widgets/output_view.hpp"
 #include "support/large_project.hpp"
 
 // Drives the real window on a large cache. `overrun-bench speed` starts it.

@@ -1,0 +1,63 @@
+#include "advice/coverage.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+
+std::vector<bool> preferred_cases(const ForecastModel& model, const Policy& policy) {
+  std::map<std::size_t, std::vector<std::size_t>> families;
+  for (std::size_t i = 0; i < model.cases.size(); ++i) {
+    if (!model.cases[i].hidden) families[model.cases[i].family].push_back(i);
+  }
+  std::vector<bool> preferred(model.cases.size());
+  for (const auto& [family, members] : families) {
+    std::vector<CaseName> twins;
+    for (const auto i : members) twins.push_back(model.cases[i].parts);
+    const auto flags = preferred_twins(twins, policy.prefer_types);
+    for (std::size_t member = 0; member < members.size(); ++member)
+      preferred[members[member]] = flags[member];
+  }
+  return preferred;
+}
+
+Names lost_families(const ForecastModel& model, const Names& disable) {
+  Names lost;
+  for (const auto& dropped : model.cases) {
+    if (!has(disable, dropped.name) || has(lost, dropped.parts.family)) continue;
+    const auto still_runs = [&](const CaseEstimate& c) {
+      return c.family == dropped.family && !c.hidden && !has(disable, c.name);
+    };
+    if (std::ranges::none_of(model.cases, still_runs)) lost.push_back(dropped.parts.family);
+  }
+  return lost;
+}
+
+CoverageGrid coverage_grid(const std::vector<Advice>& builds, const std::vector<Change>& changes) {
+  CoverageGrid grid;
+  std::map<std::string, std::map<std::size_t, CoverageGrid::Cell>> cells;
+  for (const auto& advice : builds) {
+    if (advice.cover.empty()) continue;
+    const auto column = grid.builds.size();
+    grid.builds.push_back(advice.risk.build);
+    const auto found = std::ranges::find_if(changes, [&](const Change& c) {
+      return std::tie(c.project, c.build, c.test) ==
+             std::tie(advice.risk.project, advice.risk.build, advice.risk.test);
+    });
+    const auto change = found == changes.end() ? Change{} : *found;
+    for (const auto& [name, cover] : advice.cover) {
+      auto& cell = cells[split_case_name(name).family][column];
+      cell.before += 1;
+      cell.after += static_cast<int>(!change.drops(name));
+      cell.inferred |= cover == Cover::inferred;
+    }
+    for (const auto& name : change.enable) cells[split_case_name(name).family][column].after += 1;
+  }
+  for (auto& [family, row] : cells) {
+    grid.families.push_back(family);
+    auto& line = grid.cells.emplace_back();
+    for (std::size_t column = 0; column < grid.builds.size(); ++column) line.push_back(row[column]);
+  }
+  return grid;
+}
+
+}  // namespace overrun

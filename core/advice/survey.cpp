@@ -1,0 +1,97 @@
+#include "advice/survey.hpp"
+
+#include "timing/machine.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+void group_timeouts(Survey& result) {
+  std::map<std::vector<SubmissionId>, std::vector<Advice*>> groups;
+  for (auto& [test, builds] : result.advice) {
+    for (auto& advice : builds) {
+      std::vector<SubmissionId> nights;
+      for (const auto* run : advice.risk.worst().current) {
+        if (run->timed_out()) nights.push_back(run->key.submission);
+      }
+      if (!nights.empty()) groups[nights].push_back(&advice);
+    }
+  }
+  constexpr std::size_t most_named = 20;
+  for (const auto& [nights, members] : groups) {
+    for (auto* advice : members) {
+      for (const auto* other : members) {
+        if (other != advice && advice->times_out_with.size() < most_named)
+          advice->times_out_with.push_back(other->risk.test);
+      }
+      // Tests that time out every night do so together by chance.
+      if (members.size() > 1 && advice->risk.worst().timeouts < advice->risk.worst().runs) {
+        advice->reason +=
+            fmt::format(" {} timed out on just the same nights, which points to one cause.",
+                        counted(members.size() - 1, "other test"));
+      }
+    }
+  }
+}
+
+/// Where each test is one case, twins are separate tests. Finds one that is healthy in the build.
+std::optional<std::string> healthy_twin(const Advice& advice, const std::vector<Risk>& risks) {
+  // A test's name is the case's, perhaps behind a prefix, so twins' names differ as the cases' do.
+  const auto& test = advice.risk.test;
+  const auto prefix =
+      test.substr(0, contains(test, advice.only_case) ? test.find(advice.only_case) : 0);
+  const auto own = split_case_name(test.substr(prefix.size()));
+  const auto twin = std::ranges::find_if(risks, [&](const Risk& other) {
+    return other.build == advice.risk.build && other.test != test &&
+           other.test.starts_with(prefix) && other.is_healthy() &&
+           split_case_name(other.test.substr(prefix.size())).twin_key() == own.twin_key();
+  });
+  return own.instantiated && twin != risks.end() ? std::optional(twin->test) : std::nullopt;
+}
+
+}  // namespace
+
+const Advice* Survey::find_advice(const std::string& test, const std::string& build) const {
+  const auto builds = advice.find(test);
+  if (builds == advice.end()) return nullptr;
+  const auto found =
+      std::ranges::find_if(builds->second, [&](const Advice& a) { return a.risk.build == build; });
+  return found == builds->second.end() ? nullptr : &*found;
+}
+
+Survey survey(History history, const Policy& policy, const SurveyOptions& options,
+              const Observer& observer) {
+  Survey result;
+  result.history = std::move(history);
+  pool_passing_agents(result.history);
+  measure_machines(result.history);
+  const RiskJudge judge(result.history, policy, options.limit);
+  const BuildTable table(result.history, policy);
+  std::vector<std::vector<Risk>> to_advise;
+  for (auto& test : result.history.tests) {
+    observer.throw_if_cancelled();
+    const bool selected = options.test_glob.empty() || glob_matches(options.test_glob, test.test);
+    const bool near = judge.needs_closer_look(test);
+    const bool closely = selected && options.load_details && (near || options.is_wanted(test));
+    if (closely) options.load_details(test);
+    auto risks = judge.judge(test, options.site_glob, near || closely);
+    if (closely) to_advise.push_back(risks);
+    std::ranges::move(risks, std::back_inserter(result.risks));
+  }
+  const TwinFinder find_twin = [&](const Advice& advice) {
+    return healthy_twin(advice, result.risks);
+  };
+  for (const auto& risks : to_advise) {
+    observer.throw_if_cancelled();
+    for (auto& advice :
+         result.advice[risks.front().test] = advise(risks, table, policy, find_twin)) {
+      for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
+      std::erase(advice.links, "");
+    }
+  }
+  group_timeouts(result);
+  return result;
+}
+
+}  // namespace overrun

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "advice/advice.hpp"
+#include "base/progress.hpp"
+
+#include <functional>
+
+namespace overrun {
+
+/// The risks and the advice of one project. It owns the history that they point into.
+struct Survey {
+  History history;
+  std::vector<Risk> risks;  // of every test in every build
+  /// By test, for all its builds; only for tests that needed a closer look.
+  std::map<std::string, std::vector<Advice>> advice;
+
+  Survey() = default;
+  Survey(Survey&&) = default;
+  Survey& operator=(Survey&&) = default;
+
+  const Advice* find_advice(const std::string& test, const std::string& build) const;
+};
+
+struct SurveyOptions {
+  std::optional<double> limit;
+  std::string test_glob;
+  std::string site_glob;
+  /// Whether a test needs a closer look although it is far from its limit.
+  std::function<bool(const TestHistory&)> is_wanted = [](const TestHistory&) { return false; };
+  /// Fills in `Sample::details`. If it is not set, only risks are judged.
+  std::function<void(TestHistory&)> load_details;
+  /// A run's page; empty if it has none.
+  std::function<std::string(const Sample&)> link_of = [](const Sample&) { return ""; };
+};
+
+Survey survey(History history, const Policy& policy, const SurveyOptions& options,
+              const Observer& observer = {});
+
+}  // namespace overrun

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include "base/input_limits.hpp"
+
+namespace overrun {
+
+/// Valid UTF-8 without NULs. Bytes that are not UTF-8 are read as Latin-1.
+std::string repair_utf8(std::string bytes);
+/// A file's text, whether it was gzipped or saved with a BOM, in UTF-16 or with CRLF.
+std::string decode_file(std::string bytes, std::size_t most_bytes = input_limits::settings_bytes);
+/// A program's output without colour codes, CTest's escapes or MPI rank tags.
+std::string clean_output(std::string raw);
+/// True only if `clean_output` would change nothing, which spares a copy.
+bool is_clean_output(std::string_view raw);
+
+/// Seconds as tools write them: `1e-05`, `0.`, `1,234.5`, `0,160`, `0.04s`. Empty if unknown.
+std::optional<double> parse_seconds(std::string_view text);
+
+}  // namespace overrun

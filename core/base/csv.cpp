@@ -1,0 +1,56 @@
+#include "base/csv.hpp"
+#include <algorithm>
+#include "base/error.hpp"
+
+namespace overrun {
+namespace {
+
+bool is_formula(std::string_view text) {
+  return text.find_first_of("=+-@\t\r") == 0;
+}
+
+}  // namespace
+
+std::string csv_text_cell(std::string text) {
+  if (is_formula(text)) text.insert(0, "'");
+  return text.find_first_of(",\"\r\n") == std::string::npos
+             ? text
+             : '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
+std::string csv_line(const Names& texts) {
+  Names cells;
+  for (const auto& text : texts) cells.push_back(csv_text_cell(text));
+  return join(cells, ",") + "\n";
+}
+
+std::vector<CsvRow> read_csv(std::string_view text) {
+  std::vector<CsvRow> rows;
+  std::size_t line = 1;
+  CsvRow row{line};
+  std::string cell;
+  bool quoted = false;
+  for (std::size_t i = 0; i <= text.size(); ++i) {
+    const char c = i < text.size() ? text[i] : '\n';
+    line += c == '\n' ? 1 : 0;
+    if (c == '"' && quoted && text.substr(i).starts_with("\"\"")) {
+      cell += text[i++];
+    } else if (c == '"' && (quoted || trim(cell).empty())) {
+      quoted = !quoted;
+    } else if (quoted || (c != ',' && c != '\n')) {
+      cell += c;
+    } else {
+      const auto value = trim(cell);
+      row.cells.emplace_back(
+          value.substr(value.starts_with('\'') && is_formula(value.substr(1)) ? 1 : 0));
+      cell.clear();
+      if (c == ',') continue;
+      if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
+      row = {line};
+    }
+  }
+  if (quoted) throw Error("line {} opens a quote that is never closed", row.line);
+  return rows;
+}
+
+}  // namespace overrun

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include "base/progress.hpp"
+#include "base/text.hpp"
+
+namespace overrun {
+
+struct ProcessRequest {
+  Names words;  // the program, looked up in PATH, and its arguments; no shell reads them
+  std::map<std::string, std::string> environment;  // added to ours; an empty value removes
+  /// Gets each line of stdout and stderr.
+  std::function<void(std::string_view)> line = [](std::string_view) {};
+  /// Asked ten times a second. Once it says yes, the process and its children are ended.
+  std::function<bool()> must_stop = [] { return false; };
+};
+
+struct ProcessEnd {
+  int code = 0;
+  int signal = 0;
+  bool stopped = false;    // by `must_stop`
+  std::string last_lines;  // of its output
+
+  bool succeeded() const { return code == 0 && signal == 0 && !stopped; }
+  /// Continues "The program ...".
+  std::string text() const;
+};
+
+/// Throws if the program cannot be started.
+ProcessEnd run_process(const ProcessRequest& request);
+
+/// Splits at spaces outside quotes. Nothing is expanded. Throws UsageError on an open quote.
+Names split_command(std::string_view line);
+/// `words` behind a launcher. ssh hands its arguments to a shell, so for it they are quoted.
+Names launched(const Names& launcher, const Names& words);
+std::optional<std::string> find_program(const std::string& name);
+
+}  // namespace overrun

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/error.hpp"
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+namespace overrun {
+
+struct Progress {
+  std::string phase;
+  std::size_t done = 0;
+  std::size_t total = 0;
+};
+
+/// How long work reports to its caller. The hooks run on the working thread.
+struct Observer {
+  std::function<void(const Progress&)> progress = [](const Progress&) {};
+  /// New results are in the cache.
+  std::function<void()> stored = [] {};
+  std::function<bool()> cancelled = [] { return false; };
+
+  void throw_if_cancelled() const {
+    if (cancelled()) throw Cancelled();
+  }
+};
+
+}  // namespace overrun

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "compare/pairing.hpp"
+#include "compare/time_ratio.hpp"
+
+namespace overrun {
+
+/// The first that fits is given.
+enum class Verdict {
+  missing_in_a,
+  missing_in_b,
+  fails_in_both,
+  fails_in_a,
+  fails_in_b,
+  confounded,
+  slower,
+  faster,
+  same,
+  inconclusive
+};
+std::string_view name_of(Verdict verdict);
+
+/// B's time over A's, with its 95% interval. A timeout leaves a bound unknown.
+struct Ratio {
+  std::optional<double> value;
+  std::optional<double> low;
+  std::optional<double> high;
+};
+
+struct ComparedTest {
+  const TestHistory* history = nullptr;
+  Verdict verdict = Verdict::inconclusive;
+  Ratio ratio;
+  std::optional<LogRatio> times;
+  bool like_for_like = false;
+  bool outcomes_differ = false;  // one side failed on more nights
+  bool stands_out = false;       // from the overall ratio
+  std::string note;
+};
+
+struct Comparison {
+  std::vector<ComparedTest> tests;  // what needs a look first
+  Ratio overall;
+};
+
+/// The result points into `tests`.
+Comparison compare_tests(const std::vector<TestHistory>& tests, const Pairing& pairing);
+/// A history for each case of a test whose details are loaded. A cut case is a timeout.
+std::vector<TestHistory> case_histories(const TestHistory& test);
+
+}  // namespace overrun

@@ -1,0 +1,78 @@
+#include "execute/runner_records.hpp"
+#include "formats/json.hpp"
+#include "base/error.hpp"
+
+namespace overrun {
+namespace {
+
+constexpr std::size_t most_variants = 1000;
+constexpr int most_samples = 100'000;
+
+void read_result(const Json& record, Measurement& result) {
+  result.is_running = false;
+  result.verified = record["verified"].flag() && record["seconds"].number() > 0;
+  if (!result.verified) {
+    result.failed_check = result.note.empty();
+    if (result.failed_check) result.note = "failed its check: " + record["fault"].text();
+    result.sample_seconds.clear();
+    result.samples = 0;
+    return;
+  }
+  result.seconds = record["seconds"].number();
+  result.low = record["low"].number();
+  result.high = record["high"].number();
+  if (record["megahertz"].number() > 0) result.megahertz = record["megahertz"].number();
+  result.throttling = record["throttling"].text();
+  if (!record["quiet"].flag()) result.note = "time was up before the median was known to 1%";
+}
+
+}  // namespace
+
+bool RunnerRecords::read(std::string_view line) {
+  const auto start = line.find("{\"overrun\":");  // srun can put a rank in front
+  if (start == std::string_view::npos) return false;
+  std::optional<JsonDocument> document;
+  try {
+    document.emplace(line.substr(start));
+  } catch (const Error&) {
+    return false;  // torn by a crash
+  }
+  const auto record = document->root();
+  const auto kind = record["overrun"].text();
+  const auto id = record["id"].integer().value_or(-1);
+  auto* subject = id >= 0 && id < std::ssize(measurements_)
+                      ? &measurements_[static_cast<std::size_t>(id)]
+                      : nullptr;
+  if (kind == "runner") {
+    if (!common_.ran_on.backend.empty())
+      error_ = "the launcher started it more than once; ask for one task";
+    common_.ran_on = {record["backend"].text(), record["device"].text(), record["mode"].text(),
+                      record["toolchain"].text(),
+                      split(replace_all(record["gpus"].text(), "; ", ";"), ";")};
+  } else if (kind == "sizes") {
+    common_.sizes = record["sizes"].text();
+  } else if (kind == "variant" && measurements_.size() < most_variants) {
+    auto& added = measurements_.emplace_back(common_);
+    added.variant = record["name"].text();
+    added.offset = record["offset"].text();
+    added.bytes = record["bytes"].number().value_or(0);
+    added.is_baseline = record["baseline"].flag();
+    added.note = record["obstacle"].text();
+    added.is_running = added.note.empty();
+  } else if (kind == "running" && subject != nullptr) {
+    running_ = trim(subject->variant + " " + subject->offset);
+  } else if (kind == "sample" && subject != nullptr && subject->is_running &&
+             subject->samples < most_samples) {
+    running_.clear();
+    subject->sample_seconds.push_back(record["seconds"].number().value_or(0));
+    subject->samples += 1;
+  } else if (kind == "result" && subject != nullptr && subject->is_running) {
+    read_result(record, *subject);
+  } else if (kind == "error") {
+    error_ = shortened(one_line(record["message"].text()), 600);
+  }
+  complete_ |= kind == "end";
+  return true;
+}
+
+}  // namespace overrun

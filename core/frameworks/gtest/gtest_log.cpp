@@ -1,0 +1,206 @@
+#include "frameworks/case_log.hpp"
+#include "base/input_limits.hpp"
+
+#include <algorithm>
+#include <memory_resource>
+#include <unordered_map>
+
+namespace overrun {
+namespace {
+
+enum class Marker { run, ok, failed, skipped, banner };
+constexpr std::size_t marker_length = std::string_view("[ RUN      ]").size();
+
+constexpr std::string_view filter_note = "Note: Google Test filter = ";
+
+struct FoundMarker {
+  std::size_t at;
+  Marker marker;
+};
+
+/// Markers need not start a line: output without a final newline, or another rank, may come first.
+std::optional<FoundMarker> find_marker(std::string_view line) {
+  for (auto at = line.find('['); at != std::string_view::npos; at = line.find('[', at + 1)) {
+    const auto text = line.substr(at, marker_length);
+    if (text == "[ RUN      ]") return FoundMarker{at, Marker::run};
+    if (text == "[       OK ]") return FoundMarker{at, Marker::ok};
+    if (text == "[  FAILED  ]") return FoundMarker{at, Marker::failed};
+    if (text == "[  SKIPPED ]") return FoundMarker{at, Marker::skipped};
+    if (text == "[==========]") return FoundMarker{at, Marker::banner};
+  }
+  return std::nullopt;
+}
+
+/// The name at the start of `text`. A typed suite may hold spaces and commas: `Csr/<float, long>`.
+std::string_view leading_name(std::string_view text) {
+  const auto dot = text.find('.');
+  if (dot > input_limits::name_bytes) return {};  // or there is none
+  const auto suite = text.substr(0, dot);
+  if (suite.empty() || contains(suite.substr(0, suite.find('/')), " ")) return {};
+  const auto name = text.substr(
+      0, static_cast<std::size_t>(
+             std::find_if(text.begin() + dot, text.end(),
+                          [](char c) { return c == ' ' || c == ',' || c == '[' || c == '\t'; }) -
+             text.begin()));
+  return name.size() > dot + 1 && name.size() <= input_limits::name_bytes ? name
+                                                                          : std::string_view();
+}
+
+/// The last `(N ms)`. A locale may group its digits, but it is always whole milliseconds.
+std::optional<double> trailing_seconds(std::string_view text) {
+  const auto end = text.rfind(" ms)");
+  const auto begin = text.rfind('(', end);
+  if (end == std::string_view::npos || begin == std::string_view::npos) return std::nullopt;
+  if (text.substr(end + 4).starts_with('"')) return std::nullopt;  // inside a parameter's value
+  double milliseconds = 0;
+  for (const char c : text.substr(begin + 1, end - begin - 1)) {
+    if (is_letter(c) || c == '-') return std::nullopt;
+    if (is_digit(c)) milliseconds = milliseconds * 10 + (c - '0');
+  }
+  if (milliseconds / 1000 > input_limits::seconds) return std::nullopt;
+  return milliseconds / 1000;
+}
+
+class GtestReader {
+ public:
+  void read_line(std::string_view line, bool before_cut) {
+    auto found = find_marker(line);
+    if (const auto at = found ? std::string_view::npos : line.find(filter_note);
+        at != std::string_view::npos) {
+      log_.framework = Framework::gtest;
+      // A torn filter would hide the wrong cases.
+      if (!before_cut) log_.filter = trim(line.substr(at + filter_note.size()));
+    }
+    while (found) {
+      const auto marker = found->marker;
+      line.remove_prefix(found->at + marker_length);
+      found = find_marker(line);
+      read_marker(marker, trim(line.substr(0, found ? found->at : line.size())));
+    }
+  }
+
+  /// Cases that are open where a piece of the output is missing may well have finished.
+  void skip_gap() {
+    for (auto& [name, entry] : entries_) {
+      if (entry.open > 0 && !entry.has_result) log_.cases[entry.index].name.clear();
+    }
+    entries_.clear();
+    last_ = nullptr;
+  }
+
+  CaseLog finish() {
+    close_program();
+    std::erase_if(log_.cases, [](const CaseResult& result) { return result.name.empty(); });
+    return std::move(log_);
+  }
+
+ private:
+  /// Untagged MPI ranks print each marker once per rank; they merge into one case.
+  struct Entry {
+    std::size_t index = 0;
+    int open = 0;
+    bool has_result = false;
+  };
+
+  void read_marker(Marker marker, std::string_view text) {
+    if (marker == Marker::banner) return read_banner(text);
+    const auto name = leading_name(text);
+    if (name.empty()) return;
+    if (marker == Marker::run) {
+      ++entry_for(name).open;
+      return;
+    }
+    const auto seconds = trailing_seconds(text.substr(name.size()));
+    auto* known = last_ != nullptr && last_->first == name ? last_ : nullptr;
+    if (const auto found = known != nullptr ? entries_.end() : entries_.find(name);
+        found != entries_.end())
+      known = &*found;
+    // Otherwise the line is part of the closing list, which repeats results.
+    const bool is_result = known != nullptr ? known->second.open > 0 : seconds.has_value();
+    if (!is_result) return;
+    auto& entry = known != nullptr ? known->second : entry_for(name);
+    entry.open = std::max(entry.open - 1, 0);
+    entry.has_result = true;
+    auto& result = log_.cases[entry.index];
+    result.seconds = std::max(result.seconds, seconds);
+    result.status = std::max(result.status, marker == Marker::ok       ? CaseStatus::passed
+                                            : marker == Marker::failed ? CaseStatus::failed
+                                                                       : CaseStatus::skipped);
+  }
+
+  void read_banner(std::string_view text) {
+    log_.framework = Framework::gtest;
+    constexpr std::string_view running = "Running ";
+    if (!text.starts_with(running)) {
+      ended_ = true;
+      unended_ -= 1;
+      return;
+    }
+    if (ended_) close_program();
+    unended_ += 1;
+    if (announced_) return;  // by another rank
+    announced_ = true;
+    text.remove_prefix(running.size());
+    if (const auto count = parse_integer(text.substr(0, text.find(' '))); count && *count >= 0) {
+      constexpr std::int64_t most = 10'000'000;
+      log_.announced =
+          static_cast<int>(std::min(log_.announced.value_or(0) + std::min(*count, most), most));
+    }
+  }
+
+  Entry& entry_for(std::string_view name) {
+    log_.framework = Framework::gtest;
+    const auto [entry, is_new] = entries_.try_emplace(name, Entry{log_.cases.size()});
+    if (is_new) log_.cases.push_back({std::string(name)});
+    return (last_ = &*entry)->second;
+  }
+
+  void close_program() {
+    for (const auto& [name, entry] : entries_) {
+      auto& result = log_.cases[entry.index];
+      // Once every rank has ended, a surplus RUN only means that ranks tore a result line apart.
+      if (entry.open > 0 && !(ended_ && unended_ <= 0 && entry.has_result)) {
+        result.status = CaseStatus::interrupted;
+        result.seconds.reset();
+      }
+    }
+    entries_.clear();
+    last_ = nullptr;
+    ended_ = announced_ = false;
+    unended_ = 0;
+  }
+
+  CaseLog log_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<std::string_view, Entry> entries_{512, &memory_};
+  std::pair<const std::string_view, Entry>* last_ = nullptr;  // a result usually follows its start
+  bool announced_ = false;
+  bool ended_ = false;
+  int unended_ = 0;  // opening banners less closing ones
+};
+
+}  // namespace
+
+CaseLog read_gtest_log(std::string_view output, bool truncated) {
+  GtestReader reader;
+  const auto next_note = [&] {
+    return output.substr(std::min(output.find(filter_note), output.size()));
+  };
+  auto from_note = next_note();
+  while (!output.empty()) {
+    // Most lines are the test's own, so go straight to the next bracket or filter note.
+    if (!truncated) {
+      if (from_note.size() > output.size()) from_note = next_note();
+      const auto before_note = output.substr(0, output.size() - from_note.size());
+      output.remove_prefix(std::min(before_note.find('['), before_note.size()));
+    }
+    const auto line = take_line(output);
+    auto rest = output;
+    const bool before_cut = truncated && is_truncated(take_line(rest));
+    reader.read_line(line, before_cut);
+    if (truncated && is_truncated(line)) reader.skip_gap();
+  }
+  return reader.finish();
+}
+
+}  // namespace overrun

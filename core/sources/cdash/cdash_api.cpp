@@ -1,0 +1,173 @@
+#include "sources/cdash/cdash_api.hpp"
+
+#include "formats/cdash.hpp"
+
+namespace overrun {
+namespace {
+
+struct LinkTarget {
+  std::string project;
+  std::string site;
+  std::string build;
+  std::string test;
+  std::optional<Day> day;
+  std::optional<Instant> started;
+  std::optional<std::int64_t> build_id;
+};
+
+LinkTarget target_in(const Json& build) {
+  return {build["project"]["name"].text(),
+          build["site"]["name"].text(),
+          build["name"].text(),
+          "",
+          std::nullopt,
+          parse_instant(build["startTime"].text()),
+          build["id"].integer()};
+}
+
+LinkTarget find_test(CdashApi& api, const CdashLink& link) {
+  const auto query = link.build ? fmt::format("test={}&build={}", *link.test, *link.build)
+                                : fmt::format("buildtestid={}", *link.test);
+  const auto reply = api.pull().http.get(api.url("testDetails", query), api.pull().observer);
+  if (reply.status == 400 && link.build)
+    return {};  // an old link on a new server: its build still counts
+  if (call_is_retired(reply)) {
+    const auto document = api.get_graphql(
+        "query($test: ID!) { test(id: $test) { name build { id name startTime site { name } "
+        "project { "
+        "name } } } }",
+        fmt::format(R"("test":"{}")", *link.test));
+    const auto test = document->root()["data"]["test"];
+    auto target = target_in(test["build"]);
+    target.test = test["name"].text();
+    return target;
+  }
+  const auto rows = cdash::read_test_details(api.read(reply)->root());
+  if (!rows) return {};
+  const auto& found = rows->submission;
+  return {found.project, found.site,   found.build, found.runs.front().test,
+          found.day,     std::nullopt, rows->id};
+}
+
+LinkTarget find_build(CdashApi& api, std::int64_t id) {
+  const auto reply = api.pull().http.get(api.url("buildSummary", fmt::format("buildid={}", id)),
+                                         api.pull().observer);
+  if (call_is_retired(reply)) {
+    return target_in(api.get_graphql("query($build: ID!) { build(id: $build) { name startTime site "
+                                     "{ name } project { name } } }",
+                                     fmt::format(R"("build":"{}")", id))
+                         ->root()["data"]["build"]);
+  }
+  const auto document = api.read(reply);
+  const auto root = document->root();
+  return {root["projectname"].text(), root["build"]["site"].text(), root["build"]["name"].text(),
+          "", parse_day(root["date"].text())};
+}
+
+std::string project_named_by(CdashApi& api, const CdashLink& link) {
+  // Up to 4, only a test's summary leads from an id to a name. On 5 it still sets the cookie.
+  const auto reply = api.pull().http.get(
+      api.url("testSummary", fmt::format("project={}&name=any&date={}", *link.project_id,
+                                         day_text(link.last_day.value_or(day_of(now()))))),
+      api.pull().observer);
+  if (!call_is_retired(reply)) return api.read(reply)->root()["projectname"].text();
+  return api
+      .get_graphql("query($project: ID!) { project(id: $project) { name } }",
+                   fmt::format(R"("project":"{}")", *link.project_id))
+      ->root()["data"]["project"]["name"]
+      .text();
+}
+
+/// GraphQL gives a start, but only the index knows where testing days begin.
+Day testing_day(const CdashApi& api, const std::string& project, Instant started) {
+  const auto guess = day_of(started);
+  const auto document =
+      api.get("index", fmt::format("project={}&date={}", percent_encode(project), day_text(guess)));
+  if (cdash::is_future(document->root())) return guess - Days(1);
+  const auto index = cdash::read_index(document->root(), "");
+  return index.day_start ? guess + std::chrono::floor<Days>(started - *index.day_start) : guess;
+}
+
+}  // namespace
+
+std::string CdashApi::url(std::string_view page, std::string_view query) const {
+  return fmt::format("{}/api/v1/{}.php?{}", base_, page, query);
+}
+
+std::unique_ptr<JsonDocument> CdashApi::read(const HttpReply& reply) const {
+  auto document = json_reply(reply, pull_, true);
+  const auto root = document->root();
+  const auto error = cdash::error_in(root);
+  if (reply.status == 200 && (!error || cdash::is_future(root))) {
+    has_seen_project_ |= root["buildgroups"].is_array();
+    return document;
+  }
+  if (root["requirelogin"].flag() || reply.status == 401 || reply.status == 403) {
+    throw Error("CDash wants a login: either there is no such project (case matters), or {}",
+                access_advice(pull_));
+  }
+  throw Error("CDash reports an error (HTTP {}): {}", reply.status,
+              error.value_or("").empty() ? "no such page" : *error);
+}
+
+std::unique_ptr<JsonDocument> CdashApi::get(std::string_view page, std::string_view query) const {
+  return read(pull_.http.get(url(page, query), pull_.observer));
+}
+
+HttpRequest CdashApi::graphql(std::string_view query, std::string_view variables) const {
+  return {.url = base_ + "/graphql",
+          .json_body =
+              fmt::format(R"({{"query":{},"variables":{{{}}}}})", json_string(query), variables)};
+}
+
+std::unique_ptr<JsonDocument> CdashApi::read_graphql(const HttpReply& reply) const {
+  auto document = json_reply(reply, pull_, false);
+  const auto errors = document->root()["errors"].items();
+  if (!errors.empty() && contains(errors.front()["message"].view(), R"("build" on type "Test")"))
+    throw Error("CDash before 5.2 cannot find a test by its address; paste that of its build");
+  if (!errors.empty())
+    throw Error("CDash's GraphQL reports: {}",
+                shortened(one_line(errors.front()["message"].text()), 300));
+  if (!document->root()["data"]) throw Error("CDash's GraphQL gave no data");
+  return document;
+}
+
+std::unique_ptr<JsonDocument> CdashApi::get_graphql(std::string_view query,
+                                                    std::string_view variables) const {
+  HttpReply result;
+  auto request = graphql(query, variables);
+  request.on_reply = [&](HttpReply& reply) { result = std::move(reply); };
+  pull_.http.add(std::move(request));
+  pull_.http.run("Contacting the server", pull_.observer);
+  return read_graphql(result);
+}
+
+bool call_is_retired(const HttpReply& reply) {
+  const auto body = replace_all(reply.body.substr(0, 300), " ", "");
+  return (reply.status == 400 && contains(body, "fileid")) ||
+         (reply.status == 404 && contains(body, R"("error":"")"));
+}
+
+void resolve_link(CdashApi& api, CdashLink& link) {
+  if (link.test || link.build) {
+    auto target = link.test ? find_test(api, link) : LinkTarget{};
+    if (target.project.empty() && link.build) target = find_build(api, *link.build);
+    if (target.project.empty() || (!target.day && !target.started)) {
+      throw Error("CDash has no such {}: it was deleted, or {}", link.test ? "test" : "build",
+                  access_advice(api.pull()));
+    }
+    link.project = target.project;
+    link.first_day = link.last_day =
+        target.day ? *target.day : testing_day(api, target.project, *target.started);
+    link.only_build = {target.site, target.build};
+    if (!link.build) link.build = target.build_id;
+    if (!target.test.empty()) link.test_filters.add("testname", compare_is, target.test);
+  }
+  if (link.project.empty() && link.project_id) link.project = project_named_by(api, link);
+  if (link.project.empty())
+    throw Error(
+        "this CDash address names no project; paste that of a dashboard, such as "
+        "index.php?project=NAME");
+}
+
+}  // namespace overrun

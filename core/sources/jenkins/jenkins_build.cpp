@@ -1,0 +1,333 @@
+#include <set>
+#include "cache/records.hpp"
+#include "base/bytes.hpp"
+#include "formats/result_file.hpp"
+#include "base/input_limits.hpp"
+#include "sources/jenkins/jenkins_jobs.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+constexpr std::size_t most_artifacts = 5000;
+constexpr std::string_view suite_fields =
+    "suites[name,enclosingBlockNames,stdout,"
+    "cases[className,name,status,skipped,duration,errorDetails,errorStackTrace,stdout]]";
+
+std::string first_parameter(const jenkins::Build& build, std::initializer_list<const char*> names) {
+  for (const auto* name : names) {
+    const auto found = build.parameters.find(name);
+    if (found != build.parameters.end() && !found->second.empty()) return found->second;
+  }
+  return "";
+}
+
+/// Fills `{job}` and `{PARAMETER}` into the source's template.
+std::string build_name(const std::string& name, const JenkinsJob& job,
+                       const jenkins::Build& build) {
+  if (name.empty()) {
+    // One job often runs several architectures, which must not share a history.
+    const auto architecture = first_parameter(build, {"ARCHITECTURE", "SCRAM_ARCH", "ARCH"});
+    return architecture.empty() ? job.name : job.name + "/" + architecture;
+  }
+  std::string filled;
+  for (std::string_view rest = name; !rest.empty();) {
+    const auto open = rest.find('{');
+    const auto close = rest.find('}', open);
+    filled += rest.substr(0, close == std::string_view::npos ? close : open);
+    if (close == std::string_view::npos) break;
+    const std::string key(rest.substr(open + 1, close - open - 1));
+    filled += key == "job" ? job.name : first_parameter(build, {key.c_str()});
+    rest.remove_prefix(close + 1);
+  }
+  return filled.empty() ? job.name : filled;
+}
+
+Submission submission_of(const Pull& pull, const JenkinsJob& job, const jenkins::Build& build,
+                         const std::string& project) {
+  Submission submission;
+  submission.project = project;
+  submission.project_is_default = pull.source.project.empty();
+  submission.build = build_name(pull.source.build_template, job, build);
+  submission.node = build.node;
+  submission.site = build.node.empty() ? parse_url(job.url).host : build.node;
+  submission.started = build.started;
+  submission.ended = build.ended;
+  submission.day = day_of(build.started);
+  submission.origin = Origin::jenkins;
+  submission.revision = build.revision;
+  submission.commits = build.commits;
+  submission.url = fmt::format("{}{}/", job.url, build.number);
+  // A job that is deleted and made again starts over at 1.
+  submission.aliases = {fmt::format("jenkins:{}@{}", submission.url, epoch_seconds(build.started))};
+  submission.pull_request =
+      first_parameter(build, {"CHANGE_ID", "ghprbPullId", "PULL_REQUEST", "PULL_REQUESTS",
+                              "PULLREQUESTNUM", "PR_NUMBER", "gitlabMergeRequestIid"});
+  if (!submission.pull_request.empty()) submission.base_build = submission.build;
+  const auto branch = job.name.substr(std::min(job.branch_of.size() + 1, job.name.size()));
+  if (const auto number = pull_request_of(branch); !job.branch_of.empty() && !number.empty()) {
+    submission.pull_request = number;
+    auto base = job;
+    const auto target = first_parameter(build, {"CHANGE_TARGET"});
+    base.name = job.branch_of + "/" +
+                (!target.empty()            ? target
+                 : !job.main_branch.empty() ? job.main_branch
+                                            : "main");
+    submission.base_build = build_name(pull.source.build_template, base, build);
+  }
+  return submission;
+}
+
+std::string file_name(const std::string& path) {
+  return lower(path.substr(path.rfind('/') + 1));
+}
+bool is_ctest_file(const std::string& path) {
+  return file_name(path) == "test.xml" || file_name(path) == "test.xml.gz";
+}
+
+bool may_be_report(const std::string& path) {
+  const auto name = lower(path);
+  const bool is_xml = name.ends_with(".xml") || name.ends_with(".xml.gz");
+  return (is_xml &&
+          (contains(name, "test") || contains(name, "junit") || contains(name, "result")) &&
+          !contains(path, "Testing/2")) ||
+         file_name(path).starts_with("lasttest.log") || file_name(path).starts_with("lasttest_");
+}
+
+/// Tries a build's sources of results, the best first, until one gives runs.
+class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
+ public:
+  BuildPuller(Pull& pull, Submission submission, const jenkins::Build& build, Fetch fetch)
+      : pull_(pull), submission_(std::move(submission)), build_(build), fetch_(std::move(fetch)) {
+    sources_.push_back(artifacts(is_ctest_file));
+    if (build.has_report) {
+      sources_.push_back({submission_.url + "testReport/api/json?tree=" +
+                          percent_encode(fmt::format(
+                              "{0},childReports[child[number,url],result[{0}]]", suite_fields))});
+    }
+    sources_.push_back(artifacts(may_be_report));
+    // The console of a running build ends inside a test, which would read as a crash.
+    if (!build.running) sources_.push_back({submission_.url + "consoleText"});
+  }
+
+  void try_next_source() {
+    // Before CTest 3.27 a report cannot tell a timeout from a failure, but the console can.
+    const auto may_be_timeout = [](const Run& run) {
+      return run.status == Status::failed && run.detail.empty() && run.seconds >= 1;
+    };
+    const bool wants_console =
+        !build_.running && std::ranges::any_of(submission_.runs, may_be_timeout);
+    if (wants_console) source_ = std::max(source_, sources_.size() - 1);
+    while ((wants_console || (submission_.runs.empty() && named_.empty())) &&
+           source_ < sources_.size() && failure_.empty()) {
+      const auto& urls = sources_[source_++];
+      bodies_.assign(urls.size(), "");
+      open_ = urls.size();
+      bytes_ = 0;
+      for (std::size_t i = 0; i < urls.size(); ++i) {
+        pull_.http.add({.url = urls[i],
+                        .on_reply = [self = shared_from_this(),
+                                     i](HttpReply& reply) { self->receive(i, reply); },
+                        .urgent = true});
+      }
+      if (open_ > 0) return;
+    }
+    finish();
+  }
+
+ private:
+  Names artifacts(bool (*wanted)(const std::string&)) {
+    Names urls;
+    for (const auto& path : build_.artifacts) {
+      auto segments = split(path, "/");
+      if (!wanted(path) || has(segments, "..")) continue;
+      if (urls.size() == most_artifacts) {
+        submission_.extent = Extent::some;
+        pull_.report.note(fmt::format("Only the first {} artifacts of {} are read.", most_artifacts,
+                                      submission_.url));
+        break;
+      }
+      std::ranges::transform(segments, segments.begin(), percent_encode);
+      urls.push_back(submission_.url + "artifact/" + join(segments, "/"));
+    }
+    return urls;
+  }
+
+  void receive(std::size_t index, HttpReply& reply) {
+    if (reply.status == 200 && looks_like_html(reply.body)) {
+      failure_ = "an HTML login page came in place of its results; " + access_advice(pull_);
+    } else if (reply.status == 200 && (bytes_ += reply.body.size()) > input_limits::file_bytes) {
+      failure_ = fmt::format("its results are larger than the limit of {} MiB",
+                             input_limits::file_bytes / input_limits::mebibyte);
+    } else if (reply.status == 200) {
+      bodies_[index] = std::move(reply.body);
+    } else if (reply.status == 403 && contains(sources_[source_ - 1][index], "/artifact/")) {
+      artifacts_refused_ = true;
+    } else if (reply.status != 404) {  // no report, or an artifact that has expired
+      failure_ = reply.status == 0 ? reply.error : fmt::format("HTTP {}", reply.status);
+    }
+    if (--open_ > 0) return;
+    for (auto& body : bodies_) {
+      if (!body.empty()) read(std::move(body));
+    }
+    try_next_source();
+  }
+
+  void read(std::string body) {
+    const bool is_console = sources_[source_ - 1].front().ends_with("consoleText");
+    const bool is_report = contains(sources_[source_ - 1].front(), "testReport/api");
+    if (is_console && jenkins::job_timed_out(body)) build_.state = BuildState::job_timeout;
+    if (is_console && build_.state != BuildState::ok)
+      submission_.note = jenkins::last_error_line(body);
+    Reading reading;
+    try {
+      reading = read_results(std::move(body));
+    } catch (const Error& error) {
+      // Jenkins makes the report itself, so a damaged one was damaged on the way.
+      if (is_report) failure_ = fmt::format("its test report {}", error.what());
+      if (is_report || dynamic_cast<const NotResults*>(&error) != nullptr) return;
+      submission_.extent = Extent::some;
+      return pull_.report.note(
+          fmt::format("Skipped a file of {}, which {}", submission_.url, error.what()));
+    }
+    if (is_console && !submission_.runs.empty()) return mark_timeouts(reading);
+    for (auto& part : reading.submissions) {
+      if (part.origin == Origin::ctest_file && !part.build.empty() && !part.site.empty() &&
+          pull_.source.build_template.empty()) {
+        add_named(std::move(part));
+        continue;
+      }
+      if (!is_report && same_execution(submission_.runs, part.runs) &&
+          part.runs.size() == submission_.runs.size())
+        continue;  // in two formats
+      if (!part.note.empty()) submission_.note = part.note;
+      submission_.extent = std::min(submission_.extent, part.extent);
+      if (reading.submissions.size() == 1 && bodies_.size() == 1 && part.cases) {
+        submission_.cases = ExecutableCases{submission_.build, std::move(part.cases->log)};
+      }
+      stage_of_run_.resize(submission_.runs.size() + part.runs.size(), part.stage);
+      std::ranges::move(part.runs, std::back_inserter(submission_.runs));
+    }
+  }
+
+  void mark_timeouts(const Reading& console) {
+    std::map<std::string_view, std::vector<Run*>> failed;
+    for (auto& run : submission_.runs) {
+      if (run.status == Status::failed) failed[run.test].push_back(&run);
+    }
+    for (const auto& part : console.submissions) {
+      for (const auto& seen : part.runs) {
+        if (seen.status != Status::timeout || seen.retried || !failed.contains(seen.test)) continue;
+        // Parallel stages repeat a test, and their console lines do not say which is whose.
+        std::ranges::min(failed[seen.test], {}, [&](const Run* run) {
+          return std::pair(run->status,
+                           std::abs(run->seconds.value_or(0) - seen.seconds.value_or(0)));
+        })->status = Status::timeout;
+      }
+    }
+  }
+
+  /// Stages that run the same tests are builds of their own. That is remembered for the job, so
+  /// that a night on which one stage alone reported keeps its name.
+  void split_by_stage() {
+    const std::set<std::string> stages(stage_of_run_.begin(), stage_of_run_.end());
+    const auto key = fmt::format("stages of {} in {}", submission_.build, submission_.project);
+    if (stages.size() > 1) store_setting(pull_.cache, key, "apart");
+    if (!load_setting(pull_.cache, key)) {
+      // Until a pipeline ends, it is not known whether a second stage will repeat the first's
+      // tests.
+      if (build_.running && !stages.contains("")) submission_.runs.clear();
+      return;
+    }
+    auto runs = std::exchange(submission_.runs, {});
+    const auto job = submission_;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const auto& stage = stage_of_run_[i];
+      if (stage.empty()) {
+        submission_.runs.push_back(std::move(runs[i]));
+        continue;
+      }
+      const auto [entry, is_new] = named_.try_emplace(stage, job);
+      auto& own = entry->second;
+      if (is_new) {
+        own.build += "/" + stage;
+        if (!own.base_build.empty()) own.base_build += "/" + stage;
+        own.aliases.front() += " " + stage;
+      }
+      own.runs.push_back(std::move(runs[i]));
+    }
+  }
+
+  /// A Test.xml gives the names by which CDash knows its build, and one job may run several builds.
+  void add_named(Submission part) {
+    const auto [entry, is_new] = named_.try_emplace(part.site + " " + part.build, submission_);
+    auto& named = entry->second;
+    if (is_new) {
+      std::tie(named.site, named.build, named.stamp, named.day) =
+          std::tie(part.site, part.build, part.stamp, part.day);
+      named.runs.clear();
+      named.aliases.front() += " " + entry->first;
+    }
+    std::ranges::move(part.runs, std::back_inserter(named.runs));
+  }
+
+  void store(Submission submission) {
+    // A job fails when a test does; that is only its own failure if no test ran.
+    if (!build_.running && (build_.state != BuildState::job_failed || submission.runs.empty()))
+      submission.state = build_.state;
+    if (build_.running || submission.state != BuildState::ok)
+      submission.extent = std::min(submission.extent, Extent::some);
+    if (submission.runs.empty()) submission.extent = Extent::none;
+    if (submission.state == BuildState::ok && submission.extent == Extent::complete)
+      submission.note.clear();
+    // While a build runs, it is not even known under which name its results will come.
+    if (!build_.running || !submission.runs.empty()) pull_.store(submission);
+  }
+
+  void finish() {
+    if (artifacts_refused_) {
+      const std::string why =
+          "Jenkins refused the artifacts, which can need a permission of their own";
+      if (submission_.runs.empty() && named_.empty()) {
+        failure_ = why;
+      } else {
+        pull_.report.note(why + ".");
+      }
+    }
+    if (!failure_.empty())
+      return pull_.report.failures.push_back(fmt::format("{}: {}", submission_.url, failure_));
+    split_by_stage();
+    if (named_.empty() || !submission_.runs.empty()) store(std::move(submission_));
+    for (auto& [name, named] : named_) store(std::move(named));
+    record_fetch(pull_.cache, fetch_, !build_.running);
+    pull_.observer.stored();
+  }
+
+  Pull& pull_;
+  Submission submission_;
+  Names stage_of_run_;
+  std::map<std::string, Submission> named_;
+  jenkins::Build build_;
+  Fetch fetch_;
+  std::vector<Names> sources_;
+  std::size_t source_ = 0;
+  Names bodies_;
+  std::size_t bytes_ = 0;
+  std::size_t open_ = 0;
+  std::string failure_;
+  bool artifacts_refused_ = false;
+};
+
+}  // namespace
+
+void pull_jenkins_build(Pull& pull, const JenkinsJob& job, const jenkins::Build& build,
+                        const std::string& project) {
+  auto submission = submission_of(pull, job, build, project);
+  Fetch fetch{"jenkins in " + project, submission.aliases.front() + " as " + submission.build};
+  if (!is_settled(pull.cache, fetch))
+    std::make_shared<BuildPuller>(pull, std::move(submission), build, std::move(fetch))
+        ->try_next_source();
+}
+
+}  // namespace overrun

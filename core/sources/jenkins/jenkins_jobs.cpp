@@ -1,0 +1,182 @@
+#include "sources/jenkins/jenkins_jobs.hpp"
+#include "base/pattern.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+constexpr int default_days = 14;
+constexpr int page_size = 50;
+constexpr std::string_view build_fields =
+    "number,result,building,inProgress,timestamp,duration,builtOn,artifacts[relativePath],"
+    "actions[_class,urlName,totalCount,parameters[name,value],lastBuiltRevision[SHA1],"
+    "revision[hash,pullHash],causes[_class]],"
+    "changeSet[items[commitId,msg,author[fullName]]],changeSets[items[commitId,msg,author[fullName]"
+    "]]";
+
+std::string api_url(const std::string& item_url, std::string_view tree) {
+  return item_url + "api/json?tree=" + percent_encode(tree);
+}
+
+JenkinsJob child_of(const JenkinsJob& parent, const std::string& name, bool is_configuration) {
+  auto child = parent;
+  // A branch's name is itself percent-encoded, and is encoded once more in its address.
+  child.url += is_configuration
+                   ? replace_all(replace_all(percent_encode(name), "%3D", "="), "%2C", ",") + "/"
+                   : "job/" + percent_encode(name) + "/";
+  child.name += (parent.name.empty() ? "" : "/") + percent_decode(name);
+  return child;
+}
+
+class Walker {
+ public:
+  Walker(Pull& pull, const JenkinsLink& link, const DayChoice& choice)
+      : pull_(pull), link_(link), days_(choice.resolve(day_of(now()), default_days)) {
+    const auto top = split(link.item.name, "/");
+    project_ = !pull.source.project.empty() ? pull.source.project
+               : top.empty()                ? parse_url(link.item.url).host
+                                            : top.front();
+  }
+
+  void walk() {
+    const auto document =
+        json_reply(pull_.http.get(item_request(link_.item), pull_.observer), pull_, false);
+    const auto root = document->root();
+    if (!root["jobs"] && !root["allBuilds"] && !root["builds"] && !root["activeConfigurations"]) {
+      throw Error("{} is neither a CDash page that names a project nor a Jenkins job or folder",
+                  link_.item.url);
+    }
+    read_item(link_.item, root);
+    pull_.http.run("Fetching Jenkins builds", pull_.observer);
+    if (newest_ && *newest_ < days_.first && !link_.build) {
+      pull_.report.note(fmt::format("The newest build is from {0}; give --to {0} to fetch it.",
+                                    day_text(*newest_)));
+    }
+  }
+
+ private:
+  static std::string page_tree(int first) {
+    return fmt::format("allBuilds[{}]{{{},{}}}", build_fields, first, first + page_size);
+  }
+
+  /// One request serves every kind of item, since Jenkins leaves out the fields that it lacks.
+  std::string item_request(const JenkinsJob& item) const {
+    return api_url(item.url, "jobs[name],activeConfigurations[name]," +
+                                 (link_.build ? "allBuilds[number]{0,1}" : page_tree(0)));
+  }
+
+  template <typename Read>
+  void ask(const JenkinsJob& item, const std::string& url, Read read) {
+    pull_.http.add({.url = url, .on_reply = [this, item, read](HttpReply& reply) {
+                      // A configuration need not have taken part in every build.
+                      if (reply.status == 404 && item.url != link_.item.url)
+                        return pull_.report.note(
+                            fmt::format("Skipped {}: Jenkins no longer has it", item.name));
+                      std::unique_ptr<JsonDocument> document;
+                      try {
+                        document = json_reply(reply, pull_, false);
+                      } catch (const Error& error) {
+                        return pull_.report.failures.push_back(
+                            fmt::format("{}: {}", item.name, error.what()));
+                      }
+                      read(document->root());
+                    }});
+  }
+
+  void read_item(const JenkinsJob& item, const Json& root) {
+    const auto configurations = root["activeConfigurations"].items();
+    const auto children = configurations.empty() ? root["jobs"].items() : configurations;
+    for (const auto& entry : children) {
+      auto child = child_of(item, entry["name"].text(), !configurations.empty());
+      if (std::ranges::count(child.url, '/') > 100) continue;
+      if (contains(root["_class"].text(), "MultiBranch")) {
+        child.branch_of = item.name;
+        for (const auto* name : {"develop", "master", "main"}) {
+          if (std::ranges::any_of(children,
+                                  [&](const Json& job) { return job["name"].text() == name; }))
+            child.main_branch = name;
+        }
+      }
+      ask(child, item_request(child),
+          [this, child](const Json& reply) { read_item(child, reply); });
+    }
+    // A matrix job's own builds only repeat those of its configurations.
+    if (!children.empty() || root["jobs"]) return;
+    if (!link_.build) return read_page(item, root, 0);
+    ask(item, api_url(fmt::format("{}{}/", item.url, *link_.build), build_fields),
+        [this, item](const Json& entry) {
+          if (const auto build = jenkins::read_build(entry))
+            pull_jenkins_build(pull_, item, *build, project_);
+        });
+  }
+
+  void read_page(const JenkinsJob& job, const Json& root, int first) {
+    const auto entries = root[root["allBuilds"] ? "allBuilds" : "builds"].items();
+    bool reached_start = std::ssize(entries) < page_size;
+    bool any_new = false;
+    for (const auto& entry : entries) {
+      const auto build = jenkins::read_build(entry);
+      // A build that starts meanwhile shifts the pages.
+      if (!build || !seen_.emplace(job.url, build->number).second) continue;
+      any_new = true;
+      const auto day = day_of(build->started);
+      newest_ = std::max(newest_.value_or(day), day);
+      reached_start |= day < days_.first;
+      if (days_.contains(day)) pull_jenkins_build(pull_, job, *build, project_);
+    }
+    if (reached_start || !any_new) return;
+    ask(job, api_url(job.url, page_tree(first + page_size)),
+        [this, job, first](const Json& reply) { read_page(job, reply, first + page_size); });
+  }
+
+  Pull& pull_;
+  const JenkinsLink& link_;
+  DayRange days_;
+  std::string project_;
+  std::set<std::pair<std::string, std::int64_t>> seen_;
+  std::optional<Day> newest_;
+};
+
+}  // namespace
+
+std::string pull_request_of(std::string_view branch) {
+  static const Pattern name(R"(^[PM]R-(\d+)(?:-merge|-head)?$)");
+  std::string number;
+  name.find(branch, &number);
+  return number;
+}
+
+JenkinsLink read_jenkins_link(const Url& url) {
+  JenkinsLink link{{.url = url.origin + "/"}};
+  auto& item = link.item;
+  const auto parts = split(url.path, "/");
+  std::string view;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const auto& part = parts[i];
+    const bool has_next = i + 1 < parts.size();
+    if (part == "job" && has_next) {
+      if (!item.name.empty() && !pull_request_of(parts[i + 1]).empty()) item.branch_of = item.name;
+      item = child_of(item, percent_decode(parts[++i]), false);
+      view.clear();
+    } else if (part == "view" && has_next) {
+      view += "view/" + parts[++i] + "/";
+    } else if (item.name.empty() && part != "api") {
+      item.url += part + "/";  // the server's context path
+    } else if (contains(percent_decode(part), "=")) {
+      item = child_of(item, percent_decode(part), true);
+    } else if (all_digits(part) && !link.build) {
+      link.build = parse_integer(part);
+    } else {
+      break;  // console, testReport, lastBuild and the like
+    }
+  }
+  item.url += view;
+  return link;
+}
+
+void pull_jenkins(Pull& pull, const JenkinsLink& link, const DayChoice& choice) {
+  Walker(pull, link, choice).walk();
+}
+
+}  // namespace overrun

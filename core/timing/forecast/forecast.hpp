@@ -1,0 +1,59 @@
+#pragma once
+
+#include "frameworks/case_name.hpp"
+#include "model/change.hpp"
+
+namespace overrun {
+
+/// Where a case's time comes from, best first.
+enum class Evidence { measured, twin, same_build, other_build, bound_only };
+
+struct CaseEstimate {
+  std::string name;
+  CaseName parts;
+  std::size_t family = 0;  // equal for twins; below the number of cases
+  /// The typical time, and how unsure that is. A measured case has no interval of its own.
+  Forecast time;
+  Evidence evidence = Evidence::measured;
+  bool hidden = false;  // the filter in force excludes it
+};
+
+/// One flag for each case of a model: whether it runs.
+using Selection = std::vector<bool>;
+
+/// The time of a test's next run in one build, for any selection of its cases.
+///
+/// Independent doubts add in quadrature: the night's pace, each case's own noise, each family's
+/// estimate (twins err together), and the scale between this build and those it borrows from.
+struct ForecastModel {
+  std::vector<CaseEstimate> cases;  // in running order
+  Forecast outside;                 // time outside any case
+  Forecast unnamed;                 // cases that no log names
+  int unnamed_cases = 0;
+  // Each of these is the factor from the median to the 90% interval's upper end.
+  double night_factor = 1;
+  double case_factor = 1;
+  double scale_factor = 1;
+  /// Passing runs fix the total, so doubt about an estimated case matters once it is dropped.
+  bool anchored = false;
+
+  Selection as_it_runs() const;
+  /// `as_it_runs` with some cases off and some back on.
+  Selection with(const Names& disable, const Names& enable) const;
+  /// `unnamed_share` of the unnamed cases run too.
+  Forecast forecast(const Selection& selection, double unnamed_share = 1) const;
+
+  /// The median.
+  double total(const Selection& selection) const;
+  /// The least doubt of any selection between two, other than the night's.
+  double least_doubt(const Selection& fewest, const Selection& most) const;
+  double upper_end(double median, double doubt) const;
+};
+
+/// The chance that a run with this forecast takes `limit` or longer.
+double timeout_chance(const Forecast& forecast, double limit);
+
+/// "about 412 s (370 to 460 s)".
+std::string forecast_text(const Forecast& forecast);
+
+}  // namespace overrun

@@ -1,0 +1,294 @@
+#include "timing/forecast/model_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace overrun {
+namespace {
+
+using stats::square;
+
+// Night-to-night noise that is assumed until runs show better, and how many nights that counts for.
+constexpr double usual_night_noise = 0.06;
+constexpr double usual_case_noise = 0.05;
+constexpr double prior_nights = 2;
+constexpr double most_borrowed_nights = 6;
+constexpr double least_noise = 0.015;
+
+Forecast scaled(const Forecast& time, double factor) {
+  return {time.seconds * factor, time.low * factor, time.high * factor};
+}
+Forecast exactly(double seconds) {
+  return {seconds, seconds, seconds};
+}
+
+/// From the median to the upper end, for the next of `nights` values with this variance.
+double prediction_factor(double variance, double nights, double borrowed_nights = 0) {
+  nights = std::max(nights, 1.0);
+  return std::exp(stats::student_quantile(0.95, nights + borrowed_nights + 4) *
+                  std::sqrt(variance * (1 + 1 / nights)));
+}
+
+/// The belief, given that the case ran for `bound` without finishing.
+Forecast above_bound(const std::optional<Belief>& belief, double bound) {
+  const Forecast unsupported{1.4 * bound, bound, 2.5 * bound};
+  if (!belief) return unsupported;
+  if (belief->deviation == 0) return exactly(std::exp(belief->log_seconds));
+  const double excluded =
+      bound > 0 ? stats::normal_cdf((std::log(bound) - belief->log_seconds) / belief->deviation)
+                : 0;
+  if (excluded > 0.9999) return unsupported;
+  const auto quantile = [&](double p) {
+    return std::exp(belief->log_seconds +
+                    belief->deviation * stats::normal_quantile(excluded + p * (1 - excluded)));
+  };
+  return {quantile(0.5), quantile(0.05), quantile(0.95)};
+}
+
+struct Totals {
+  double seconds = 0;
+  Scatter scatter;
+  std::size_t passes = 0;
+  std::size_t timeouts = 0;
+};
+
+std::optional<Totals> totals_of(SampleSpan runs) {
+  stats::Values passes;
+  stats::Values timeouts;
+  for (const auto* run : runs) {
+    if (run->timed()) (run->timed_out() ? timeouts : passes).push_back(log_seconds(*run));
+  }
+  // A rare pass among timeouts says nothing of how far over the limit the others would have run.
+  if (passes.empty() || timeouts.size() > 3 * passes.size()) return std::nullopt;
+  const auto fit = stats::fit_censored(passes, timeouts, usual_night_noise / 2);
+  return Totals{std::exp(timeouts.empty() ? stats::robust_mean(passes) : fit.mean),
+                {fit.squares, static_cast<double>(passes.size() + timeouts.size() - 1)},
+                passes.size(),
+                timeouts.size()};
+}
+
+class Fitter {
+ public:
+  explicit Fitter(const FitInput& input)
+      : input_(input), own_(input.runs), nights_(own_.of_nights) {
+    Scatter other_nights;
+    auto cases = own_.of_cases;
+    for (const auto* donor : input.donors) {
+      if (!own_.cases.empty() && std::ranges::none_of(own_.cases, [&](const auto& c) {
+            return donor->profile.find(c.name);
+          }))
+        continue;
+      donors_.push_back(donor);
+      if (donor->before_step || donor->profile.of_nights.variance(0, 1) > square(0.25))
+        continue;  // or erratic
+      other_nights += donor->profile.of_nights;
+      cases += donor->profile.of_cases;
+    }
+    night_prior_ = other_nights.variance(square(usual_night_noise), prior_nights);
+    // Other builds of the test tell of its noise too, which matters while this one has few nights.
+    borrowed_nights_ = std::min(other_nights.degrees, most_borrowed_nights);
+    case_variance_ = cases.variance(square(usual_case_noise), 0.5);
+  }
+
+  std::optional<ForecastModel> fit() {
+    const Borrower borrower(own_, input_.build, input_.facets, donors_, input_.limit,
+                            case_variance_);
+    if (const auto overhead = borrower.overhead()) model_.outside = above_bound(overhead, 0);
+    bound_outside_time();
+    for (const auto& name : case_names()) add_case(name, borrower);
+    model_.scale_factor = std::exp(stats::z90 * borrower.scale_deviation());
+    model_.unnamed_cases += std::max(own_.announced.value_or(0) - running_names_, 0);
+    number_families();
+    follow_cut_twins();
+
+    const bool all_logged = std::ranges::all_of(input_.runs, [](const Sample* run) {
+      return !run->timed() || has_whole_log(*run) || seconds_in_cut_case(*run);
+    });
+    const auto totals = totals_of(input_.runs);
+    if (totals && (!own_.whole || (!all_logged && totals->passes >= totals->timeouts))) {
+      anchor(*totals);
+    } else if (std::ranges::any_of(own_.cases,
+                                   [](const auto& c) { return c.seconds || c.bound > 0; })) {
+      allow_for_unnamed();
+    } else {
+      return std::nullopt;
+    }
+    set_noise();
+    return std::move(model_);
+  }
+
+ private:
+  /// The cases seen here; then, from donors, those yet to come and those that the filter hides.
+  Names case_names() {
+    Names names;
+    std::set<std::string_view> listed;
+    for (const auto& known : own_.cases) {
+      names.push_back(known.name);
+      listed.insert(known.name);
+      running_names_ += static_cast<int>(input_.filter.runs(known.name));
+    }
+    bool open = !own_.whole;
+    for (const auto* donor : donors_) {
+      const auto& theirs = donor->profile.cases;
+      // What runs before a case that was seen here, and was not seen itself, is not built here.
+      auto reached = theirs.size();
+      while (reached > 0 && (own_.gaps || own_.find(theirs[reached - 1].name) == nullptr))
+        --reached;
+      for (std::size_t i = 0; i < theirs.size(); ++i) {
+        const auto& name = theirs[i].name;
+        const bool to_come = open && i >= reached && input_.filter.runs(name) &&
+                             running_names_ < own_.announced.value_or(running_names_ + 1);
+        if (!(to_come || input_.filter.can_put_back(name)) || !listed.insert(name).second) continue;
+        names.push_back(name);
+        running_names_ += static_cast<int>(to_come);
+      }
+      if (!own_.announced && donor->profile.whole) open = false;
+    }
+    return names;
+  }
+
+  /// A timeout shows that the time before the first case is at most what its finished cases leave.
+  void bound_outside_time() {
+    if (own_.overhead) return;
+    stats::Values left;
+    for (const auto* run : input_.runs) {
+      if (const auto seconds = seconds_in_cut_case(*run)) left.push_back(*seconds);
+    }
+    if (left.empty()) return;
+    const double most = stats::median(left);
+    auto& outside = model_.outside;
+    outside = {std::min(outside.seconds, most), std::min(outside.low, most),
+               std::min(outside.high, most)};
+  }
+
+  void add_case(const std::string& name, const Borrower& borrower) {
+    CaseEstimate estimate{
+        .name = name, .parts = split_case_name(name), .hidden = !input_.filter.runs(name)};
+    const auto* known = own_.find(name);
+    // The longest of many noisy bounds overstates the typical one.
+    const double bound = known == nullptr ? 0
+                                          : std::max(known->bound - model_.outside.seconds, 0.0) /
+                                                std::exp(std::sqrt(case_variance_));
+    if (known != nullptr && known->seconds) {
+      // A case with a record of finishing is not redefined by the nights on which it was cut.
+      estimate.time =
+          exactly(known->finishes >= 3 ? *known->seconds : std::max(*known->seconds, bound));
+    } else if (const auto belief = borrower.estimate(name); belief || bound > 0) {
+      estimate.time = above_bound(belief, bound);
+      estimate.evidence = belief ? belief->evidence : Evidence::bound_only;
+      if (belief && bound > std::exp(belief->log_seconds))
+        lifted_[name] = estimate.time.seconds / std::exp(belief->log_seconds);
+    } else {
+      model_.unnamed_cases += static_cast<int>(!estimate.hidden);
+      return;
+    }
+    model_.cases.push_back(std::move(estimate));
+  }
+
+  void number_families() {
+    std::map<std::string, std::size_t> numbers;
+    for (auto& estimate : model_.cases)
+      estimate.family =
+          numbers.try_emplace(estimate.parts.twin_key(), numbers.size()).first->second;
+  }
+
+  /// If a cut case outran its estimate, so will its unseen twins.
+  void follow_cut_twins() {
+    for (const auto& cut : model_.cases) {
+      const auto lift = lifted_.find(cut.name);
+      if (lift == lifted_.end() || cut.evidence == Evidence::twin) continue;
+      for (auto& twin : model_.cases) {
+        if (twin.family == cut.family && own_.find(twin.name) == nullptr)
+          twin.time = scaled(twin.time, lift->second);
+      }
+    }
+  }
+
+  /// Makes the parts add up to what the passing runs took.
+  void anchor(const Totals& totals) {
+    model_.anchored = true;
+    nights_ = totals.scatter;
+    double measured = model_.outside.seconds;
+    double borrowed = 0;
+    for (const auto& estimate : model_.cases) {
+      if (!estimate.hidden)
+        (estimate.evidence == Evidence::measured ? measured : borrowed) += estimate.time.seconds;
+    }
+    model_.outside = exactly(model_.outside.seconds);
+    const double rest = totals.seconds - measured;
+    if (rest > borrowed && (model_.unnamed_cases > 0 || (borrowed == 0 && !own_.whole))) {
+      model_.unnamed = exactly(rest - borrowed);
+    } else if (rest > 0 && borrowed > 0) {
+      for (auto& estimate : model_.cases) {
+        if (estimate.evidence != Evidence::measured)
+          estimate.time = scaled(estimate.time, rest / borrowed);
+      }
+    } else {
+      rescale(model_, totals.seconds / std::max(measured + borrowed, 1e-9));
+    }
+  }
+
+  /// Cases that no log anywhere names are not free. Most cases are quick, so they get a modest
+  /// share of the mean of the others; the advice then counts as unverified.
+  void allow_for_unnamed() {
+    const double seen = model_.total(model_.as_it_runs());
+    const double mean = seen / std::max(static_cast<double>(model_.cases.size()), 1.0);
+    double guess = std::min(0.25 * mean * model_.unnamed_cases, 0.1 * input_.limit);
+    // Truncated timeouts hide where the time went, but not that it was spent.
+    if (own_.gaps && std::ranges::all_of(input_.runs, &Sample::timed_out))
+      guess = std::max(guess, input_.limit - seen);
+    model_.unnamed = {guess, 0.1 * guess, 2 * guess};
+  }
+
+  void set_noise() {
+    const double of_total = std::max(
+        nights_.variance(night_prior_, prior_nights + borrowed_nights_), square(least_noise));
+    // The cases' own noise is part of that of the total; what remains of it is the night's.
+    const auto running = model_.as_it_runs();
+    const double total = std::max(model_.total(running), 1e-9);
+    double concentration = 0;
+    for (const auto& estimate : model_.cases)
+      concentration += estimate.hidden ? 0 : square(estimate.time.seconds / total);
+    const double of_case = std::min(case_variance_, of_total / std::max(concentration, 1e-9));
+    model_.night_factor = prediction_factor(std::max(of_total - of_case * concentration, 0.0),
+                                            nights_.degrees + 1, borrowed_nights_);
+    model_.case_factor = prediction_factor(of_case, nights_.degrees + 1, borrowed_nights_);
+  }
+
+  const FitInput& input_;
+  Profile own_;
+  Scatter nights_;
+  std::vector<const Donor*> donors_;
+  double night_prior_ = 0;
+  double borrowed_nights_ = 0;
+  double case_variance_ = 0;
+  int running_names_ = 0;
+  std::map<std::string, double> lifted_;
+  ForecastModel model_;
+};
+
+}  // namespace
+
+std::optional<ForecastModel> fit_model(const FitInput& input) {
+  return Fitter(input).fit();
+}
+
+std::optional<ForecastModel> fit_totals(SampleSpan runs) {
+  const auto totals = totals_of(runs);
+  if (!totals) return std::nullopt;
+  const double variance = std::max(
+      totals->scatter.variance(square(usual_night_noise), prior_nights), square(least_noise));
+  return ForecastModel{.unnamed = exactly(totals->seconds),
+                       .night_factor = prediction_factor(variance, totals->scatter.degrees + 1),
+                       .anchored = true};
+}
+
+void rescale(ForecastModel& model, double factor) {
+  for (auto& estimate : model.cases) estimate.time = scaled(estimate.time, factor);
+  model.outside = scaled(model.outside, factor);
+  model.unnamed = scaled(model.unnamed, factor);
+}
+
+}  // namespace overrun

@@ -1,0 +1,85 @@
+#include "timing/machine.hpp"
+
+#include "timing/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+namespace overrun {
+
+bool agents_change(const stats::Values& runs_by_site) {
+  return runs_by_site.size() > 3 && stats::median(runs_by_site) < 3;
+}
+
+void pool_passing_agents(History& history) {
+  std::map<std::string_view, std::map<std::string_view, double>> nights;
+  for (const auto& submission : history.submissions) ++nights[submission->build][submission->site];
+  std::set<std::string_view> pooled;
+  for (const auto& [build, sites] : nights) {
+    stats::Values counts;
+    for (const auto& [site, count] : sites) counts.push_back(count);
+    if (agents_change(counts)) pooled.insert(build);
+  }
+  if (pooled.empty()) return;
+  for (auto& test : history.tests) {
+    std::vector<Series> joined;
+    for (auto& series : test.series) {
+      if (joined.empty() || joined.back().build() != series.build() ||
+          !pooled.contains(series.build())) {
+        series.pooled = pooled.contains(series.build());
+        joined.push_back(std::move(series));
+        continue;
+      }
+      auto& samples = joined.back().samples;
+      samples.insert(samples.end(), series.samples.begin(), series.samples.end());
+      std::ranges::stable_sort(samples, {}, [](const Sample& s) { return s.submission->started; });
+    }
+    test.series = std::move(joined);
+  }
+}
+
+void measure_machines(History& history) {
+  constexpr double least_seconds = 0.5;  // below this, start-up noise is all there is
+  constexpr std::size_t least_tests = 3;
+  const auto is_measurement = [](const Sample& s) {
+    return s.status == Status::passed && s.seconds > 0;
+  };
+  std::unordered_map<SubmissionId, stats::Values> ratios;
+  stats::Values seconds;
+  for (const auto& test : history.tests) {
+    if (!history.references.empty() &&
+        !history.references.contains(test.series.front().samples.front().key.test))
+      continue;
+    for (const auto& series : test.series) {
+      seconds.clear();
+      for (const auto& sample : series.samples) {
+        if (is_measurement(sample)) seconds.push_back(*sample.seconds);
+      }
+      const double usual = stats::median(seconds);
+      if (seconds.size() < 2 || usual < least_seconds) continue;
+      for (const auto& sample : series.samples) {
+        if (is_measurement(sample) && sample.submission->extent > Extent::by_outcome) {
+          ratios[sample.key.submission].push_back(*sample.seconds / usual);
+        }
+      }
+    }
+  }
+  std::unordered_map<SubmissionId, float> factors;
+  for (auto& [submission, values] : ratios) {
+    if (values.size() >= least_tests)
+      factors[submission] = static_cast<float>(stats::median(std::move(values)));
+  }
+  for (auto& test : history.tests) {
+    for (auto& series : test.series) {
+      for (auto& sample : series.samples) {
+        if (const auto found = factors.find(sample.key.submission); found != factors.end())
+          sample.machine = found->second;
+      }
+    }
+  }
+}
+
+}  // namespace overrun

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "timing/statistics.hpp"
+#include "model/history.hpp"
+
+namespace overrun {
+
+/// Whether a build has so many sites, with so few runs on each, that they are passing agents.
+bool agents_change(const stats::Values& runs_by_site);
+
+/// Joins the series of a build that runs on another agent nearly every night. Kept apart, none of
+/// them would have a history.
+void pool_passing_agents(History& history);
+
+/// Sets `Sample::machine`: the median, over a submission's tests, of time against the usual time.
+void measure_machines(History& history);
+
+}  // namespace overrun

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "timing/runs.hpp"
+#include "timing/statistics.hpp"
+
+#include <unordered_map>
+
+namespace overrun {
+
+/// How much log times vary: as squares and their degrees of freedom, so that several can be pooled.
+struct Scatter {
+  double squares = 0;
+  double degrees = 0;
+
+  Scatter& operator+=(const Scatter& other);
+  /// The variance, pulled towards `prior` as if that had been seen `weight` times.
+  double variance(double prior, double weight) const {
+    return (squares + prior * weight) / (degrees + weight);
+  }
+};
+
+/// The case times of some runs of one series, as they would be on a typical night.
+///
+/// A time is modelled as the case's own level times the night's pace. Taking the pace out matters
+/// when runs time out: late cases then finish only on quick nights, and would look too fast.
+struct Profile {
+  struct Case {
+    std::string name;
+    std::optional<double> seconds;  // empty if it never finished
+    int finishes = 0;
+    double longest = 0;  // as measured
+    double bound = 0;    // the longest that it ran before a timeout cut it
+  };
+
+  explicit Profile(SampleSpan runs);
+  const Case* find(const std::string& name) const;
+
+  std::vector<Case> cases;  // in running order
+
+  std::optional<int> announced;
+  bool whole = false;              // some run listed every case
+  bool gaps = false;               // some output was truncated
+  std::optional<double> overhead;  // time outside any case
+  stats::Values paces;             // logarithms, for the runs that finished enough to tell
+  Scatter of_nights;
+  Scatter of_cases;
+
+ private:
+  std::unordered_map<std::string, std::size_t> positions_;
+};
+
+/// Whether the run ended by itself and its output lists all its cases.
+bool has_whole_log(const Sample& run);
+/// How long the cut case of a timeout had run, time outside any case included.
+std::optional<double> seconds_in_cut_case(const Sample& run);
+
+}  // namespace overrun

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "timing/limit.hpp"
+#include "timing/trend.hpp"
+
+namespace overrun {
+
+enum class Level { ok, watch, act, timeout };
+std::string_view name_of(Level level);
+
+/// How one series stands against its limit. It points into the series.
+struct Standing {
+  const Series* series = nullptr;
+  Trend trend;
+  Samples earlier;  // the runs before the last step, without skipped ones
+  Samples current;  // and those since
+  Level level = Level::ok;
+  std::optional<double> worst_seconds;
+  int runs = 0;
+  int timeouts = 0;
+  /// The test no longer runs here, or a patch has come into force since this site last reported.
+  bool outdated = false;
+  /// The user's filter leaves this site out. Its runs are still evidence.
+  bool filtered_out = false;
+
+  /// Nights whose rows were picked by status or time and do not include this test.
+  int unseen_nights = 0;
+};
+
+/// One test in one build.
+struct Risk {
+  std::string project;
+  std::string build;
+  std::string test;
+  Limit limit;
+  std::vector<Standing> sites;  // the worst first
+
+  const Standing& worst() const { return sites.front(); }
+  Level level() const { return worst().level; }
+  /// Whether its latest run passed, and with time to spare.
+  bool is_healthy() const;
+  /// The slowest run as a share of the limit, or 0.
+  double share() const;
+  std::optional<Day> drift_reaches_limit() const;
+};
+
+/// The slowest run, as `≥ 600 s` if it timed out. Empty if no time is known.
+std::string worst_text(const Risk& risk);
+
+/// Whether `a` needs attention before `b`.
+bool more_urgent(const Risk& a, const Risk& b);
+
+/// A run that takes this share of its limit gets a closer look. It is low enough to see a drift
+/// well before that is worth watching.
+inline double closer_look_share(const Policy& policy) {
+  return std::min(policy.watch_share / 2, policy.act_share);
+}
+
+/// Judges the tests of one history. It keeps references to its arguments.
+class RiskJudge {
+ public:
+  RiskJudge(const History& history, const Policy& policy, std::optional<double> limit_flag);
+
+  /// Whether any run came near enough to its limit for its cases to matter.
+  bool needs_closer_look(const TestHistory& test) const;
+  /// One for each build. Sites that do not match `site_glob` are not judged, and rank last.
+  std::vector<Risk> judge(const TestHistory& test, const std::string& site_glob,
+                          bool with_trend) const;
+
+ private:
+  Standing standing_of(const Series& series, const Limit& limit, bool with_trend) const;
+
+  const History& history_;
+  const Policy& policy_;
+  LimitFinder limits_;
+  std::map<std::string_view, std::vector<const StoredSubmission*>> submissions_;  // by build
+};
+
+}  // namespace overrun

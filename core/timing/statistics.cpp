@@ -1,0 +1,97 @@
+#include "timing/statistics.hpp"
+
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace overrun::stats {
+namespace {
+
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+using Gauss = boost::math::normal_distribution<double, InDoubles>;
+using Student = boost::math::students_t_distribution<double, InDoubles>;
+
+}  // namespace
+
+double mean(const Values& values) {
+  if (values.empty()) return 0;
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double median(Values values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return values.size() % 2 == 1 ? *middle
+                                : (*middle + *std::max_element(values.begin(), middle)) / 2;
+}
+
+double robust_mean(const Values& values) {
+  const double centre = median(values);
+  Values changed;
+  for (const double value : values) changed.push_back(std::abs(value - centre));
+  const double reach = std::max(4 * median(changed), 0.1);
+  std::ranges::transform(values, changed.begin(),
+                         [&](double v) { return std::clamp(v, centre - reach, centre + reach); });
+  return mean(changed);
+}
+
+double squares(const Values& values) {
+  const double centre = mean(values);
+  double sum = 0;
+  for (const double value : values) sum += square(value - centre);
+  return sum;
+}
+
+double normal_cdf(double z) {
+  return std::erfc(-z / std::sqrt(2.0)) / 2;
+}
+double normal_quantile(double p) {
+  return quantile(Gauss(), p);
+}
+double student_quantile(double p, double degrees) {
+  return quantile(Student(degrees), p);
+}
+
+double student_cdf(double t, double degrees) {
+  return cdf(Student(degrees), t);
+}
+
+Line fit_line(const Values& x, const Values& y) {
+  const double x_mean = mean(x);
+  const double y_mean = mean(y);
+  const double spread = squares(x);
+  if (spread <= 0) return {.intercept = y_mean, .residual_squares = squares(y)};
+  Line line;
+  for (std::size_t i = 0; i < x.size(); ++i)
+    line.slope += (x[i] - x_mean) * (y[i] - y_mean) / spread;
+  line.intercept = y_mean - line.slope * x_mean;
+  line.residual_squares = std::max(squares(y) - square(line.slope) * spread, 0.0);
+  line.slope_error = std::sqrt(line.residual_squares / static_cast<double>(x.size() - 2) / spread);
+  return line;
+}
+
+Normal fit_censored(const Values& exact, const Values& lower_bounds, double least_deviation) {
+  auto all = exact;
+  all.insert(all.end(), lower_bounds.begin(), lower_bounds.end());
+  Normal fit{mean(all), squares(all)};
+  // Expectation-maximisation: each bound is replaced by the mean and variance of the tail above it.
+  for (int round = 0; round < 40 && !lower_bounds.empty(); ++round) {
+    const double deviation =
+        std::max(std::sqrt(fit.squares / static_cast<double>(all.size())), least_deviation);
+    double hidden_squares = 0;
+    for (std::size_t i = 0; i < lower_bounds.size(); ++i) {
+      const double z = std::clamp((lower_bounds[i] - fit.mean) / deviation, -8.0, 8.0);
+      const double hazard = pdf(Gauss(), z) / normal_cdf(-z);
+      all[exact.size() + i] = std::max(fit.mean + deviation * hazard, lower_bounds[i]);
+      hidden_squares += square(deviation) * (1 + z * hazard - square(hazard));
+    }
+    fit = {mean(all), squares(all) + hidden_squares};
+  }
+  return fit;
+}
+
+}  // namespace overrun::stats

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "timing/runs.hpp"
+
+#include <span>
+
+namespace overrun {
+
+/// A change in how long a test takes.
+struct Step {
+  const Sample* first = nullptr;  // the first run after it
+  double ratio = 1;               // after over before; a lower bound where runs timed out
+  double machine_ratio = 1;       // the same for the submissions' other tests
+  bool new_filter = false;
+
+  /// Whether the other tests slowed enough to account for it.
+  bool is_the_machine() const;
+};
+
+struct Drift {
+  double seconds_per_night = 0;
+  Day last_day{};
+  double seconds_on_last_day = 0;
+
+  double seconds_on(Day day) const;
+  /// Empty if that is more than a year away.
+  std::optional<Day> reaches(double limit) const;
+};
+
+struct Trend {
+  std::optional<Step> step;    // the last change that has become the baseline
+  std::optional<Step> jump;    // a change in the last nights, too young to be that
+  std::optional<Drift> drift;  // a steady rise since the step
+};
+
+/// `runs` are timed runs, oldest first.
+Trend find_trend(SampleSpan runs, int baseline_nights);
+
+}  // namespace overrun

@@ -1,0 +1,74 @@
+#include "shell/job.hpp"
+
+#include <malloc.h>
+#include <sys/resource.h>
+
+namespace overrun::ui {
+
+Job::Job(QObject* parent, Priority priority) : QObject(parent), priority_(priority) {
+  pool_.setMaxThreadCount(1);
+}
+
+Job::~Job() {
+  cancel();
+  pool_.waitForDone();
+}
+
+void Job::cancel() {
+  if (cancelled_) *cancelled_ = true;
+}
+
+void Job::abandon() {
+  cancel();
+  cancelled_.reset();
+  if (std::exchange(running_, false)) Q_EMIT running_changed(false);
+}
+
+void Job::launch(std::function<std::function<void()>(const Observer&)> work) {
+  cancel();
+  const auto flag = cancelled_ = std::make_shared<std::atomic<bool>>(false);
+  const auto if_newest = [this, flag](std::function<void()> deliver) {
+    QMetaObject::invokeMethod(
+        this,
+        [this, flag, call = std::move(deliver)] {
+          if (flag == cancelled_) call();
+        },
+        Qt::QueuedConnection);
+  };
+  running_ = true;
+  Q_EMIT running_changed(true);
+  pool_.start([this, flag, if_newest, run = std::move(work)] {
+    // On Linux, this sets the calling thread alone.
+    if (priority_ == Priority::low) setpriority(PRIO_PROCESS, 0, 10);
+    const Observer observer{
+        [&](const Progress& progress) {
+          if_newest([this, progress] {
+            Q_EMIT progressed(QString::fromStdString(progress.phase),
+                              static_cast<int>(progress.done), static_cast<int>(progress.total));
+          });
+        },
+        [&] { if_newest([this] { Q_EMIT stored(); }); }, [&] { return flag->load(); }};
+    std::function<void()> outcome;
+    try {
+      observer.throw_if_cancelled();
+      outcome = run(observer);
+    } catch (const std::exception& error) {
+      outcome = [this, why = QString::fromUtf8(error.what())] { Q_EMIT failed(why); };
+    }
+    if_newest([this, outcome] {
+      running_ = false;
+      Q_EMIT running_changed(false);
+      outcome();
+    });
+  });
+}
+
+void release_later(std::shared_ptr<const void> result) {
+  if (result.use_count() != 1) return;
+  QThreadPool::globalInstance()->start([held = std::move(result)]() mutable {
+    held.reset();
+    malloc_trim(0);  // each worker has an arena of its own, which the others cannot reuse
+  });
+}
+
+}  // namespace overrun::ui
