@@ -27,7 +27,8 @@ PatchRequest request_for(const Context& context, Workspace& workspace, const Fin
 int advise(const Context& context) {
   const auto& arguments = context.arguments;
   const auto workspace = context.open();
-  const auto findings = find(*workspace, arguments.filter, arguments.limit, context.observer);
+  const auto findings =
+      assess_timeouts(*workspace, arguments.filter, arguments.limit, context.observer);
   const auto request = request_for(context, *workspace, findings);
   RowWriter writer(context.terminal.out, arguments.format,
                    split("build test limit cause action disable enable forecast reason", " "));
@@ -56,7 +57,8 @@ int advise(const Context& context) {
 int patch(const Context& context) {
   const auto& arguments = context.arguments;
   const auto workspace = context.open();
-  const auto findings = find(*workspace, arguments.filter, arguments.limit, context.observer);
+  const auto findings =
+      assess_timeouts(*workspace, arguments.filter, arguments.limit, context.observer);
   const auto request = request_for(context, *workspace, findings);
   if (!arguments.style && !request.source)
     throw UsageError("patch needs --source DIR, or --style filter");

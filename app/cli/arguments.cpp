@@ -1,6 +1,6 @@
-#include "cli/command.hpp"
 #include "base/bytes.hpp"
 #include "base/input_limits.hpp"
+#include "cli/command.hpp"
 #include "patch/plan.hpp"
 
 #include <CLI/CLI.hpp>

@@ -37,8 +37,8 @@ int risks(const Context& context) {
       context, "level test build limit worst_seconds runs timeouts limit_source reaches_limit",
       no_match,
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
-        const auto findings =
-            find(workspace, filter, context.arguments.limit, context.observer, Tests::all);
+        const auto findings = assess_timeouts(workspace, filter, context.arguments.limit,
+                                              context.observer, Tests::all);
         for (const auto* risk : findings.risks) sink(risk_record(*risk));
         notes = findings.notes;
       });
@@ -48,7 +48,8 @@ int coverage(const Context& context) {
   return print_rows(
       context, "test family build before after inferred", "No test at risk has case times.",
       [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
-        const auto findings = find(workspace, filter, context.arguments.limit, context.observer);
+        const auto findings =
+            assess_timeouts(workspace, filter, context.arguments.limit, context.observer);
         std::vector<Change> changes;
         for (const auto* advice : findings.advice) changes.push_back(advice->change);
         std::set<std::pair<std::string, std::string>> printed;

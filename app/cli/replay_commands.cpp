@@ -1,6 +1,6 @@
 #include <ostream>
-#include "cli/command.hpp"
 #include "base/process.hpp"
+#include "cli/command.hpp"
 #include "report/replay_records.hpp"
 #include "workspace/replays.hpp"
 

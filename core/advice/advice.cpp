@@ -72,7 +72,7 @@ std::map<std::size_t, Chosen> choose_for(const std::vector<Assessment>& builds, 
     problem_of_build[i] = problems.size();
     problems.push_back(problem_of(build, policy));
   }
-  Keepers keepers;
+  CoverageConstraints keepers;
   Names safe;
   for (std::size_t i = 0; i < builds.size() && !problems.empty(); ++i) {
     for (const auto& [name, cover] : builds[i].advice.cover) {

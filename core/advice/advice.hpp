@@ -32,7 +32,7 @@ struct Advice {
   std::optional<Forecast> unchanged;  // if nothing is done
   bool unverified = false;            // part of the forecast rests on a lower bound alone
   bool search_capped = false;
-  Samples cited;         // the runs behind it, newest first
+  RunList cited;         // the runs behind it, newest first
   Names links;           // to those
   Names times_out_with;  // tests of this build that time out on just the same nights
 

@@ -43,7 +43,7 @@ std::vector<const Donor*> most_similar_first(const std::vector<Donor>& donors, c
 
 /// Fills in what the build's newest output says about how the test is run.
 void read_newest_output(const Risk& risk, Advice& advice) {
-  const Sample* newest = nullptr;
+  const StoredRun* newest = nullptr;
   // Sites can differ, and the advice is for the worst, so the others only stand in for it.
   for (const auto& site : risk.sites) {
     if (newest != nullptr) break;
@@ -77,7 +77,7 @@ void note_cover(const Risk& risk, const std::vector<Donor>& donors, Assessment& 
   };
   bool passed_unseen = false;
   for (const auto& site : risk.sites) {
-    for (const auto& sample : site.series->samples) {
+    for (const auto& sample : site.series->runs) {
       const auto* log = sample.log();
       if (log == nullptr) continue;
       const bool is_current =
@@ -118,7 +118,7 @@ std::optional<ForecastModel> model_of(const Advice& advice, const Diagnosis& dia
   auto model = advice.framework == Framework::none ? fit_totals(input.runs) : fit_model(input);
   // A model that has no room for the timeouts that it was made from has missed their cause.
   const auto runs = timed(input.runs);
-  if (model && std::ranges::count_if(runs, &Sample::timed_out) * 2 > std::ssize(runs) &&
+  if (model && std::ranges::count_if(runs, &StoredRun::timed_out) * 2 > std::ssize(runs) &&
       model->forecast(model->as_it_runs()).high < input.limit)
     return std::nullopt;
   if (model && drifts) {
@@ -131,7 +131,7 @@ std::optional<ForecastModel> model_of(const Advice& advice, const Diagnosis& dia
 
 bool is_unverified(const Advice& advice) {
   const auto& runs = advice.risk.worst().current;
-  if (!runs.empty() && std::ranges::all_of(runs, [](const Sample* run) {
+  if (!runs.empty() && std::ranges::all_of(runs, [](const StoredRun* run) {
         return run->submission->extent == Extent::by_outcome;
       }))
     return true;
@@ -158,7 +158,7 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     advice.change = {risk.project, risk.build, risk.test};
     for (const auto& site : risk.sites) {
       advice.change.newest_run =
-          std::max(advice.change.newest_run, site.series->samples.back().submission->started);
+          std::max(advice.change.newest_run, site.series->runs.back().submission->started);
     }
     assessment.rule = policy.for_test(risk.build, risk.test);
     assessment.keeps_all_cases =

@@ -10,7 +10,7 @@ void Backtest::add(const Survey& before, const std::vector<TestHistory>& next_ni
   nights += 1;
   for (const auto& test : next_night) {
     for (const auto& series : test.series) {
-      const auto& run = series.samples.back();
+      const auto& run = series.runs.back();
       if (!run.timed()) continue;
       const auto* advice = before.find_advice(test.test, series.build());
       const bool warned = advice != nullptr && advice->risk.level() >= Level::act;

@@ -11,13 +11,13 @@
 namespace overrun {
 namespace {
 
-double median_seconds(SampleSpan runs) {
+double median_seconds(RunSpan runs) {
   stats::Values seconds;
   for (const auto* run : runs) seconds.push_back(run->seconds.value_or(0));
   return stats::median(seconds);
 }
 
-std::string days_of(SampleSpan runs) {
+std::string days_of(RunSpan runs) {
   Names days;
   for (const auto* run : runs) {
     if (!has(days, day_text(run->day()))) days.push_back(day_text(run->day()));
@@ -26,25 +26,25 @@ std::string days_of(SampleSpan runs) {
 }
 
 /// The rise in a series that its machine does not explain, established or not.
-std::optional<Step> own_rise(const Standing& site) {
+std::optional<Step> own_rise(const SiteRisk& site) {
   for (const auto& step : {site.trend.jump, site.trend.step}) {
     if (step && step->ratio > 1 && !step->new_filter && !step->is_the_machine()) return step;
   }
   return std::nullopt;
 }
 
-class Doctor {
+class CauseClassifier {
  public:
-  Doctor(const Risk& risk, const std::vector<Risk>& all_builds, const FitInput& input,
-         const Policy& policy)
+  CauseClassifier(const Risk& risk, const std::vector<Risk>& all_builds, const FitInput& input,
+                  const Policy& policy)
       : risk_(risk),
         all_builds_(all_builds),
         input_(input),
         policy_(policy),
         site_(risk.worst()),
         runs_(timed(site_.current)),
-        bad_(those(runs_, [&](const Sample& run) { return is_near_limit(run); })),
-        good_(those(runs_, [&](const Sample& run) { return !is_near_limit(run); })) {}
+        bad_(filter_runs(runs_, [&](const StoredRun& run) { return is_near_limit(run); })),
+        good_(filter_runs(runs_, [&](const StoredRun& run) { return !is_near_limit(run); })) {}
 
   Diagnosis diagnose() const {
     if (runs_.empty()) return {Cause::unknown, "Its runs have no times."};
@@ -56,20 +56,20 @@ class Doctor {
     if (auto found = hang()) return *found;
     if (auto found = slow_machine()) return *found;
     if (rise) return rise->diagnosis;
-    for (const auto check :
-         {&Doctor::too_few_rows, &Doctor::erratic, &Doctor::one_off, &Doctor::unsettled}) {
+    for (const auto check : {&CauseClassifier::too_few_rows, &CauseClassifier::erratic,
+                             &CauseClassifier::one_off, &CauseClassifier::unsettled}) {
       if (auto found = (this->*check)()) return *found;
     }
     return slow_cases();
   }
 
  private:
-  bool is_near_limit(const Sample& run) const {
+  bool is_near_limit(const StoredRun& run) const {
     return run.timed_out() || run.seconds >= policy_.act_share * input_.limit;
   }
 
-  Samples all_but(const Samples& excluded) const {
-    return those(site_.current, [&](const Sample& run) {
+  RunList all_but(const RunList& excluded) const {
+    return filter_runs(site_.current, [&](const StoredRun& run) {
       return std::ranges::find(excluded, &run) == excluded.end();
     });
   }
@@ -87,37 +87,38 @@ class Doctor {
     all.insert(all.end(), site_.current.begin(), site_.current.end());
     const auto sign = site_.timeouts > 0 ? sign_of_hang(all, input_) : std::nullopt;
     if (!sign) return std::nullopt;
-    const auto passes = those(all, [](const Sample& run) { return !run.timed_out(); });
-    const auto recent = those(site_.current, [](const Sample& run) { return !run.timed_out(); });
+    const auto passes = filter_runs(all, [](const StoredRun& run) { return !run.timed_out(); });
+    const auto recent =
+        filter_runs(site_.current, [](const StoredRun& run) { return !run.timed_out(); });
     return Diagnosis{Cause::hang,
                      *sign + " That is a hang, and disabling other cases would not cure it.",
                      recent.empty() ? passes : recent};
   }
 
-  Samples slow_nights() const {
+  RunList slow_nights() const {
     const double usual = median_machine(good_.empty() ? runs_ : good_);
-    return those(runs_, [&](const Sample& run) { return run.machine >= 1.2 * usual; });
+    return filter_runs(runs_, [&](const StoredRun& run) { return run.machine >= 1.2 * usual; });
   }
 
   std::optional<Diagnosis> slow_machine() const {
     const auto slow = slow_nights();
     const auto others = timed(all_but(slow));
     const double usual = median_seconds(others);
-    const auto explained = [&](const Sample& run) {
+    const auto explained = [&](const StoredRun& run) {
       return std::ranges::count(slow, &run) > 0 &&
              run.machine / median_machine(others) >= std::sqrt(*run.seconds / usual);
     };
-    const auto slowed = those(bad_, explained);
-    const auto rest = those(bad_, [&](const Sample& run) { return !explained(run); });
+    const auto slowed = filter_runs(bad_, explained);
+    const auto rest = filter_runs(bad_, [&](const StoredRun& run) { return !explained(run); });
     if (slowed.empty() || usual >= policy_.act_share * input_.limit ||
-        std::ranges::any_of(rest, &Sample::timed_out))
+        std::ranges::any_of(rest, &StoredRun::timed_out))
       return std::nullopt;
     // Slow nights that last, or that are the rule, are the baseline.
-    const auto lasting = SampleSpan(runs_).last(static_cast<std::size_t>(
+    const auto lasting = RunSpan(runs_).last(static_cast<std::size_t>(
         std::ranges::find_if_not(runs_.rbegin(), runs_.rend(),
-                                 [&](const Sample* run) { return explained(*run); }) -
+                                 [&](const StoredRun* run) { return explained(*run); }) -
         runs_.rbegin()));
-    if (count_nights(slowed.size() > others.size() ? SampleSpan(slowed) : lasting) >=
+    if (count_nights(slowed.size() > others.size() ? RunSpan(slowed) : lasting) >=
         policy_.baseline_nights)
       return std::nullopt;
     return Diagnosis{
@@ -159,7 +160,7 @@ class Doctor {
                      rise->ratio, counted(builds.size(), "other build"),
                      shortened(join(builds, ", "), 200),
                      revision.empty() ? " of that night" : " up to " + revision),
-         those(site_.current, [&](const Sample& run) { return &run >= rise->first; })},
+         filter_runs(site_.current, [&](const StoredRun& run) { return &run >= rise->first; })},
         finished};
   }
 
@@ -174,7 +175,7 @@ class Doctor {
   }
 
   std::optional<Diagnosis> erratic() const {
-    const auto level = [](const Sample* run) { return log_seconds(*run); };
+    const auto level = [](const StoredRun* run) { return log_seconds(*run); };
     int swings = 0;
     for (std::size_t i = 1; i < runs_.size(); ++i) {
       swings += static_cast<int>(std::abs(level(runs_[i]) - level(runs_[i - 1])) > std::log(1.45));
@@ -252,10 +253,10 @@ class Doctor {
   const std::vector<Risk>& all_builds_;
   const FitInput& input_;
   const Policy& policy_;
-  const Standing& site_;
-  Samples runs_;
-  Samples bad_;  // timed out, or passed at a time that calls for action
-  Samples good_;
+  const SiteRisk& site_;
+  RunList runs_;
+  RunList bad_;  // timed out, or passed at a time that calls for action
+  RunList good_;
 };
 
 }  // namespace
@@ -268,7 +269,7 @@ std::string_view name_of(Cause cause) {
 
 Diagnosis diagnose(const Risk& risk, const std::vector<Risk>& all_builds, const FitInput& input,
                    const Policy& policy) {
-  return Doctor(risk, all_builds, input, policy).diagnose();
+  return CauseClassifier(risk, all_builds, input, policy).diagnose();
 }
 
 }  // namespace overrun

@@ -12,7 +12,7 @@ struct Diagnosis {
   Cause cause = Cause::unknown;
   std::string evidence;  // whole sentences
   /// The runs that tell what the next night will be like: without the hang, the slow night.
-  Samples typical_runs;
+  RunList typical_runs;
   /// The last nights differ from those before, and it is too early to say whether that will last.
   bool unsettled = false;
 };

@@ -208,7 +208,8 @@ class BuildSearch {
 /// them keeps it.
 class JointSearch {
  public:
-  JointSearch(const std::vector<ChoiceProblem>& problems, const Keepers& keepers, std::int64_t cap)
+  JointSearch(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
+              std::int64_t cap)
       : problems_(problems), keepers_(keepers), steps_left_(cap), must_keep_(problems.size()) {}
 
   Choice solve() {
@@ -258,7 +259,7 @@ class JointSearch {
   }
 
   const std::vector<ChoiceProblem>& problems_;
-  const Keepers& keepers_;
+  const CoverageConstraints& keepers_;
   std::int64_t steps_left_;
   std::vector<std::set<std::string>> must_keep_;
   std::optional<Choice> best_;
@@ -286,7 +287,7 @@ ChoiceCost cost_of(const ChoiceProblem& problem, const Selection& selection) {
   return cost;
 }
 
-Choice choose(const std::vector<ChoiceProblem>& problems, const Keepers& keepers,
+Choice choose(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
               std::int64_t cap) {
   return JointSearch(problems, keepers, cap).solve();
 }

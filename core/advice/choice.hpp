@@ -39,9 +39,10 @@ struct Choice {
 ChoiceCost cost_of(const ChoiceProblem& problem, const Selection& selection);
 
 /// For a case, the problems of which at least one must keep it.
-using Keepers = std::map<std::string, std::vector<std::size_t>>;
+using CoverageConstraints = std::map<std::string, std::vector<std::size_t>>;
 
 /// The exact optimum over all builds, by branch and bound with at most about `cap` steps.
-Choice choose(const std::vector<ChoiceProblem>& problems, const Keepers& keepers, std::int64_t cap);
+Choice choose(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
+              std::int64_t cap);
 
 }  // namespace overrun

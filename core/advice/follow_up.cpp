@@ -1,7 +1,7 @@
 #include "advice/follow_up.hpp"
 
-#include "timing/profile.hpp"
 #include "frameworks/gtest/gtest_filter.hpp"
+#include "timing/profile.hpp"
 
 #include <fmt/core.h>
 
@@ -14,7 +14,7 @@ namespace overrun {
 namespace {
 
 /// Whether a run shows the change at work. Empty if it proves nothing either way.
-std::optional<bool> shows_effect(const Change& change, const Sample& run) {
+std::optional<bool> shows_effect(const Change& change, const StoredRun& run) {
   if (change.action == Action::disable_test) return run.status == Status::skipped;
   if (change.action == Action::raise_limit) {
     if (run.stated_limit) return *run.stated_limit >= 0.99 * change.new_limit;
@@ -36,7 +36,7 @@ std::optional<bool> shows_effect(const Change& change, const Sample& run) {
   return has_whole_log(run) ? std::optional(std::ranges::all_of(change.enable, ran)) : std::nullopt;
 }
 
-void score_forecast(FollowUp& result, SampleSpan runs) {
+void score_forecast(FollowUp& result, RunSpan runs) {
   // The forecast was for the slowest site.
   std::map<std::string_view, stats::Values> by_site;
   for (const auto* run : runs) {
@@ -65,7 +65,7 @@ std::string_view name_of(Effect effect) {
   return names.at(static_cast<std::size_t>(effect));
 }
 
-FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later, SampleSpan runs) {
+FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later, RunSpan runs) {
   FollowUp result{.change = change};
   if (change.action == Action::disable_test && !later.empty()) {
     const auto& newest = *later.back();

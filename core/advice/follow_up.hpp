@@ -30,6 +30,6 @@ struct FollowUp {
 
 /// `later` are the build's submissions after the change's newest run, and `runs` the test's runs
 /// in them, oldest first, with details.
-FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later, SampleSpan runs);
+FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later, RunSpan runs);
 
 }  // namespace overrun

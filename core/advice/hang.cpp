@@ -8,10 +8,10 @@
 namespace overrun {
 namespace {
 
-bool is_logged_timeout(const Sample* run) {
+bool is_logged_timeout(const StoredRun* run) {
   return run->timed_out() && run->log() != nullptr;
 }
-bool is_pass(const Sample* run) {
+bool is_pass(const StoredRun* run) {
   return run->status == Status::passed && run->seconds;
 }
 
@@ -26,8 +26,8 @@ std::optional<double> pace_of(const CaseLog& log, const Profile& own, double lim
 }
 
 /// Whether the test was cut in this case before, and has passed since.
-bool comes_and_goes(SampleSpan runs, const std::string& name) {
-  const auto is_cut_there = [&](const Sample* run) {
+bool comes_and_goes(RunSpan runs, const std::string& name) {
+  const auto is_cut_there = [&](const StoredRun* run) {
     return is_logged_timeout(run) && run->log()->interrupted() != nullptr &&
            run->log()->interrupted()->name == name;
   };
@@ -40,8 +40,8 @@ struct Expectation {
   double plausible = 0;  // the longest that it could take without hanging
 };
 
-std::optional<Expectation> expect_of(const CaseLog& log, SampleSpan runs, const Profile& own,
-                                     const Borrower& borrower, bool pace_is_known) {
+std::optional<Expectation> expect_of(const CaseLog& log, RunSpan runs, const Profile& own,
+                                     const CrossBuildEstimator& borrower, bool pace_is_known) {
   const auto& name = log.interrupted()->name;
   // A case that is simply slower than it was does not get better in between.
   const bool intermittent = comes_and_goes(runs, name);
@@ -71,7 +71,7 @@ std::optional<Expectation> expect_of(const CaseLog& log, SampleSpan runs, const 
 
 }  // namespace
 
-std::optional<std::string> sign_of_hang(SampleSpan runs, const FitInput& input) {
+std::optional<std::string> sign_of_hang(RunSpan runs, const FitInput& input) {
   const auto latest = std::find_if(runs.rbegin(), runs.rend(), is_logged_timeout);
   if (latest == runs.rend()) return std::nullopt;
   const auto& run = **latest;
@@ -81,7 +81,8 @@ std::optional<std::string> sign_of_hang(SampleSpan runs, const FitInput& input) 
     return std::nullopt;
 
   const Profile own(runs);
-  const Borrower borrower(own, input.build, input.facets, input.donors, input.limit, 0.01);
+  const CrossBuildEstimator borrower(own, input.build, input.facets, input.donors, input.limit,
+                                     0.01);
   const auto pace = pace_of(log, own, input.limit);
   const double slowness = std::max({pace.value_or(1), static_cast<double>(run.machine), 1.0});
   const auto overhead = borrower.overhead();

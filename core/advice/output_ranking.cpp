@@ -26,9 +26,9 @@ struct Request {
   RunKey key;
 };
 
-const Sample* latest(const Standing& site, Status status) {
+const StoredRun* latest(const SiteRisk& site, Status status) {
   const auto found =
-      std::ranges::find(site.current.rbegin(), site.current.rend(), status, &Sample::status);
+      std::ranges::find(site.current.rbegin(), site.current.rend(), status, &StoredRun::status);
   return found == site.current.rend() ? nullptr : *found;
 }
 

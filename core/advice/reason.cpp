@@ -47,7 +47,7 @@ std::string situation(const Assessment& assessment) {
                                               seconds_text(site.worst_seconds.value_or(0)),
                                               100 * risk.share(), runs, site.series->place());
   const auto last =
-      std::ranges::find_if(site.current.rbegin(), site.current.rend(), &Sample::timed_out);
+      std::ranges::find_if(site.current.rbegin(), site.current.rend(), &StoredRun::timed_out);
   if (last != site.current.rend() && (*last)->log() != nullptr &&
       (*last)->log()->interrupted() != nullptr) {
     text += ", last while running " + (*last)->log()->interrupted()->name;
@@ -56,7 +56,7 @@ std::string situation(const Assessment& assessment) {
               ? fmt::format(". The limit of {} is {}.", seconds_text(*risk.limit.seconds),
                             explain(risk.limit.source))
               : fmt::format(". The limit is {}.", explain(risk.limit.source));
-  const auto reported = site.series->samples.back().day();
+  const auto reported = site.series->runs.back().day();
   if (day_of(assessment.advice.change.newest_run) - reported > Days(4)) {
     text += fmt::format(
         " That site has not reported since {}, though others have; if it is gone for good, leave "

@@ -61,8 +61,8 @@ std::optional<Remedy> run_alone_remedy(const Assessment& assessment) {
   // The quickest third of the nights stands for those without contention.
   auto runs = timed(assessment.advice.risk.worst().current);
   const auto third = std::max<std::size_t>(runs.size() / 3, 1);
-  std::erase_if(runs, [](const Sample* run) { return run->timed_out(); });
-  std::ranges::sort(runs, {}, &Sample::seconds);
+  std::erase_if(runs, [](const StoredRun* run) { return run->timed_out(); });
+  std::ranges::sort(runs, {}, &StoredRun::seconds);
   runs.resize(std::min(third, runs.size()));
   const auto model = fit_totals(runs);
   if (!model) return std::nullopt;

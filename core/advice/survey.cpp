@@ -66,7 +66,7 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   result.history = std::move(history);
   pool_passing_agents(result.history);
   measure_machines(result.history);
-  const RiskJudge judge(result.history, policy, options.limit);
+  const RiskAssessor judge(result.history, policy, options.limit);
   const BuildTable table(result.history, policy);
   std::vector<std::vector<Risk>> to_advise;
   for (auto& test : result.history.tests) {

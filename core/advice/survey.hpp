@@ -27,10 +27,10 @@ struct SurveyOptions {
   std::string site_glob;
   /// Whether a test needs a closer look although it is far from its limit.
   std::function<bool(const TestHistory&)> is_wanted = [](const TestHistory&) { return false; };
-  /// Fills in `Sample::details`. If it is not set, only risks are judged.
+  /// Fills in `StoredRun::details`. If it is not set, only risks are judged.
   std::function<void(TestHistory&)> load_details;
   /// A run's page; empty if it has none.
-  std::function<std::string(const Sample&)> link_of = [](const Sample&) { return ""; };
+  std::function<std::string(const StoredRun&)> link_of = [](const StoredRun&) { return ""; };
 };
 
 Survey survey(History history, const Policy& policy, const SurveyOptions& options,

@@ -1,8 +1,8 @@
 #include "cache/cache.hpp"
 #include "cache/upkeep.hpp"
 
-#include "cache/database.hpp"
 #include "base/error.hpp"
+#include "cache/database.hpp"
 
 #include <sys/vfs.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
 #include "cache/outputs.hpp"
 
+#include "base/error.hpp"
+#include "base/input_limits.hpp"
 #include "cache/rows.hpp"
 #include "frameworks/case_log.hpp"
-#include "base/error.hpp"
 #include "frameworks/gtest/gtest_filter.hpp"
-#include "base/input_limits.hpp"
 
 #include <zstd.h>
 

@@ -21,7 +21,7 @@ std::pair<bool, int> attempt_order(const RunKey& key) {
   return {key.occurrence >= 0, std::abs(key.occurrence)};
 }
 
-/// Sorts samples into tests and series as they are read.
+/// Sorts runs into tests and series as they are read.
 class HistoryBuilder {
  public:
   explicit HistoryBuilder(Database& database) : database_(database) {}
@@ -31,7 +31,7 @@ class HistoryBuilder {
       last_positions_ = &positions_[{submission.build, submission.site}];
     auto& positions = *last_positions_;
     while (rows.next()) {
-      Sample sample{.key = {submission.id}, .submission = &submission};
+      StoredRun sample{.key = {submission.id}, .submission = &submission};
       std::optional<std::int64_t> duration;
       rows.into(sample.key.test, sample.key.occurrence, sample.status, duration,
                 sample.stated_limit);
@@ -39,10 +39,10 @@ class HistoryBuilder {
       auto& test = tests_[sample.key.test];
       const auto [position, is_new] = positions.try_emplace(sample.key.test, test.series.size());
       if (is_new) test.series.emplace_back();
-      auto& samples = test.series[position->second].samples;
-      auto at = samples.end();
-      while (sample.retried() && at != samples.begin() && (at - 1)->submission == &submission) --at;
-      samples.insert(at, std::move(sample));
+      auto& runs = test.series[position->second].runs;
+      auto at = runs.end();
+      while (sample.retried() && at != runs.begin() && (at - 1)->submission == &submission) --at;
+      runs.insert(at, std::move(sample));
     }
   }
 
@@ -50,7 +50,7 @@ class HistoryBuilder {
     std::vector<TestHistory> tests;
     for (auto& [id, test] : tests_) {
       test.test = database_.name(static_cast<std::int64_t>(id));
-      for (auto& series : test.series) series.samples.shrink_to_fit();
+      for (auto& series : test.series) series.runs.shrink_to_fit();
       std::ranges::sort(test.series, {},
                         [](const Series& s) { return std::tie(s.build(), s.site()); });
       tests.push_back(std::move(test));
@@ -231,7 +231,7 @@ std::set<TestId> tests_with_exclusions(Cache& cache,
 void load_all_details(Cache& cache, TestHistory& test) {
   const Snapshot snapshot(cache.for_reading());
   for (auto& series : test.series) {
-    for (auto& sample : series.samples)
+    for (auto& sample : series.runs)
       sample.details = std::make_shared<RunDetails>(load_details(cache, sample.key));
   }
 }

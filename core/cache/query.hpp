@@ -57,7 +57,7 @@ std::optional<ServerRun> load_server_run(Cache& cache, const RunKey& key);
 /// The tests that ran, in one of the submissions, with a filter that excludes something.
 std::set<TestId> tests_with_exclusions(Cache& cache, const std::vector<SubmissionPtr>& submissions);
 
-/// Sets `Sample::details` for all of a test's runs.
+/// Sets `StoredRun::details` for all of a test's runs.
 void load_all_details(Cache& cache, TestHistory& test);
 
 }  // namespace overrun

@@ -1,9 +1,9 @@
 #include "cache/upkeep.hpp"
 #include <fcntl.h>
 #include <unistd.h>
+#include "base/error.hpp"
 #include "cache/database.hpp"
 #include "cache/outputs.hpp"
-#include "base/error.hpp"
 
 namespace overrun {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cache/cache.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
+#include "cache/cache.hpp"
 
 namespace overrun {
 

@@ -10,43 +10,44 @@ namespace overrun {
 namespace {
 
 constexpr double least_difference_seconds = 0.1;
-using RunsByBuild = std::map<std::string_view, Samples>;
+using RunsByBuild = std::map<std::string_view, RunList>;
 
 RunsByBuild results_on(const TestHistory& test, const std::set<const StoredSubmission*>& side) {
   RunsByBuild builds;
   for (const auto& series : test.series) {
-    for (const auto& run : series.samples) {
+    for (const auto& run : series.runs) {
       if (run.status != Status::skipped && !run.retried() && side.contains(run.submission))
         builds[run.submission->build].push_back(&run);
     }
   }
   for (auto& [build, runs] : builds)
-    std::ranges::stable_sort(runs, {}, [](const Sample* run) { return run->submission->started; });
+    std::ranges::stable_sort(runs, {},
+                             [](const StoredRun* run) { return run->submission->started; });
   return builds;
 }
 
-std::ptrdiff_t count_failures(const Samples& runs) {
-  return std::ranges::count_if(runs, [](const Sample* run) { return is_bad(*run); });
+std::ptrdiff_t count_failures(const RunList& runs) {
+  return std::ranges::count_if(runs, [](const StoredRun* run) { return is_bad(*run); });
 }
 
 /// One failure long ago does not make a side fail.
-bool fails(const Samples& runs) {
+bool fails(const RunList& runs) {
   return 2 * count_failures(runs) > std::ssize(runs) ||
-         std::ranges::any_of(runs, [&](const Sample* run) {
+         std::ranges::any_of(runs, [&](const StoredRun* run) {
            return is_bad(*run) && run->day() == runs.back()->day();
          });
 }
 
 /// Whether `other` only has passes from before `runs` began to fail.
-bool is_unanswered(const Samples& runs, const Samples& other) {
+bool is_unanswered(const RunList& runs, const RunList& other) {
   if (runs.empty() || !is_bad(*runs.back()) || fails(other)) return false;
   const auto pass = std::ranges::find_if(runs.rbegin(), runs.rend(),
-                                         [](const Sample* run) { return !is_bad(*run); });
+                                         [](const StoredRun* run) { return !is_bad(*run); });
   return other.empty() || other.back()->day() < (*pass.base())->day();
 }
 
-Samples at_site(Samples runs, const std::string& site) {
-  std::erase_if(runs, [&](const Sample* run) { return run->submission->site != site; });
+RunList at_site(RunList runs, const std::string& site) {
+  std::erase_if(runs, [&](const StoredRun* run) { return run->submission->site != site; });
   return runs;
 }
 
@@ -60,8 +61,8 @@ struct Observed {
   bool fails_now_and_then = false;    // on one side only
   Names notes;
 
-  void add(const BuildPair& pair, const Samples& a, const Samples& b, bool over_time) {
-    const auto lacks = [&](const Samples& own, Day recent, const Samples& other) {
+  void add(const BuildPair& pair, const RunList& a, const RunList& b, bool over_time) {
+    const auto lacks = [&](const RunList& own, Day recent, const RunList& other) {
       return !other.empty() &&
              (own.empty() ||
               (own.back()->day() < recent && (over_time || other.back()->day() >= recent)) ||
@@ -93,9 +94,9 @@ struct Observed {
     fails_now_and_then |= std::abs(count_failures(a) - count_failures(b)) > 1;
   }
 
-  void note_failures(const Samples& runs, std::string_view side, const std::string& build) {
+  void note_failures(const RunList& runs, std::string_view side, const std::string& build) {
     const auto last = std::ranges::find_if(runs.rbegin(), runs.rend(),
-                                           [](const Sample* run) { return is_bad(*run); });
+                                           [](const StoredRun* run) { return is_bad(*run); });
     if (last == runs.rend()) return;
     notes.push_back(fmt::format("{} of {} failed in {} ({}), last on {} at {}.",
                                 count_failures(runs), counted(runs.size(), "run"), side, build,
@@ -233,11 +234,11 @@ std::vector<TestHistory> case_histories(const TestHistory& test) {
   std::map<std::string, TestHistory> cases;
   for (const auto& series : test.series) {
     std::map<std::string, Series> own;
-    for (const auto& run : series.samples) {
+    for (const auto& run : series.runs) {
       if (run.log() == nullptr) continue;
       for (const auto& result : run.log()->cases) {
         const bool cut = result.status == CaseStatus::interrupted && run.timed_out();
-        own[result.name].samples.push_back(
+        own[result.name].runs.push_back(
             {.key = run.key,
              .submission = run.submission,
              .status = cut                                    ? Status::timeout

@@ -29,18 +29,18 @@ std::vector<PullRequestFinding> compare_with_base(const SubmissionHeader& submis
                                                   const std::vector<TestHistory>& base) {
   std::vector<PullRequestFinding> findings;
   for (const auto& test : own) {
-    const auto& run = test.series.front().samples.back();
-    Samples nights;
+    const auto& run = test.series.front().runs.back();
+    RunList nights;
     if (const auto found = std::ranges::lower_bound(base, test.test, {}, &TestHistory::test);
         found != base.end() && found->test == test.test) {
       for (const auto& series : found->series) {
-        for (const auto& sample : series.samples) {
+        for (const auto& sample : series.runs) {
           if (sample.status != Status::skipped && !sample.retried()) nights.push_back(&sample);
         }
       }
     }
     std::ranges::stable_sort(nights, {},
-                             [](const Sample* sample) { return sample->submission->started; });
+                             [](const StoredRun* sample) { return sample->submission->started; });
     const bool base_fails = !nights.empty() && nights.back()->status >= Status::failed;
     const auto model = fit_totals(nights);
     const auto usual = model ? std::optional(model->forecast({})) : std::nullopt;

@@ -16,7 +16,7 @@ struct NightlyLogs {
   bool timed_out = false;
 };
 
-NightlyLogs nightly_logs(const Samples& runs) {
+NightlyLogs nightly_logs(const RunList& runs) {
   NightlyLogs result;
   std::map<Day, stats::Values> nights;
   for (const auto* run : runs) {

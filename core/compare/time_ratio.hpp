@@ -8,8 +8,8 @@ namespace overrun {
 
 /// The runs of one test on the two sides of one like-for-like pair.
 struct Stratum {
-  Samples a;
-  Samples b;
+  RunList a;
+  RunList b;
 };
 
 /// The logarithm of B's time over A's. Its error is summed night by night, so neither the runs of

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/facets.hpp"
 #include "base/files.hpp"
 #include "base/progress.hpp"
+#include "model/facets.hpp"
 #include "model/replay.hpp"
 
 namespace overrun {

@@ -1,6 +1,6 @@
 #include "execute/runner_records.hpp"
-#include "formats/json.hpp"
 #include "base/error.hpp"
+#include "formats/json.hpp"
 
 namespace overrun {
 namespace {

@@ -3,9 +3,9 @@
 #include <cstring>
 #include <memory>
 #include <span>
-#include "frameworks/gtest/gtest_filter.hpp"
 #include "base/process.hpp"
 #include "execute/trace_file.hpp"
+#include "frameworks/gtest/gtest_filter.hpp"
 
 namespace overrun {
 namespace {

@@ -14,14 +14,14 @@ constexpr double unlikely = 0.05;
 constexpr int new_nights = 3;
 constexpr int flaky_flips = 3;
 
-double count_bad(SampleSpan runs) {
-  return static_cast<double>(those(runs, is_bad).size());
+double count_bad(RunSpan runs) {
+  return static_cast<double>(filter_runs(runs, is_bad).size());
 }
 
 /// Where the spell of failures that ends with the last run began. A pass weighs as much as two
 /// failures, so a stray pass does not end the search and a stray earlier failure does not extend
 /// it.
-std::size_t onset(SampleSpan runs) {
+std::size_t onset(RunSpan runs) {
   std::size_t best = runs.size() - 1;
   int score = 0;
   int best_score = 0;
@@ -35,7 +35,7 @@ std::size_t onset(SampleSpan runs) {
 }
 
 /// Where failures that come and go began: after the last week's worth of passes in a row.
-std::size_t first_of_many(SampleSpan runs, std::size_t known) {
+std::size_t first_of_many(RunSpan runs, std::size_t known) {
   constexpr std::size_t quiet_runs = 7;
   for (auto i = known; i-- > 0 && known - i <= quiet_runs;) {
     if (is_bad(*runs[i])) known = i;
@@ -47,9 +47,10 @@ class Judge {
  public:
   Judge(DayRange window, const FactsByRun& facts) : window_(window), facts_(facts) {}
 
-  Failure judge(SampleSpan all) {
-    const auto ran = those(all, [](const Sample& run) { return run.status != Status::skipped; });
-    auto runs = those(ran, [&](const Sample& run) { return !is_infrastructure(run); });
+  Failure judge(RunSpan all) {
+    const auto ran =
+        filter_runs(all, [](const StoredRun& run) { return run.status != Status::skipped; });
+    auto runs = filter_runs(ran, [&](const StoredRun& run) { return !is_infrastructure(run); });
     const bool only_infrastructure = recent_failures(runs).empty();
     runs = on_affected_sites(only_infrastructure ? ran : runs);
     if (!only_infrastructure) drop_earlier_causes(runs);
@@ -70,19 +71,19 @@ class Judge {
   }
 
  private:
-  const RunFacts& facts_of(const Sample& run) const {
+  const RunFacts& facts_of(const StoredRun& run) const {
     static const RunFacts none;
     const auto found = facts_.find(run.key);
     return found == facts_.end() ? none : found->second;
   }
 
-  bool is_infrastructure(const Sample& run) const {
+  bool is_infrastructure(const StoredRun& run) const {
     const auto& facts = facts_of(run);
     return is_bad(run) && (facts.signature.kind == FailureKind::infrastructure ||
                            (facts.beside_full_disk && facts.signature.can_follow_full_disk()));
   }
 
-  bool differ_in_cause(const Sample& a, const Sample& b) const {
+  bool differ_in_cause(const StoredRun& a, const StoredRun& b) const {
     const auto& [first, second] = std::tie(facts_of(a).signature, facts_of(b).signature);
     return a.status != b.status ||
            (first.kind == FailureKind::not_run) != (second.kind == FailureKind::not_run) ||
@@ -90,13 +91,13 @@ class Judge {
   }
 
   /// If the latest error has not been seen before another one, it has a history of its own.
-  void drop_earlier_causes(Samples& runs) {
+  void drop_earlier_causes(RunList& runs) {
     const auto failed = recent_failures(runs);
     const auto& last = *failed.back();
-    const auto other = std::ranges::find_if(failed.rbegin(), failed.rend(), [&](const Sample* run) {
-      return differ_in_cause(*run, last);
-    });
-    const auto repeats = [&](const Sample* run) {
+    const auto other =
+        std::ranges::find_if(failed.rbegin(), failed.rend(),
+                             [&](const StoredRun* run) { return differ_in_cause(*run, last); });
+    const auto repeats = [&](const StoredRun* run) {
       return run->status == last.status &&
              facts_of(*run).signature.text == facts_of(last).signature.text;
     };
@@ -104,26 +105,26 @@ class Judge {
     afterword_.push_back(fmt::format("Up to {} it failed otherwise: {}.", day_text((*other)->day()),
                                      facts_of(**other).signature.text));
     const auto end = std::ranges::find(runs, *other) + 1;
-    runs.erase(std::remove_if(runs.begin(), end, [](const Sample* run) { return is_bad(*run); }),
+    runs.erase(std::remove_if(runs.begin(), end, [](const StoredRun* run) { return is_bad(*run); }),
                end);
   }
 
-  Samples recent(SampleSpan runs) const {
-    return those(runs, [&](const Sample& run) { return window_.contains(run.day()); });
+  RunList recent(RunSpan runs) const {
+    return filter_runs(runs, [&](const StoredRun& run) { return window_.contains(run.day()); });
   }
-  Samples recent_failures(SampleSpan runs) const { return those(recent(runs), is_bad); }
+  RunList recent_failures(RunSpan runs) const { return filter_runs(recent(runs), is_bad); }
 
-  std::string hardware(const Sample& run) const {
+  std::string hardware(const StoredRun& run) const {
     const auto& gpu = facts_of(run).gpu;
     return gpu.empty() ? run.submission->site : gpu;
   }
 
-  bool same_hardware(const Sample& a, const Sample& b) const {
+  bool same_hardware(const StoredRun& a, const StoredRun& b) const {
     if (!facts_of(a).gpu.empty() && !facts_of(b).gpu.empty()) return hardware(a) == hardware(b);
     return a.submission->site == b.submission->site;
   }
 
-  std::string hardware_of(SampleSpan runs) const {
+  std::string hardware_of(RunSpan runs) const {
     std::set<std::string> names;
     for (const auto* run : runs) names.insert(hardware(*run));
     return shortened(join({names.begin(), names.end()}, ", "), 120);
@@ -134,8 +135,8 @@ class Judge {
   }
 
   /// Leaves out the sites that pass while others fail. Mixed in, they would look like flips.
-  Samples on_affected_sites(const Samples& runs) {
-    std::map<std::string, Samples> sites;
+  RunList on_affected_sites(const RunList& runs) {
+    std::map<std::string, RunList> sites;
     for (const auto* run : recent(runs)) sites[run->submission->site].push_back(run);
     stats::Values sizes;
     for (const auto& [site, own] : sites) sizes.push_back(static_cast<double>(own.size()));
@@ -145,7 +146,7 @@ class Judge {
     std::set<std::string> failing;
     for (const auto& [site, own] : sites) {
       const auto day = own.back()->day();
-      const auto later = those(runs, [&](const Sample& run) { return run.day() > day; });
+      const auto later = filter_runs(runs, [&](const StoredRun& run) { return run.day() > day; });
       const bool left_behind = count_nights(later) >= new_nights && count_bad(later) == 0;
       if (is_bad(*own.back()) && !left_behind) failing.insert(site);
     }
@@ -158,7 +159,7 @@ class Judge {
         spared.insert(site);
     }
     // With no site failing now, passes elsewhere after the last failure are all that can be told.
-    auto kept = those(runs, [&](const Sample& run) {
+    auto kept = filter_runs(runs, [&](const StoredRun& run) {
       return !spared.contains(run.submission->site) ||
              (failing.empty() && run.day() > failed.back()->day());
     });
@@ -168,7 +169,7 @@ class Judge {
     return kept;
   }
 
-  void describe(const Samples& runs, const Samples& failed) {
+  void describe(const RunList& runs, const RunList& failed) {
     const auto& last = *failed.back();
     result_.project = last.submission->project;
     result_.build = last.submission->build;
@@ -187,13 +188,14 @@ class Judge {
     result_.failures = static_cast<int>(failed.size());
   }
 
-  void start_at(SampleSpan runs, std::size_t first) {
+  void start_at(RunSpan runs, std::size_t first) {
     result_.first_bad = runs[first]->submission;
-    const auto passes = those(runs.first(first), [](const Sample& run) { return !is_bad(run); });
+    const auto passes =
+        filter_runs(runs.first(first), [](const StoredRun& run) { return !is_bad(run); });
     result_.last_good = passes.empty() ? nullptr : passes.back()->submission;
   }
 
-  void explain_infrastructure(const Samples& failed) {
+  void explain_infrastructure(const RunList& failed) {
     result_.state = FailureState::infrastructure;
     const auto& signature = result_.signature;
     say(signature.kind == FailureKind::infrastructure
@@ -205,7 +207,7 @@ class Judge {
   }
 
   /// A sentence on why the outcome looks random, if it does.
-  std::optional<std::string> flakiness(SampleSpan runs) const {
+  std::optional<std::string> flakiness(RunSpan runs) const {
     int flips = 0;
     for (std::size_t i = 1; i < runs.size(); ++i) {
       const auto& [before, after] = std::tie(*runs[i - 1], *runs[i]);
@@ -223,13 +225,13 @@ class Judge {
     return fmt::format("It flipped {} times in {}.", flips, counted(runs.size(), "run"));
   }
 
-  void decide(SampleSpan until_last, SampleSpan passes) {
+  void decide(RunSpan until_last, RunSpan passes) {
     const auto first = onset(until_last);
     const auto spell = until_last.subspan(first);
     const auto before = until_last.first(first).last(
         std::min<std::size_t>(first, static_cast<std::size_t>(window_.length())));
     const double rate_before = count_bad(before) / static_cast<double>(before.size() + 1);
-    const bool steady = count_nights(those(spell, is_bad)) >= new_nights &&
+    const bool steady = count_nights(filter_runs(spell, is_bad)) >= new_nights &&
                         count_bad(spell) >= 0.85 * static_cast<double>(spell.size()) &&
                         std::pow(rate_before, count_bad(spell)) < unlikely;
     const auto episode = first_of_many(until_last, first);
@@ -249,7 +251,7 @@ class Judge {
     decide_while_failing(spell);
   }
 
-  void decide_while_failing(SampleSpan spell) {
+  void decide_while_failing(RunSpan spell) {
     const auto& first_bad = *result_.first_bad;
     const auto* good = result_.last_good;
     result_.state = first_bad.day > window_.last - Days(new_nights) ? FailureState::fresh
@@ -269,14 +271,13 @@ class Judge {
                       day_text(result_.last_bad->day)));
   }
 
-  void decide_after_passes(SampleSpan spell, SampleSpan passes,
-                           const std::optional<std::string>& flaky) {
-    const auto failed = those(spell, is_bad);
+  void decide_after_passes(RunSpan spell, RunSpan passes, const std::optional<std::string>& flaky) {
+    const auto failed = filter_runs(spell, is_bad);
     const bool gpu_known = !facts_of(*failed.back()).gpu.empty();
     const bool any_agent_will_do =
         agents_change_ && !gpu_known && hardware_of(failed) != hardware(*failed.back());
-    const auto telling = those(passes, [&](const Sample& pass) {
-      return any_agent_will_do || std::ranges::any_of(failed, [&](const Sample* run) {
+    const auto telling = filter_runs(passes, [&](const StoredRun& pass) {
+      return any_agent_will_do || std::ranges::any_of(failed, [&](const StoredRun* run) {
                return same_hardware(*run, pass);
              });
     });
@@ -320,7 +321,7 @@ std::string_view name_of(FailureState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
-Failure judge_failure(SampleSpan runs, DayRange window, const FactsByRun& facts) {
+Failure judge_failure(RunSpan runs, DayRange window, const FactsByRun& facts) {
   return Judge(window, facts).judge(runs);
 }
 

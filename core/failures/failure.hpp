@@ -2,9 +2,9 @@
 
 #include <map>
 #include "failures/signature.hpp"
-#include "timing/trend.hpp"
 #include "model/facets.hpp"
 #include "model/tracking.hpp"
+#include "timing/trend.hpp"
 
 namespace overrun {
 
@@ -32,8 +32,8 @@ struct Failure {
   const StoredSubmission* last_good = nullptr;
   const StoredSubmission* first_bad = nullptr;
   const StoredSubmission* last_bad = nullptr;
-  const Sample* latest = nullptr;  // the newest run that failed
-  int runs = 0;                    // in the window
+  const StoredRun* latest = nullptr;  // the newest run that failed
+  int runs = 0;                       // in the window
   int failures = 0;
   std::string evidence;  // whole sentences
   std::string url;
@@ -43,6 +43,6 @@ struct Failure {
 
 /// `runs` are all that a test has in a build up to the window's end, oldest first, with a failure
 /// inside the window. The result points into them.
-Failure judge_failure(SampleSpan runs, DayRange window, const FactsByRun& facts);
+Failure judge_failure(RunSpan runs, DayRange window, const FactsByRun& facts);
 
 }  // namespace overrun

@@ -82,7 +82,7 @@ class Contrast {
       const auto test = std::ranges::lower_bound(window_.tests, name, {}, &TestHistory::test);
       if (test == window_.tests.end() || test->test != name) continue;
       for (const auto& series : test->series) {
-        for (const auto& run : series.samples) {
+        for (const auto& run : series.runs) {
           if (!days.contains(run.day()) || run.status == Status::skipped) continue;
           with_result.insert(series.build());
           if (const Place place{series.build(), series.site()};

@@ -1,9 +1,9 @@
 #include "failures/signature.hpp"
 #include <array>
 #include <optional>
-#include "frameworks/case_name.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "frameworks/case_name.hpp"
 
 namespace overrun {
 namespace {

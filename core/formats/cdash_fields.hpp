@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/cdash.hpp"
 #include "base/error.hpp"
+#include "formats/cdash.hpp"
 
 // What several of CDash's replies spell alike. For the files of this folder only.
 namespace overrun::cdash {

@@ -1,8 +1,8 @@
 #include "formats/cdash_rows.hpp"
 #include <algorithm>
-#include "formats/cdash_fields.hpp"
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
+#include "formats/cdash_fields.hpp"
 
 namespace overrun::cdash {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
+#include "base/error.hpp"
 #include "formats/cdash.hpp"
 #include "formats/cdash_fields.hpp"
 #include "formats/readers.hpp"
-#include "base/error.hpp"
 
 namespace overrun {
 namespace {
@@ -22,7 +22,7 @@ std::optional<double> duration_in(const std::string& text) {
   return seconds;
 }
 
-Reading read_saved_details(const Json& root) {
+ParsedResults read_saved_details(const Json& root) {
   auto rows = cdash::read_test_details(root);
   if (!rows) throw Error("is CDash's reply for a test that it does not have");
   auto& submission = rows->submission;
@@ -34,18 +34,18 @@ Reading read_saved_details(const Json& root) {
   submission.extent = Extent::by_outcome;
   auto& run = submission.runs.front();
   if (run.status != Status::skipped) run.seconds = duration_in(root["test"]["time"].text());
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
 }  // namespace
 
-MaybeReading read_cdash_reply(const Json& root) {
+MaybeResults read_cdash_reply(const Json& root) {
   if (const auto error = cdash::error_in(root);
       error && (root["requirelogin"] || root["code"] || root["version"])) {
     throw Error("is an error reply of CDash: {}", *error);
   }
   if (root["test"]["buildstarttime"]) return read_saved_details(root);
-  Reading reading;
+  ParsedResults reading;
   if (root["buildgroups"].is_array()) {
     auto index = cdash::read_index(root, "");
     for (auto& build : index.builds) reading.submissions.push_back(std::move(build.submission));

@@ -1,9 +1,9 @@
 #include <future>
 #include <thread>
-#include "formats/cdash_rows.hpp"
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
+#include "formats/cdash_rows.hpp"
 
 // The list of rows is cut at guessed places between two objects. A piece that starts at a true
 // place and parses as a list also ends at one, so a wrong guess is always noticed.

@@ -1,6 +1,6 @@
 #include "base/bytes.hpp"
-#include "formats/readers.hpp"
 #include "base/pattern.hpp"
+#include "formats/readers.hpp"
 
 #include <algorithm>
 #include <map>
@@ -44,7 +44,7 @@ class ConsoleReader {
     }
   }
 
-  Reading finish() {
+  ParsedResults finish() {
     end_invocation();
     return std::move(reading_);
   }
@@ -141,7 +141,7 @@ class ConsoleReader {
     summarised_ = printing_ = awaits_time_ = false;
   }
 
-  Reading reading_;
+  ParsedResults reading_;
   Submission current_;
   std::map<std::string, Run, std::less<>> running_;
   std::map<std::string, std::size_t> latest_attempt_;
@@ -154,7 +154,7 @@ class ConsoleReader {
 
 }  // namespace
 
-MaybeReading read_ctest_console(std::string_view text) {
+MaybeResults read_ctest_console(std::string_view text) {
   if (!contains(text, " #") && !contains(text, "Test command: ")) return std::nullopt;
   ConsoleReader reader;
   while (!text.empty()) reader.read_line(take_line(text));

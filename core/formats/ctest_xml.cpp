@@ -1,7 +1,7 @@
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "base/inflate.hpp"
 #include "formats/readers.hpp"
-#include "base/error.hpp"
 
 #include <pugixml.hpp>
 
@@ -85,7 +85,7 @@ void date_submission(Submission& submission, const pugi::xml_node& testing, cons
 
 }  // namespace
 
-MaybeReading read_ctest_xml(const pugi::xml_node& root) {
+MaybeResults read_ctest_xml(const pugi::xml_node& root) {
   const auto testing = root.child("Testing");
   if (std::string_view(root.name()) != "Site" || !testing) return std::nullopt;
   const auto attribute = [&](const char* name) {
@@ -104,10 +104,10 @@ MaybeReading read_ctest_xml(const pugi::xml_node& root) {
   OutputInflater outputs;
   for (const auto& test : testing.children("Test"))
     submission.runs.push_back(run_of(test, outputs));
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
-MaybeReading read_ctest_update(const pugi::xml_node& root) {
+MaybeResults read_ctest_update(const pugi::xml_node& root) {
   const auto text = [](const pugi::xml_node& node, const char* name) {
     return std::string(trim(node.child_value(name)));
   };
@@ -127,7 +127,7 @@ MaybeReading read_ctest_update(const pugi::xml_node& root) {
         submission.commits.push_back({id, text(file, "Author"), one_line(text(file, "Log"))});
     }
   }
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
 }  // namespace overrun

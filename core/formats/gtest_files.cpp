@@ -1,7 +1,7 @@
 #include <map>
 #include "base/bytes.hpp"
-#include "frameworks/case_log.hpp"
 #include "formats/readers.hpp"
+#include "frameworks/case_log.hpp"
 
 namespace overrun {
 namespace {
@@ -33,7 +33,7 @@ void add_runs_as_cases(Submission& submission) {
   submission.cases = ExecutableCases{.log = std::move(log)};
 }
 
-MaybeReading read_gtest_json(const Json& root) {
+MaybeResults read_gtest_json(const Json& root) {
   Submission submission;
   for (const auto& suite : root["testsuites"].items()) {
     for (const auto& result : suite["testsuite"].items()) {
@@ -56,10 +56,10 @@ MaybeReading read_gtest_json(const Json& root) {
   if (submission.runs.empty()) return std::nullopt;
   submission.started = parse_instant(root["timestamp"].text()).value_or(Instant{});
   add_runs_as_cases(submission);
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
-MaybeReading read_gtest_console(std::string_view text) {
+MaybeResults read_gtest_console(std::string_view text) {
   auto log = read_case_log(text);
   if (log.cases.empty()) return std::nullopt;
   Submission submission;
@@ -81,7 +81,7 @@ MaybeReading read_gtest_console(std::string_view text) {
   }
   if (log.truncated || log.interrupted() != nullptr) submission.extent = Extent::some;
   submission.cases = ExecutableCases{.log = std::move(log)};
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
 }  // namespace overrun

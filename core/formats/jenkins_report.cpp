@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 #include "base/bytes.hpp"
-#include "formats/junit_words.hpp"
-#include "formats/readers.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "formats/junit_words.hpp"
+#include "formats/readers.hpp"
 
 namespace overrun {
 namespace {
@@ -72,7 +72,7 @@ void append(Submission part, Submission& whole) {
 }
 
 /// One submission for each stage if stages repeat a test, as those of a matrix do. Otherwise one.
-Reading read_stages(const std::vector<Json>& suites, OutputInflater& outputs) {
+ParsedResults read_stages(const std::vector<Json>& suites, OutputInflater& outputs) {
   std::vector<Submission> parts;
   std::map<std::string, Submission> stages;
   std::map<std::string, std::string> stage_of_test;
@@ -90,8 +90,8 @@ Reading read_stages(const std::vector<Json>& suites, OutputInflater& outputs) {
     auto& into = repeats ? stages[part.stage] : whole;
     append(std::move(part), into);
   }
-  if (!repeats) return reading_of(std::move(whole));
-  Reading reading;
+  if (!repeats) return results_of(std::move(whole));
+  ParsedResults reading;
   for (auto& [stage, own] : stages) {
     own.build = stage.empty() ? "pipeline" : "pipeline/" + stage;
     reading.submissions.push_back(std::move(own));
@@ -107,11 +107,11 @@ std::string configuration_in(const std::string& url) {
 
 }  // namespace
 
-MaybeReading read_jenkins_report(const Json& root) {
+MaybeResults read_jenkins_report(const Json& root) {
   OutputInflater outputs;
   if (root["suites"].is_array()) return read_stages(root["suites"].items(), outputs);
   if (!root["childReports"].is_array()) return std::nullopt;
-  Reading reading;
+  ParsedResults reading;
   for (const auto& child : root["childReports"].items()) {
     if (!child["result"]) continue;
     auto& submission =

@@ -1,8 +1,8 @@
 #include "base/bytes.hpp"
-#include "formats/junit_words.hpp"
-#include "formats/readers.hpp"
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
+#include "formats/junit_words.hpp"
+#include "formats/readers.hpp"
 
 #include <pugixml.hpp>
 
@@ -68,7 +68,7 @@ void collect(const pugi::xml_node& node, int depth, std::vector<pugi::xml_node>&
 
 }  // namespace
 
-MaybeReading read_junit(const pugi::xml_node& root) {
+MaybeResults read_junit(const pugi::xml_node& root) {
   const std::string_view tag = root.name();
   if (tag != "testsuites" && tag != "testsuite") return std::nullopt;
   std::vector<pugi::xml_node> cases;
@@ -98,7 +98,7 @@ MaybeReading read_junit(const pugi::xml_node& root) {
     submission.site = root.attribute("hostname").value();
   }
   if (from_gtest) add_runs_as_cases(submission);
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
 }  // namespace overrun

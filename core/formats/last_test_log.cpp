@@ -1,7 +1,7 @@
 #include "base/bytes.hpp"
-#include "formats/readers.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "formats/readers.hpp"
 
 #include <map>
 #include <utility>
@@ -43,7 +43,7 @@ std::optional<Run> read_block(std::string name, std::string_view& text) {
 
 }  // namespace
 
-MaybeReading read_last_test_log(std::string_view text) {
+MaybeResults read_last_test_log(std::string_view text) {
   if (!trim(text).starts_with("Start testing:")) return std::nullopt;
   static const Pattern heading(R"(^(\d+)/\d+ Test: (.*\S))");
   Submission submission;
@@ -64,7 +64,7 @@ MaybeReading read_last_test_log(std::string_view text) {
   }
   if (submission.runs.empty()) return std::nullopt;
   if (!ended) submission.extent = Extent::some;
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
 }  // namespace overrun

@@ -1,8 +1,8 @@
 #include "formats/policy_file.hpp"
 
-#include "formats/toml_table.hpp"
 #include "base/embedded.hpp"
 #include "base/input_limits.hpp"
+#include "formats/toml_table.hpp"
 
 namespace overrun {
 namespace {

@@ -29,10 +29,10 @@ namespace overrun {
   EACH(read_gtest_console)
 // clang-format on
 
-using MaybeReading = std::optional<Reading>;
-using XmlReader = MaybeReading(const pugi::xml_node& root);
-using JsonReader = MaybeReading(const Json& root);
-using LogReader = MaybeReading(std::string_view text);
+using MaybeResults = std::optional<ParsedResults>;
+using XmlReader = MaybeResults(const pugi::xml_node& root);
+using JsonReader = MaybeResults(const Json& root);
+using LogReader = MaybeResults(std::string_view text);
 
 #define OVERRUN_DECLARE_XML(name) XmlReader name;
 #define OVERRUN_DECLARE_JSON(name) JsonReader name;
@@ -41,8 +41,8 @@ OVERRUN_XML_READERS(OVERRUN_DECLARE_XML)
 OVERRUN_JSON_READERS(OVERRUN_DECLARE_JSON)
 OVERRUN_LOG_READERS(OVERRUN_DECLARE_LOG)
 
-inline Reading reading_of(Submission submission) {
-  Reading reading;
+inline ParsedResults results_of(Submission submission) {
+  ParsedResults reading;
   reading.submissions.push_back(std::move(submission));
   return reading;
 }

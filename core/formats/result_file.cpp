@@ -1,9 +1,9 @@
 #include "formats/result_file.hpp"
 
 #include "base/bytes.hpp"
-#include "formats/readers.hpp"
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
+#include "formats/readers.hpp"
 
 #include <pugixml.hpp>
 
@@ -17,14 +17,14 @@ constexpr std::array xml_readers{OVERRUN_XML_READERS(OVERRUN_LIST)};
 constexpr std::array json_readers{OVERRUN_JSON_READERS(OVERRUN_LIST)};
 constexpr std::array log_readers{OVERRUN_LOG_READERS(OVERRUN_LIST)};
 
-MaybeReading first_of(const auto& readers, const auto& input) {
+MaybeResults first_of(const auto& readers, const auto& input) {
   for (const auto reader : readers) {
     if (auto reading = reader(input)) return reading;
   }
   return std::nullopt;
 }
 
-MaybeReading read_xml(std::string_view text) {
+MaybeResults read_xml(std::string_view text) {
   pugi::xml_document document;
   const auto result =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -54,7 +54,7 @@ std::optional<Instant> take_time_stamps(std::string& text) {
   return parse_instant(bracketed + bare);
 }
 
-MaybeReading read_log(std::string_view raw) {
+MaybeResults read_log(std::string_view raw) {
   auto text = clean_output(std::string(raw));
   const auto started = take_time_stamps(text);
   auto reading = first_of(log_readers, text);
@@ -64,7 +64,7 @@ MaybeReading read_log(std::string_view raw) {
   return reading;
 }
 
-MaybeReading read_json(std::string_view text) {
+MaybeResults read_json(std::string_view text) {
   std::optional<JsonDocument> document;
   try {
     document.emplace(text);
@@ -84,7 +84,7 @@ MaybeReading read_json(std::string_view text) {
   return first_of(json_readers, document->root());
 }
 
-void check_names(const Reading& reading) {
+void check_names(const ParsedResults& reading) {
   for (const auto& submission : reading.submissions) {
     auto longest =
         std::max({submission.project.size(), submission.site.size(), submission.build.size()});
@@ -97,7 +97,7 @@ void check_names(const Reading& reading) {
 
 }  // namespace
 
-Reading read_results(std::string bytes) {
+ParsedResults read_results(std::string bytes) {
   const auto decoded = decode_file(std::move(bytes), input_limits::file_bytes);
   const auto text = trim(decoded);
   if (text.empty()) throw NotResults("is empty");

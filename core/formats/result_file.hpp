@@ -13,6 +13,6 @@ class NotResults : public Error {
 
 /// Reads a file of any known format, told by its content. What the file does not say is left
 /// empty. An Error's text continues a sentence that starts with the file's name.
-Reading read_results(std::string bytes);
+ParsedResults read_results(std::string bytes);
 
 }  // namespace overrun

@@ -1,6 +1,6 @@
 #include "base/bytes.hpp"
-#include "formats/readers.hpp"
 #include "base/pattern.hpp"
+#include "formats/readers.hpp"
 
 #include <utility>
 
@@ -8,7 +8,7 @@ namespace overrun {
 
 // CMSSW's unit test logs: `===== Test "x" ====`, the output, `---> test x had ERRORS`,
 // `TestTime:9`.
-MaybeReading read_scram_log(std::string_view text) {
+MaybeResults read_scram_log(std::string_view text) {
   if (!contains(text, "---> test ")) return std::nullopt;
   static const Pattern verdict(R"(^---> test (\S+) (had ERRORS|succeeded))");
   constexpr std::string_view time_label = "TestTime:";
@@ -39,7 +39,7 @@ MaybeReading read_scram_log(std::string_view text) {
     }
   }
   if (submission.runs.empty()) return std::nullopt;
-  return reading_of(std::move(submission));
+  return results_of(std::move(submission));
 }
 
 }  // namespace overrun

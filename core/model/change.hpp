@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/run.hpp"
 #include "base/time.hpp"
+#include "model/run.hpp"
 
 namespace overrun {
 

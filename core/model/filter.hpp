@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/selector.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
+#include "model/selector.hpp"
 
 namespace overrun {
 

@@ -31,7 +31,7 @@ struct RunDetails {
 };
 
 /// A stored run.
-struct Sample {
+struct StoredRun {
   RunKey key;
   const StoredSubmission* submission = nullptr;  // owned by the History or list that holds this
   Status status = Status::passed;
@@ -51,23 +51,23 @@ struct Sample {
 
 /// The runs of one test in one build at one site, oldest first.
 struct Series {
-  std::vector<Sample> samples;
+  std::vector<StoredRun> runs;
   bool pooled = false;  // from all sites of a build that changes its agent nightly
 
-  const std::string& build() const { return samples.front().submission->build; }
+  const std::string& build() const { return runs.front().submission->build; }
   /// If pooled, that of the latest timeout, or else of the latest run.
   const std::string& site() const {
     const auto timeout =
-        pooled ? std::ranges::find_if(samples.rbegin(), samples.rend(), &Sample::timed_out)
-               : samples.rend();
-    return (timeout != samples.rend() ? *timeout : samples.back()).submission->site;
+        pooled ? std::ranges::find_if(runs.rbegin(), runs.rend(), &StoredRun::timed_out)
+               : runs.rend();
+    return (timeout != runs.rend() ? *timeout : runs.back()).submission->site;
   }
   /// For a sentence.
   std::string place() const { return pooled ? "changing agents" : site(); }
   /// Whether `wanted` takes the site of any of its runs.
   bool has_site(const auto& wanted) const {
     return pooled ? std::ranges::any_of(
-                        samples, [&](const Sample& run) { return wanted(run.submission->site); })
+                        runs, [&](const StoredRun& run) { return wanted(run.submission->site); })
                   : wanted(site());
   }
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/facets.hpp"
 #include "base/text.hpp"
+#include "model/facets.hpp"
 
 namespace overrun {
 

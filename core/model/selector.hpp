@@ -2,8 +2,8 @@
 
 #include <optional>
 #include <vector>
-#include "model/facets.hpp"
 #include "base/time.hpp"
+#include "model/facets.hpp"
 
 namespace overrun {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/run.hpp"
 #include "base/time.hpp"
+#include "model/run.hpp"
 
 namespace overrun {
 
@@ -95,7 +95,7 @@ struct MissingBuild {
 };
 
 /// What one file or one server request yields.
-struct Reading {
+struct ParsedResults {
   std::vector<Submission> submissions;
   std::vector<MissingBuild> missing;
 };

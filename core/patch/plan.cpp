@@ -1,10 +1,10 @@
 #include "patch/plan.hpp"
 #include <list>
 
-#include "patch/tribits/atdm_files.hpp"
 #include "patch/ini/ini_file.hpp"
 #include "patch/style.hpp"
 #include "patch/text_edit.hpp"
+#include "patch/tribits/atdm_files.hpp"
 
 #include <algorithm>
 #include <array>

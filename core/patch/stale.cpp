@@ -1,10 +1,10 @@
 #include "patch/stale.hpp"
 
 #include "base/pattern.hpp"
-#include "patch/tribits/atdm_files.hpp"
-#include "patch/cmake_script.hpp"
 #include "patch/cmake/cmake_style.hpp"
+#include "patch/cmake_script.hpp"
 #include "patch/ini/ini_file.hpp"
+#include "patch/tribits/atdm_files.hpp"
 
 #include <algorithm>
 

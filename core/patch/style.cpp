@@ -1,8 +1,8 @@
 #include "patch/style.hpp"
 
-#include "timing/forecast/forecast.hpp"
 #include "base/pattern.hpp"
 #include "patch/text_edit.hpp"
+#include "timing/forecast/forecast.hpp"
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ std::string summary_of(const PatchItem& item) {
                   : fmt::format("{} took up to {} of its {} limit", change.test,
                                 seconds_text(site.worst_seconds.value_or(0)), limit);
   text += fmt::format(" on {}, up to {}. ", site.series->place(),
-                      day_text(site.series->samples.back().day()));
+                      day_text(site.series->runs.back().day()));
   Names steps;
   if (!change.disable.empty())
     steps.push_back("without " + counted(change.disable.size(), "slow case"));

@@ -56,7 +56,7 @@ std::string html(const Document::Table& table) {
 
 std::string html(const Document::Chart& chart) {
   double top = std::max(chart.limit.value_or(0), 0.01);
-  for (const auto& run : chart.series->samples) top = std::max(top, run.seconds.value_or(0));
+  for (const auto& run : chart.series->runs) top = std::max(top, run.seconds.value_or(0));
   const auto x = [&](Day day) {
     return 60 + 560 * (static_cast<double>((day - chart.days.first).count()) + 0.5) /
                     chart.days.length();
@@ -71,7 +71,7 @@ std::string html(const Document::Chart& chart) {
   if (chart.limit)
     svg += fmt::format(R"(<path d="M60 {:.1f}H620" stroke="#d55e00" stroke-dasharray="5"/>)",
                        y(*chart.limit));
-  for (const auto& run : chart.series->samples) {
+  for (const auto& run : chart.series->runs) {
     if (!run.seconds) continue;
     svg += fmt::format(R"(<path d="M{:.1f} {:.1f}{}" fill="{}"><title>{}: {}, {}</title></path>)",
                        x(run.day()), y(*run.seconds),

@@ -1,8 +1,8 @@
 #include "sample/sample_description.hpp"
 
+#include "frameworks/case_name.hpp"
 #include "sample/sample_values.hpp"
 #include "sample/simulated_run.hpp"
-#include "frameworks/case_name.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/toml_table.hpp"
 #include "base/time.hpp"
+#include "formats/toml_table.hpp"
 
 #include <array>
 #include <random>

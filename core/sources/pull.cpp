@@ -1,7 +1,7 @@
 #include "sources/pull.hpp"
 
-#include "cache/store.hpp"
 #include "base/input_limits.hpp"
+#include "cache/store.hpp"
 #include "sources/url.hpp"
 
 namespace overrun {

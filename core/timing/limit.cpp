@@ -14,27 +14,27 @@ bool outlasts(double pass, double limit) {
 
 /// What the runs of one test say about its limit.
 struct Witness {
-  const Sample* latest_timeout = nullptr;
-  const Sample* latest_statement = nullptr;
+  const StoredRun* latest_timeout = nullptr;
+  const StoredRun* latest_statement = nullptr;
   double longest_pass = 0;
   double longest_pass_since_timeout = 0;
 
   explicit Witness(std::span<const Series> all) {
-    const auto keep_later = [](const Sample*& latest, const Sample& sample) {
+    const auto keep_later = [](const StoredRun*& latest, const StoredRun& sample) {
       if (latest == nullptr || latest->submission->started <= sample.submission->started)
         latest = &sample;
     };
     const auto each_sample = [&](const auto& visit) {
-      for (const auto& series : all) std::ranges::for_each(series.samples, visit);
+      for (const auto& series : all) std::ranges::for_each(series.runs, visit);
     };
-    each_sample([&](const Sample& sample) {
+    each_sample([&](const StoredRun& sample) {
       if (sample.timed_out() && sample.seconds > 0) keep_later(latest_timeout, sample);
       if (sample.stated_limit) keep_later(latest_statement, sample);
       if (sample.status == Status::passed)
         longest_pass = std::max(longest_pass, sample.seconds.value_or(0));
     });
     if (latest_timeout == nullptr) return;
-    each_sample([&](const Sample& sample) {
+    each_sample([&](const StoredRun& sample) {
       if (sample.status == Status::passed &&
           sample.submission->started >= latest_timeout->submission->started) {
         longest_pass_since_timeout =

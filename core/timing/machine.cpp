@@ -33,9 +33,9 @@ void pool_passing_agents(History& history) {
         joined.push_back(std::move(series));
         continue;
       }
-      auto& samples = joined.back().samples;
-      samples.insert(samples.end(), series.samples.begin(), series.samples.end());
-      std::ranges::stable_sort(samples, {}, [](const Sample& s) { return s.submission->started; });
+      auto& runs = joined.back().runs;
+      runs.insert(runs.end(), series.runs.begin(), series.runs.end());
+      std::ranges::stable_sort(runs, {}, [](const StoredRun& s) { return s.submission->started; });
     }
     test.series = std::move(joined);
   }
@@ -44,23 +44,23 @@ void pool_passing_agents(History& history) {
 void measure_machines(History& history) {
   constexpr double least_seconds = 0.5;  // below this, start-up noise is all there is
   constexpr std::size_t least_tests = 3;
-  const auto is_measurement = [](const Sample& s) {
+  const auto is_measurement = [](const StoredRun& s) {
     return s.status == Status::passed && s.seconds > 0;
   };
   std::unordered_map<SubmissionId, stats::Values> ratios;
   stats::Values seconds;
   for (const auto& test : history.tests) {
     if (!history.references.empty() &&
-        !history.references.contains(test.series.front().samples.front().key.test))
+        !history.references.contains(test.series.front().runs.front().key.test))
       continue;
     for (const auto& series : test.series) {
       seconds.clear();
-      for (const auto& sample : series.samples) {
+      for (const auto& sample : series.runs) {
         if (is_measurement(sample)) seconds.push_back(*sample.seconds);
       }
       const double usual = stats::median(seconds);
       if (seconds.size() < 2 || usual < least_seconds) continue;
-      for (const auto& sample : series.samples) {
+      for (const auto& sample : series.runs) {
         if (is_measurement(sample) && sample.submission->extent > Extent::by_outcome) {
           ratios[sample.key.submission].push_back(*sample.seconds / usual);
         }
@@ -74,7 +74,7 @@ void measure_machines(History& history) {
   }
   for (auto& test : history.tests) {
     for (auto& series : test.series) {
-      for (auto& sample : series.samples) {
+      for (auto& sample : series.runs) {
         if (const auto found = factors.find(sample.key.submission); found != factors.end())
           sample.machine = found->second;
       }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "timing/statistics.hpp"
 #include "model/history.hpp"
+#include "timing/statistics.hpp"
 
 namespace overrun {
 
@@ -12,7 +12,8 @@ bool agents_change(const stats::Values& runs_by_site);
 /// them would have a history.
 void pool_passing_agents(History& history);
 
-/// Sets `Sample::machine`: the median, over a submission's tests, of time against the usual time.
+/// Sets `StoredRun::machine`: the median, over a submission's tests, of time against the usual
+/// time.
 void measure_machines(History& history);
 
 }  // namespace overrun

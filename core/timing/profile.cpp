@@ -9,7 +9,7 @@ namespace {
 constexpr double shortest_time = 0.0005;  // gtest prints 0 ms for anything shorter
 
 struct Night {
-  const Sample* run = nullptr;
+  const StoredRun* run = nullptr;
   std::vector<std::pair<std::size_t, double>> finished;  // a case's position and its seconds
   std::optional<std::size_t> cut;
   std::optional<double> pace;
@@ -72,7 +72,7 @@ Scatter& Scatter::operator+=(const Scatter& other) {
   return *this;
 }
 
-Profile::Profile(SampleSpan runs) {
+Profile::Profile(RunSpan runs) {
   std::vector<Night> nights;
   // Newest first, so that the present order of the cases comes first.
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
@@ -129,14 +129,14 @@ const Profile::Case* Profile::find(const std::string& name) const {
   return position == positions_.end() ? nullptr : &cases[position->second];
 }
 
-bool has_whole_log(const Sample& run) {
+bool has_whole_log(const StoredRun& run) {
   const auto* log = run.log();
   return log != nullptr && !run.timed_out() && !log->truncated && !log->cases.empty() &&
          log->interrupted() == nullptr && (log->announced || log->framework != Framework::gtest) &&
          std::ssize(log->cases) >= log->announced.value_or(0);
 }
 
-std::optional<double> seconds_in_cut_case(const Sample& run) {
+std::optional<double> seconds_in_cut_case(const StoredRun& run) {
   const auto* log = run.log();
   if (!run.timed_out() || !run.seconds || log == nullptr || !log->accounts_for_the_rest())
     return std::nullopt;

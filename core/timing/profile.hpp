@@ -32,7 +32,7 @@ struct Profile {
     double bound = 0;    // the longest that it ran before a timeout cut it
   };
 
-  explicit Profile(SampleSpan runs);
+  explicit Profile(RunSpan runs);
   const Case* find(const std::string& name) const;
 
   std::vector<Case> cases;  // in running order
@@ -50,8 +50,8 @@ struct Profile {
 };
 
 /// Whether the run ended by itself and its output lists all its cases.
-bool has_whole_log(const Sample& run);
+bool has_whole_log(const StoredRun& run);
 /// How long the cut case of a timeout had run, time outside any case included.
-std::optional<double> seconds_in_cut_case(const Sample& run);
+std::optional<double> seconds_in_cut_case(const StoredRun& run);
 
 }  // namespace overrun

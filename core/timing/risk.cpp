@@ -8,7 +8,7 @@
 namespace overrun {
 namespace {
 
-Level level_of(const Standing& standing, const Limit& limit, const Policy& policy) {
+Level level_of(const SiteRisk& standing, const Limit& limit, const Policy& policy) {
   if (standing.current.empty()) return Level::ok;
   double share = 0;
   for (const auto* run : standing.current) {
@@ -21,7 +21,7 @@ Level level_of(const Standing& standing, const Limit& limit, const Policy& polic
 }
 
 /// Marks the sites that have not reported since another site showed a new filter.
-void retire_sites_before_patch(std::vector<Standing>& sites) {
+void retire_sites_before_patch(std::vector<SiteRisk>& sites) {
   for (const auto& patched : sites) {
     const auto& step = patched.trend.step;
     if (!step || !step->new_filter) continue;
@@ -44,7 +44,7 @@ struct Slowness {
   double cases_not_finished = -1e9;  // the count of finished ones, negated; least if unknown
   double seconds_in_cases = 0;
 
-  explicit Slowness(const Standing& site) {
+  explicit Slowness(const SiteRisk& site) {
     stats::Values totals;
     stats::Values counts;
     stats::Values finished;
@@ -68,8 +68,8 @@ struct Slowness {
   }
 };
 
-void put_worst_first(std::vector<Standing>& sites) {
-  std::ranges::stable_sort(sites, std::greater(), [](const Standing& s) {
+void put_worst_first(std::vector<SiteRisk>& sites) {
+  std::ranges::stable_sort(sites, std::greater(), [](const SiteRisk& s) {
     return std::tuple(s.level, !s.filtered_out, !s.outdated, Slowness(s));
   });
   // Of sites that are about as bad, the one with the most runs gives the best forecast.
@@ -111,27 +111,29 @@ bool more_urgent(const Risk& a, const Risk& b) {
   return std::tie(a.test, a.build, a.project) < std::tie(b.test, b.build, b.project);
 }
 
-RiskJudge::RiskJudge(const History& history, const Policy& policy, std::optional<double> limit_flag)
+RiskAssessor::RiskAssessor(const History& history, const Policy& policy,
+                           std::optional<double> limit_flag)
     : history_(history), policy_(policy), limits_(history, policy, limit_flag) {
   for (const auto& submission : history.submissions)
     submissions_[submission->build].push_back(submission.get());
 }
 
-bool RiskJudge::needs_closer_look(const TestHistory& test) const {
+bool RiskAssessor::needs_closer_look(const TestHistory& test) const {
   const auto limits = limits_.find(test);
   auto limit = limits.begin();
   return std::ranges::any_of(test.series, [&](const Series& series) {
     const auto seconds = (limit++)->seconds;
-    return std::ranges::any_of(series.samples, [&](const Sample& run) {
+    return std::ranges::any_of(series.runs, [&](const StoredRun& run) {
       return run.timed_out() || (seconds && run.seconds >= closer_look_share(policy_) * *seconds);
     });
   });
 }
 
-Standing RiskJudge::standing_of(const Series& series, const Limit& limit, bool with_trend) const {
-  Standing standing{.series = &series};
-  Samples runs;
-  for (const auto& sample : series.samples) {
+SiteRisk RiskAssessor::standing_of(const Series& series, const Limit& limit,
+                                   bool with_trend) const {
+  SiteRisk standing{.series = &series};
+  RunList runs;
+  for (const auto& sample : series.runs) {
     if (sample.status != Status::skipped) runs.push_back(&sample);
   }
   if (with_trend) standing.trend = find_trend(timed(runs), policy_.baseline_nights);
@@ -150,8 +152,8 @@ Standing RiskJudge::standing_of(const Series& series, const Limit& limit, bool w
   for (const auto* submission : submissions_.at(series.build())) {
     if (!series.pooled && submission->site != series.site()) continue;
     if (submission->extent == Extent::by_outcome) {
-      standing.unseen_nights +=
-          static_cast<int>(std::ranges::find(runs, submission, &Sample::submission) == runs.end());
+      standing.unseen_nights += static_cast<int>(
+          std::ranges::find(runs, submission, &StoredRun::submission) == runs.end());
     } else if (submission->extent == Extent::complete && submission->state == BuildState::ok &&
                submission->origin != Origin::undated_file && submission->day > runs.back()->day()) {
       ++nights_without;
@@ -162,8 +164,8 @@ Standing RiskJudge::standing_of(const Series& series, const Limit& limit, bool w
   return standing;
 }
 
-std::vector<Risk> RiskJudge::judge(const TestHistory& test, const std::string& site_glob,
-                                   bool with_trend) const {
+std::vector<Risk> RiskAssessor::judge(const TestHistory& test, const std::string& site_glob,
+                                      bool with_trend) const {
   const auto limits = limits_.find(test);
   auto limit = limits.begin();
   std::vector<Risk> risks;

@@ -9,11 +9,11 @@ enum class Level { ok, watch, act, timeout };
 std::string_view name_of(Level level);
 
 /// How one series stands against its limit. It points into the series.
-struct Standing {
+struct SiteRisk {
   const Series* series = nullptr;
   Trend trend;
-  Samples earlier;  // the runs before the last step, without skipped ones
-  Samples current;  // and those since
+  RunList earlier;  // the runs before the last step, without skipped ones
+  RunList current;  // and those since
   Level level = Level::ok;
   std::optional<double> worst_seconds;
   int runs = 0;
@@ -33,9 +33,9 @@ struct Risk {
   std::string build;
   std::string test;
   Limit limit;
-  std::vector<Standing> sites;  // the worst first
+  std::vector<SiteRisk> sites;  // the worst first
 
-  const Standing& worst() const { return sites.front(); }
+  const SiteRisk& worst() const { return sites.front(); }
   Level level() const { return worst().level; }
   /// Whether its latest run passed, and with time to spare.
   bool is_healthy() const;
@@ -57,9 +57,9 @@ inline double closer_look_share(const Policy& policy) {
 }
 
 /// Judges the tests of one history. It keeps references to its arguments.
-class RiskJudge {
+class RiskAssessor {
  public:
-  RiskJudge(const History& history, const Policy& policy, std::optional<double> limit_flag);
+  RiskAssessor(const History& history, const Policy& policy, std::optional<double> limit_flag);
 
   /// Whether any run came near enough to its limit for its cases to matter.
   bool needs_closer_look(const TestHistory& test) const;
@@ -68,7 +68,7 @@ class RiskJudge {
                           bool with_trend) const;
 
  private:
-  Standing standing_of(const Series& series, const Limit& limit, bool with_trend) const;
+  SiteRisk standing_of(const Series& series, const Limit& limit, bool with_trend) const;
 
   const History& history_;
   const Policy& policy_;

@@ -6,33 +6,33 @@
 
 namespace overrun {
 
-using Samples = std::vector<const Sample*>;
-using SampleSpan = std::span<const Sample* const>;
+using RunList = std::vector<const StoredRun*>;
+using RunSpan = std::span<const StoredRun* const>;
 
 template <typename Keep>
-Samples those(SampleSpan runs, Keep keep) {
-  Samples kept;
+RunList filter_runs(RunSpan runs, Keep keep) {
+  RunList kept;
   std::ranges::copy_if(runs, std::back_inserter(kept),
-                       [&](const Sample* run) { return keep(*run); });
+                       [&](const StoredRun* run) { return keep(*run); });
   return kept;
 }
 
-inline Samples timed(SampleSpan runs) {
-  return those(runs, [](const Sample& run) { return run.timed(); });
+inline RunList timed(RunSpan runs) {
+  return filter_runs(runs, [](const StoredRun& run) { return run.timed(); });
 }
 
-inline bool is_bad(const Sample& run) {
+inline bool is_bad(const StoredRun& run) {
   return run.status >= Status::failed;
 }
 
 /// The gtest filter that a run had: empty text for none, nothing if its output does not tell.
-std::optional<std::string> filter_of(const Sample& run);
+std::optional<std::string> filter_of(const StoredRun& run);
 
-int count_nights(SampleSpan runs);
-double log_seconds(const Sample& run);
-double median_machine(SampleSpan runs);
+int count_nights(RunSpan runs);
+double log_seconds(const StoredRun& run);
+double median_machine(RunSpan runs);
 
 /// The run with this key, or null.
-const Sample* find_run(const TestHistory& test, const RunKey& key);
+const StoredRun* find_run(const TestHistory& test, const RunKey& key);
 
 }  // namespace overrun

@@ -28,7 +28,7 @@ double noise_of(const Values& levels) {
   return stats::median(differences) / 0.954;
 }
 
-Step step_at(SampleSpan runs, const Values& levels, std::size_t index) {
+Step step_at(RunSpan runs, const Values& levels, std::size_t index) {
   const double change =
       stats::median(part(levels, index, levels.size())) - stats::median(part(levels, 0, index));
   return {runs[index], std::exp(change),
@@ -53,7 +53,7 @@ bool is_step(const Values& levels, std::size_t index) {
          std::ssize(after) - std::ranges::count_if(after, is_new) <= std::ssize(after) / 6;
 }
 
-std::optional<std::size_t> best_step(SampleSpan runs, const Values& levels, int baseline_nights) {
+std::optional<std::size_t> best_step(RunSpan runs, const Values& levels, int baseline_nights) {
   const auto distance = [](const Values& values) {
     const double centre = stats::median(values);
     double sum = 0;
@@ -71,7 +71,7 @@ std::optional<std::size_t> best_step(SampleSpan runs, const Values& levels, int 
   return best;
 }
 
-std::optional<Drift> find_drift(SampleSpan runs) {
+std::optional<Drift> find_drift(RunSpan runs) {
   Values days;
   Values seconds;
   for (const auto* run : runs) {
@@ -91,7 +91,7 @@ std::optional<Drift> find_drift(SampleSpan runs) {
   return Drift{line.slope, runs.back()->day(), line.intercept};
 }
 
-std::optional<Step> find_jump(SampleSpan runs, const Values& levels, int baseline_nights) {
+std::optional<Step> find_jump(RunSpan runs, const Values& levels, int baseline_nights) {
   std::optional<Step> longest;
   for (auto index = runs.size();
        index-- > 2 && count_nights(runs.subspan(index)) < baseline_nights;) {
@@ -105,7 +105,7 @@ std::optional<Step> find_jump(SampleSpan runs, const Values& levels, int baselin
 }
 
 /// The index of the first run that is known to have had the present filter, after another.
-std::optional<std::size_t> filter_change(SampleSpan runs) {
+std::optional<std::size_t> filter_change(RunSpan runs) {
   std::optional<std::size_t> first;
   for (auto index = runs.size(); index-- > 0;) {
     const auto filter = filter_of(*runs[index]);
@@ -117,8 +117,8 @@ std::optional<std::size_t> filter_change(SampleSpan runs) {
 }
 
 /// Total times; but where all runs timed out, only their finished cases can show a change.
-Values levels_of(SampleSpan runs) {
-  if (std::ranges::all_of(runs, [](const Sample* run) { return run->timed_out(); })) {
+Values levels_of(RunSpan runs) {
+  if (std::ranges::all_of(runs, [](const StoredRun* run) { return run->timed_out(); })) {
     const auto paces = Profile(runs).paces;
     if (paces.size() == runs.size()) return paces;
   }
@@ -143,7 +143,7 @@ std::optional<Day> Drift::reaches(double limit) const {
   return last_day + Days(static_cast<int>(std::max(nights, 0.0)));
 }
 
-Trend find_trend(SampleSpan runs, int baseline_nights) {
+Trend find_trend(RunSpan runs, int baseline_nights) {
   Trend trend;
   if (const auto index = filter_change(runs)) {
     trend.step = step_at(runs, levels_of(runs), *index);

@@ -8,9 +8,9 @@ namespace overrun {
 
 /// A change in how long a test takes.
 struct Step {
-  const Sample* first = nullptr;  // the first run after it
-  double ratio = 1;               // after over before; a lower bound where runs timed out
-  double machine_ratio = 1;       // the same for the submissions' other tests
+  const StoredRun* first = nullptr;  // the first run after it
+  double ratio = 1;                  // after over before; a lower bound where runs timed out
+  double machine_ratio = 1;          // the same for the submissions' other tests
   bool new_filter = false;
 
   /// Whether the other tests slowed enough to account for it.
@@ -34,6 +34,6 @@ struct Trend {
 };
 
 /// `runs` are timed runs, oldest first.
-Trend find_trend(SampleSpan runs, int baseline_nights);
+Trend find_trend(RunSpan runs, int baseline_nights);
 
 }  // namespace overrun

@@ -1,9 +1,9 @@
 #include "workspace/exploration.hpp"
 #include <algorithm>
 #include <unordered_map>
+#include "cache/scans.hpp"
 #include "compare/comparison.hpp"
 #include "timing/risk.hpp"
-#include "cache/scans.hpp"
 
 namespace overrun {
 namespace {
@@ -58,12 +58,12 @@ std::vector<StepMark> step_marks(Workspace& workspace, const TestHistory& test,
   std::vector<StepMark> marks;
   for (const auto& series : test.series) {
     if (series.build() != build) continue;
-    Samples runs;
-    for (const auto& run : series.samples) {
+    RunList runs;
+    for (const auto& run : series.runs) {
       if (run.timed()) runs.push_back(&run);
     }
     while (runs.size() > 2 && marks.size() < most_marks) {
-      const auto step = find_trend(SampleSpan(runs).last(std::min(runs.size(), stretch)),
+      const auto step = find_trend(RunSpan(runs).last(std::min(runs.size(), stretch)),
                                    workspace.policy().baseline_nights)
                             .step;
       runs.erase(step

@@ -1,12 +1,12 @@
 #include "workspace/failures.hpp"
 #include <algorithm>
 #include <set>
-#include "compare/pull_request.hpp"
+#include "base/bytes.hpp"
+#include "base/embedded.hpp"
 #include "cache/outputs.hpp"
 #include "cache/tracking.hpp"
-#include "base/bytes.hpp"
+#include "compare/pull_request.hpp"
 #include "formats/hints_file.hpp"
-#include "base/embedded.hpp"
 
 namespace overrun {
 namespace {
@@ -169,16 +169,17 @@ class ProjectFailures {
         window_.first,
         std::max(window_.last, line.second.empty() ? window_.last : submissions.back()->day)};
     for (auto& test : load_tests(cache_, submissions, tests)) {
-      Samples runs;
+      RunList runs;
       for (auto& series : test.series) {
         fail_if_it_cannot_start(series);
-        for (const auto& run : series.samples) runs.push_back(&run);
+        for (const auto& run : series.runs) runs.push_back(&run);
       }
-      std::ranges::stable_sort(runs, {}, [](const Sample* run) {
+      std::ranges::stable_sort(runs, {}, [](const StoredRun* run) {
         return std::pair(run->day(), run->submission->started);
       });
-      if (std::ranges::none_of(
-              runs, [&](const Sample* run) { return is_bad(*run) && window.contains(run->day()); }))
+      if (std::ranges::none_of(runs, [&](const StoredRun* run) {
+            return is_bad(*run) && window.contains(run->day());
+          }))
         continue;
       read_hardware_of_passes(runs);
       auto failure = judge_failure(runs, window, facts_);
@@ -196,16 +197,16 @@ class ProjectFailures {
   /// A test that CTest can no longer start has failed, as when it does not compile. One night of
   /// that in the past is only a gap.
   void fail_if_it_cannot_start(Series& series) {
-    const auto facts = facts_.find(series.samples.back().key);
+    const auto facts = facts_.find(series.runs.back().key);
     if (facts == facts_.end() || facts->second.signature.kind != FailureKind::not_run) return;
-    for (auto run = series.samples.rbegin();
-         run != series.samples.rend() && run->status == Status::skipped; ++run) {
+    for (auto run = series.runs.rbegin();
+         run != series.runs.rend() && run->status == Status::skipped; ++run) {
       run->status = Status::failed;
       facts_[run->key] = facts->second;
     }
   }
 
-  void read_hardware_of_passes(const Samples& runs) {
+  void read_hardware_of_passes(const RunList& runs) {
     for (auto run = runs.rbegin(); run != runs.rend() && !is_bad(**run); ++run)
       facts_[(*run)->key].gpu =
           gpu_of(*(*run)->submission, load_output(cache_, (*run)->key).value_or(""));

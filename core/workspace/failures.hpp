@@ -13,7 +13,7 @@ struct Failures {
   std::vector<FailureGroup> groups;  // unknown ones first, then by urgency
   std::vector<BuildNights> nights;
   std::vector<History> windows;  // the failing tests in all builds, for each project
-  std::list<Sample> latest_runs;
+  std::list<StoredRun> latest_runs;
   std::vector<SubmissionPtr> submissions;
 
   Failures() = default;

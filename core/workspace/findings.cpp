@@ -10,13 +10,13 @@ bool selects(Workspace& workspace, const Filter& filter, const Risk& risk) {
   const auto& site = risk.worst();
   return filter.has_test(risk.test) &&
          std::ranges::any_of(risk.sites,
-                             [&](const Standing& s) {
+                             [&](const SiteRisk& s) {
                                return s.series->has_site([&](const std::string& name) {
                                  return workspace.selects(filter, risk.build, name);
                                });
                              }) &&
          (filter.has_status(name_of(risk.level())) ||
-          filter.has_status(name_of(site.series->samples.back().status)));
+          filter.has_status(name_of(site.series->runs.back().status)));
 }
 
 void note_quiet_builds(Workspace& workspace, const History& history, const Filter& filter,
@@ -66,13 +66,13 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
       filter.test,
       filter.site,
       [&](const TestHistory& test) {
-        return filtered.contains(test.series.front().samples.front().key.test) ||
+        return filtered.contains(test.series.front().runs.front().key.test) ||
                std::ranges::any_of(rules, [&](const TestRule& rule) {
                  return !rule.force.empty() && glob_matches(rule.match, test.test);
                });
       },
       [&](TestHistory& test) { workspace.load_details(test); },
-      [&](const Sample& run) { return load_link(workspace.cache(), *run.submission, run.key); }};
+      [&](const StoredRun& run) { return load_link(workspace.cache(), *run.submission, run.key); }};
   if (tests == Tests::at_risk && !history.references.empty()) {
     auto part = history;
     load_tests_at_risk(workspace, part, limit, filtered);
@@ -90,8 +90,8 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
   return survey(std::move(history), workspace.policy(), options, observer);
 }
 
-Findings find(Workspace& workspace, const Filter& filter, std::optional<double> limit,
-              const Observer& observer, Tests tests) {
+Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::optional<double> limit,
+                         const Observer& observer, Tests tests) {
   Findings findings;
   for (const auto& project : workspace.projects(filter)) {
     const auto days = workspace.window(project, filter);

@@ -45,8 +45,8 @@ struct Findings {
 enum class Tests { at_risk, all };
 
 /// `limit` overrides every test's time limit.
-Findings find(Workspace& workspace, const Filter& filter, std::optional<double> limit,
-              const Observer& observer = {}, Tests tests = Tests::at_risk);
+Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::optional<double> limit,
+                         const Observer& observer = {}, Tests tests = Tests::at_risk);
 
 /// One project's survey over some days.
 Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,

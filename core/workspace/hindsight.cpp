@@ -15,14 +15,14 @@ FollowUp follow(Workspace& workspace, const Change& change) {
     return s->build != change.build || s->started <= change.newest_run || !s->pull_request.empty();
   });
   auto tests = load_tests(workspace.cache(), later, Names{change.test});
-  Samples runs;
+  RunList runs;
   for (auto& test : tests) {
     workspace.load_details(test);
     for (const auto& series : test.series) {
-      for (const auto& sample : series.samples) runs.push_back(&sample);
+      for (const auto& sample : series.runs) runs.push_back(&sample);
     }
   }
-  std::ranges::stable_sort(runs, {}, [](const Sample* run) { return run->submission->started; });
+  std::ranges::stable_sort(runs, {}, [](const StoredRun* run) { return run->submission->started; });
   return follow_up(change, later, runs);
 }
 

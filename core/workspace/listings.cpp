@@ -1,8 +1,8 @@
 #include "workspace/listings.hpp"
 #include "cache/scans.hpp"
 
-#include "cache/outputs.hpp"
 #include "base/bytes.hpp"
+#include "cache/outputs.hpp"
 #include "report/records.hpp"
 
 #include <utility>

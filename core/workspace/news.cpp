@@ -29,9 +29,9 @@ std::vector<News> news_since(std::optional<SubmissionId> seen, const Findings& f
     if (risk->level() == Level::ok) break;
     if (risk->worst().timeouts > 0 || !risk->limit.seconds) continue;
     const double share = risk->level() == Level::act ? policy.act_share : policy.watch_share;
-    const auto& runs = risk->worst().series->samples;
+    const auto& runs = risk->worst().series->runs;
     const auto first = std::ranges::find_if(
-        runs, [&](const Sample& run) { return run.seconds >= share * *risk->limit.seconds; });
+        runs, [&](const StoredRun& run) { return run.seconds >= share * *risk->limit.seconds; });
     if (first != runs.end() && is_new(*first->submission)) {
       news.push_back({News::Kind::near_limit, risk->project, risk->test, risk->build, first->day(),
                       fmt::format("{} of {}", seconds_text(risk->worst().worst_seconds.value_or(0)),

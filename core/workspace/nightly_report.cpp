@@ -1,8 +1,8 @@
 #include "workspace/nightly_report.hpp"
 #include <algorithm>
-#include "timing/forecast/forecast.hpp"
 #include "report/document.hpp"
 #include "report/failure_records.hpp"
+#include "timing/forecast/forecast.hpp"
 #include "workspace/listings.hpp"
 #include "workspace/sample.hpp"
 
@@ -142,7 +142,7 @@ FindingCounts write_report(Workspace& workspace, const Filter& filter, std::opti
   const auto failures = find_failures(workspace, filter, observer);
   if (failures.nights.empty())
     throw Error("no build matches the filter, so there is nothing to report");
-  const auto findings = find(workspace, filter, limit, observer);
+  const auto findings = assess_timeouts(workspace, filter, limit, observer);
   auto counts = count_findings(findings, failures);
   Document report{"Overrun report"};
   if (workspace.is_sample()) report.blocks.emplace_back(Text{std::string(sample_notice)});

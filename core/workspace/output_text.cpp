@@ -1,8 +1,8 @@
 #include "workspace/output_text.hpp"
 #include <algorithm>
 #include <functional>
-#include "failures/signature.hpp"
 #include "base/text.hpp"
+#include "failures/signature.hpp"
 
 namespace overrun {
 

@@ -1,7 +1,7 @@
 #include "workspace/patching.hpp"
 #include <algorithm>
-#include "cache/records.hpp"
 #include "base/error.hpp"
+#include "cache/records.hpp"
 #include "patch/apply.hpp"
 
 namespace overrun {

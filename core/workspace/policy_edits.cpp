@@ -1,7 +1,7 @@
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "formats/json.hpp"
 #include "formats/policy_file.hpp"
-#include "base/error.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {

@@ -2,10 +2,10 @@
 #include "cache/store.hpp"
 #include "sample/sample_cases.hpp"
 
+#include "base/embedded.hpp"
 #include "cache/records.hpp"
 #include "sample/sample_description.hpp"
 #include "sample/test_xml_writer.hpp"
-#include "base/embedded.hpp"
 
 namespace overrun {
 

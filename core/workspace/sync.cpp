@@ -62,7 +62,7 @@ void pull_outputs(Workspace& workspace, CdashApi& api, const PulledDays& pulled,
     const auto history = workspace.history(pulled.project, days, Names{change.test});
     for (const auto& test : history.tests) {
       for (const auto& series : test.series) {
-        const auto& key = series.samples.back().key;
+        const auto& key = series.runs.back().key;
         if (series.build() == change.build && std::ranges::count(wanted, key) == 0)
           wanted.push_back(key);
       }

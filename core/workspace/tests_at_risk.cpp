@@ -1,8 +1,8 @@
 #include "workspace/tests_at_risk.hpp"
 #include <algorithm>
 #include <future>
-#include "timing/risk.hpp"
 #include "cache/scans.hpp"
+#include "timing/risk.hpp"
 
 namespace overrun {
 namespace {

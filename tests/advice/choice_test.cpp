@@ -39,7 +39,7 @@ ChoiceProblem draw_problem(ForecastModel& model, int cases) {
 }
 
 /// Tries every set in every build.
-void brute_force(const std::vector<ChoiceProblem>& problems, const Keepers& keepers,
+void brute_force(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
                  const Choice& so_far, std::optional<Choice>& best) {
   if (so_far.dropped.size() == problems.size()) {
     for (const auto& entry : keepers) {
@@ -78,7 +78,7 @@ TEST(Choice, EqualsBruteForce) {
     const int builds = draw(1, 3);
     std::deque<ForecastModel> models;
     std::vector<ChoiceProblem> problems;
-    Keepers keepers;
+    CoverageConstraints keepers;
     for (int build = 0; build < builds; ++build) {
       problems.push_back(draw_problem(models.emplace_back(), builds == 1   ? 10
                                                              : builds == 2 ? 5

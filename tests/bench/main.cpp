@@ -1,6 +1,6 @@
 #include <iostream>
-#include "benchmarks.hpp"
 #include "base/text.hpp"
+#include "benchmarks.hpp"
 
 int main(int argc, char** argv) {
   using namespace overrun;

@@ -3,9 +3,9 @@
 #include <unistd.h>
 #include <chrono>
 #include <fstream>
+#include "base/process.hpp"
 #include "benchmarks.hpp"
 #include "frameworks/case_log.hpp"
-#include "base/process.hpp"
 #include "support/harness.hpp"
 #include "support/large_project.hpp"
 #include "support/simulation.hpp"

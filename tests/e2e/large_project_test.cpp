@@ -18,7 +18,7 @@ TEST(LargeProjects, GetTheSameAdviceFromTheTestsAtRiskAsFromAll) {
   Workspace workspace({box.cache()});
   for (const auto limit : {std::optional<double>(), std::optional(70.0)}) {
     const auto advice_of = [&](Tests tests) {
-      const auto findings = find(workspace, {}, limit, {}, tests);
+      const auto findings = assess_timeouts(workspace, {}, limit, {}, tests);
       std::ostringstream text;
       RowWriter writer(text, Format::json, {});
       for (const auto* advice : findings.advice) writer.add(advice_record(*advice));

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <sstream>
-#include "sample/test_xml_writer.hpp"
 #include "matrix.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "support/harness.hpp"
 #include "support/server.hpp"
 #include "support/small_project.hpp"

@@ -3,8 +3,8 @@
 #include <random>
 #include <span>
 #include <sstream>
-#include "matrix.hpp"
 #include "execute/runner_records.hpp"
+#include "matrix.hpp"
 #include "stopping_rule.hpp"
 
 namespace overrun::test {

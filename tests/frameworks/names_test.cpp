@@ -1,6 +1,6 @@
 #include "frameworks/case_name.hpp"
-#include "model/facets.hpp"
 #include "frameworks/gtest/gtest_filter.hpp"
+#include "model/facets.hpp"
 #include "support/harness.hpp"
 
 #include <gmock/gmock.h>

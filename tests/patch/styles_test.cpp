@@ -1,8 +1,8 @@
 #include "formats/policy_file.hpp"
 #include "patch/apply.hpp"
-#include "patch/tribits/atdm_files.hpp"
 #include "patch/ini/ini_file.hpp"
 #include "patch/style.hpp"
+#include "patch/tribits/atdm_files.hpp"
 #include "support/harness.hpp"
 #include "support/simulation.hpp"
 

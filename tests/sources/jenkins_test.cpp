@@ -1,5 +1,5 @@
-#include "sample/test_xml_writer.hpp"
 #include "base/error.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/fake_jenkins.hpp"
 #include "support/harness.hpp"

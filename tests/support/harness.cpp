@@ -1,7 +1,7 @@
 #include "support/harness.hpp"
 
-#include "cli/cli.hpp"
 #include "base/error.hpp"
+#include "cli/cli.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>

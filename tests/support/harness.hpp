@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/json.hpp"
 #include "base/files.hpp"
+#include "formats/json.hpp"
 #include "model/submission.hpp"
 
 #include <map>

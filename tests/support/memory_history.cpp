@@ -28,8 +28,7 @@ void MemoryHistory::add(const std::string& test, const std::string& build, int n
       all, [&](const Series& s) { return s.build() == build && s.site() == site; });
   if (series == all.end()) series = all.emplace(series);
   const auto& owner = submission(build, night, site);
-  series->samples.push_back(
-      {{owner.id, static_cast<TestId>(place->second)}, &owner, status, seconds});
+  series->runs.push_back({{owner.id, static_cast<TestId>(place->second)}, &owner, status, seconds});
 }
 
 void MemoryHistory::add_nights(const std::string& test, const std::string& build,
@@ -43,12 +42,12 @@ void MemoryHistory::add_nights(const std::string& test, const std::string& build
   }
 }
 
-Samples MemoryHistory::runs(const std::string& test) const {
-  Samples all;
+RunList MemoryHistory::runs(const std::string& test) const {
+  RunList all;
   for (const auto& series : tests_[places_.at(test)].series) {
-    for (const auto& run : series.samples) all.push_back(&run);
+    for (const auto& run : series.runs) all.push_back(&run);
   }
-  std::ranges::stable_sort(all, {}, &Sample::day);
+  std::ranges::stable_sort(all, {}, &StoredRun::day);
   return all;
 }
 

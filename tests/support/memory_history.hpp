@@ -16,7 +16,7 @@ class MemoryHistory {
                                const std::string& site = "node");
 
   /// One test's runs in all builds, oldest first.
-  Samples runs(const std::string& test) const;
+  RunList runs(const std::string& test) const;
   Pairing pair(const std::string& a, const std::string& b) const;
   Comparison compare(const std::string& a, const std::string& b) const {
     return compare_tests(tests_, pair(a, b));

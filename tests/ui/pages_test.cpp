@@ -8,11 +8,11 @@
 #include "charts/history_chart.hpp"
 #include "charts/scatter_chart.hpp"
 #include "sample/test_xml_writer.hpp"
-#include "widgets/output_view.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/simulation.hpp"
 #include "support/small_project.hpp"
 #include "ui/window.hpp"
+#include "widgets/output_view.hpp"
 #include "workspace/patching.hpp"
 
 namespace overrun::test {

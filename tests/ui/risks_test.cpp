@@ -1,12 +1,12 @@
 #include <future>
 #include "charts/cases_chart.hpp"
 #include "charts/history_chart.hpp"
-#include "sample/test_xml_writer.hpp"
 #include "pages/risks/risk_model.hpp"
-#include "widgets/output_view.hpp"
+#include "sample/test_xml_writer.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/small_project.hpp"
 #include "ui/window.hpp"
+#include "widgets/output_view.hpp"
 #include "workspace/patching.hpp"
 
 #include <QComboBox>
@@ -74,7 +74,7 @@ TEST_F(Risks, APickedRunShowsItsCasesAndOutput) {
   auto* chart = find<ui::HistoryChart>("history");
   const auto* risk = static_cast<ui::RiskModel*>(find<QTableView>("risks")->model())->risk_at(0);
   QTest::mouseClick(chart->viewport(), Qt::LeftButton, {},
-                    chart->position_of(risk->worst().series->samples.at(4)).toPoint());
+                    chart->position_of(risk->worst().series->runs.at(4)).toPoint());
   WAIT_FOR(label("run_title") == "2018-06-09 on hansen: passed after 421 s");
   QTest::keyClick(chart, Qt::Key_Right);
   WAIT_FOR(label("run_title").starts_with("2018-06-10"));

@@ -11,9 +11,9 @@
 #include <QTabWidget>
 #include <QTableView>
 #include <QTest>
-#include "widgets/dialogs.hpp"
 #include "shell/main_window.hpp"
 #include "support/harness.hpp"
+#include "widgets/dialogs.hpp"
 
 namespace overrun::test {
 

@@ -1,8 +1,8 @@
 #include "charts/cases_chart.hpp"
 #include "widgets/names.hpp"
 
-#include "widgets/look.hpp"
 #include "frameworks/case_name.hpp"
+#include "widgets/look.hpp"
 
 #include <QHelpEvent>
 #include <QPainter>

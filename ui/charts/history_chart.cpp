@@ -7,13 +7,13 @@
 namespace overrun::ui {
 namespace {
 
-bool is_drawn(const Sample& run) {
+bool is_drawn(const StoredRun& run) {
   return run.seconds && run.status != Status::skipped;
 }
 
 double slowest(const Series& series) {
   double seconds = 0;
-  for (const auto& run : series.samples) seconds = std::max(seconds, run.seconds.value_or(0));
+  for (const auto& run : series.runs) seconds = std::max(seconds, run.seconds.value_or(0));
   return seconds;
 }
 
@@ -67,9 +67,9 @@ void HistoryChart::paint_line(QPainter& painter, const Line& line, bool dense) c
                                                   .darker(is_dark(palette()) ? 170
                                                           : dense            ? 75
                                                                              : 100);
-  const auto& runs = line.series->samples;
+  const auto& runs = line.series->runs;
   QList<QLineF> strokes;
-  const Sample* previous = nullptr;
+  const StoredRun* previous = nullptr;
   painter.setPen(QPen(colour, 1));
   for (const auto& run : runs) {
     if (!is_drawn(run) || x_of(run.day()) < x_axis().low - 1 || x_of(run.day()) > x_axis().high + 1)
@@ -126,22 +126,22 @@ void HistoryChart::show_steps(std::vector<StepMark> steps) {
   viewport()->update();
 }
 
-void HistoryChart::mark(const Sample* run) {
+void HistoryChart::mark(const StoredRun* run) {
   marked_ = run;
   viewport()->update();
 }
 
-QPointF HistoryChart::position_of(const Sample& run) const {
+QPointF HistoryChart::position_of(const StoredRun& run) const {
   return at(x_of(run.day()), run.seconds.value_or(0));
 }
 
-const Sample* HistoryChart::nearest(QPoint point) const {
-  const Sample* best = nullptr;
+const StoredRun* HistoryChart::nearest(QPoint point) const {
+  const StoredRun* best = nullptr;
   double least = 24;
   for (const auto& line : lines_) {
     // Timeouts of several builds lie on one spot; the chosen build's wins.
     const double handicap = line.series->build() == content_.build ? 0 : 2;
-    for (const auto& run : line.series->samples) {
+    for (const auto& run : line.series->runs) {
       const double distance = (position_of(run) - point).manhattanLength() + handicap;
       if (is_drawn(run) && distance < least) std::tie(least, best) = std::pair(distance, &run);
     }
@@ -168,13 +168,13 @@ void HistoryChart::keyPressEvent(QKeyEvent* event) {
   if (lines_.empty() || event->modifiers() != Qt::NoModifier ||
       (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right))
     return ChartView::keyPressEvent(event);
-  Samples runs;
+  RunList runs;
   for (const auto& line : lines_) {
-    for (const auto& run : line.series->samples) {
+    for (const auto& run : line.series->runs) {
       if (content_.build.empty() || line.series->build() == content_.build) runs.push_back(&run);
     }
   }
-  std::ranges::stable_sort(runs, {}, [](const Sample* run) { return run->submission->started; });
+  std::ranges::stable_sort(runs, {}, [](const StoredRun* run) { return run->submission->started; });
   const auto next =
       std::ranges::find(runs, marked_) - runs.begin() + (event->key() == Qt::Key_Left ? -1 : 1);
   if (next >= 0 && next < std::ssize(runs)) Q_EMIT picked(runs[static_cast<std::size_t>(next)]);

@@ -23,11 +23,11 @@ class HistoryChart : public ChartView {
 
   void show_test(Content content);
   void show_steps(std::vector<StepMark> steps);
-  void mark(const Sample* run);
-  QPointF position_of(const Sample& run) const;
+  void mark(const StoredRun* run);
+  QPointF position_of(const StoredRun& run) const;
 
  Q_SIGNALS:
-  void picked(const overrun::Sample* run);
+  void picked(const overrun::StoredRun* run);
 
  protected:
   void paint_data(QPainter& painter) const override;
@@ -42,11 +42,11 @@ class HistoryChart : public ChartView {
   };
 
   void paint_line(QPainter& painter, const Line& line, bool dense) const;
-  const Sample* nearest(QPoint point) const;
+  const StoredRun* nearest(QPoint point) const;
 
   Content content_;
   std::vector<Line> lines_;  // the front one first
-  const Sample* marked_ = nullptr;
+  const StoredRun* marked_ = nullptr;
 };
 
 }  // namespace overrun::ui

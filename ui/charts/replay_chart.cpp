@@ -1,7 +1,7 @@
 #include "charts/replay_chart.hpp"
+#include "report/replay_records.hpp"
 #include "timing/statistics.hpp"
 #include "widgets/look.hpp"
-#include "report/replay_records.hpp"
 
 namespace overrun::ui {
 namespace {

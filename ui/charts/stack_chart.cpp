@@ -15,12 +15,12 @@ void StackChart::show_cases(const std::vector<TestHistory>& cases, const std::st
   std::vector<std::pair<double, const TestHistory*>> order;
   const auto each_run = [&](const TestHistory& history, const auto& visit) {
     for (const auto& series : history.series) {
-      if (series.build() == build) std::ranges::for_each(series.samples, visit);
+      if (series.build() == build) std::ranges::for_each(series.runs, visit);
     }
   };
   for (const auto& history : cases) {
     auto& longest = order.emplace_back(0, &history).first;
-    each_run(history, [&](const Sample& run) {
+    each_run(history, [&](const StoredRun& run) {
       shown[run.day()] = std::max(shown[run.day()], run.key);
       longest = std::max(longest, run.seconds.value_or(0));
     });
@@ -35,7 +35,7 @@ void StackChart::show_cases(const std::vector<TestHistory>& cases, const std::st
     const auto colour = series_colours.value(std::ssize(legend));
     const std::string_view name = history->test;
     if (colour.isValid() && longest > 0) legend.emplace_back(colour, qt(short_case(history->test)));
-    each_run(*history, [&](const Sample& run) {
+    each_run(*history, [&](const StoredRun& run) {
       if (run.key != shown[run.day()] || !(run.seconds > 0)) return;
       auto& height = heights[run.day()];
       if (colour.isValid() || rest.try_emplace(run.day(), pieces_.size()).second) {

@@ -15,7 +15,7 @@ class StackChart : public ChartView {
   void show_cases(const std::vector<TestHistory>& cases, const std::string& build, DayRange days);
 
  Q_SIGNALS:
-  void picked(const overrun::Sample* run);
+  void picked(const overrun::StoredRun* run);
 
  protected:
   void paint_data(QPainter& painter) const override;
@@ -24,7 +24,7 @@ class StackChart : public ChartView {
 
  private:
   struct Piece {
-    const Sample* run = nullptr;
+    const StoredRun* run = nullptr;
     std::string_view name;
     double base = 0;
     double seconds = 0;

@@ -3,8 +3,8 @@
 #include <QLineEdit>
 #include <QShortcut>
 #include <QStyle>
-#include "widgets/look.hpp"
 #include "base/error.hpp"
+#include "widgets/look.hpp"
 
 namespace overrun::ui {
 namespace {

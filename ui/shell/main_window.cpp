@@ -1,10 +1,10 @@
 #include "shell/main_window.hpp"
 #include "widgets/widgets.hpp"
 
-#include "widgets/look.hpp"
 #include "shell/filter_bar.hpp"
-#include "shell/start_page.hpp"
 #include "shell/keychain.hpp"
+#include "shell/start_page.hpp"
+#include "widgets/look.hpp"
 #include "workspace/sample.hpp"
 
 #include <QDropEvent>

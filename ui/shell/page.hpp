@@ -2,8 +2,8 @@
 
 #include <QWidget>
 #include "shell/job.hpp"
-#include "widgets/names.hpp"
 #include "shell/session.hpp"
+#include "widgets/names.hpp"
 
 namespace overrun::ui {
 

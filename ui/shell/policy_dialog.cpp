@@ -4,9 +4,9 @@
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include "formats/policy_file.hpp"
 #include "widgets/look.hpp"
 #include "widgets/widgets.hpp"
-#include "formats/policy_file.hpp"
 
 namespace overrun::ui {
 

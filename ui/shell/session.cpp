@@ -13,7 +13,7 @@ Session::Session(WorkspaceOptions from, Filter selected, std::string selected_te
   cache = workspace.cache_path();
   for (const auto& project : workspace.projects({})) projects.push_back(project.name);
   if (!has(projects, filter.project)) filter.project.clear();  // it belongs to the other cache
-  findings = find(workspace, filter, std::nullopt, observer, tests);
+  findings = assess_timeouts(workspace, filter, std::nullopt, observer, tests);
   is_sample = workspace.is_sample();
   for (const auto& survey : findings.surveys) {
     std::set<std::string> builds;

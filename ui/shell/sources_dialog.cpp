@@ -1,8 +1,8 @@
 #include "shell/sources_dialog.hpp"
 #include "widgets/widgets.hpp"
 
-#include "widgets/look.hpp"
 #include "shell/keychain.hpp"
+#include "widgets/look.hpp"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>

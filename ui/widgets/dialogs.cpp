@@ -1,9 +1,9 @@
 #include "widgets/dialogs.hpp"
 #include <QFileDialog>
 #include <QMessageBox>
-#include "widgets/look.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "widgets/look.hpp"
 
 namespace overrun::ui {
 

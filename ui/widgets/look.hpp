@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/time.hpp"
 #include "timing/risk.hpp"
 #include "widgets/names.hpp"
 #include "widgets/widgets.hpp"
-#include "base/time.hpp"
 
 #include <QColor>
 #include <QString>

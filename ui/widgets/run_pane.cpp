@@ -8,8 +8,8 @@
 #include <QUrl>
 #include "charts/cases_chart.hpp"
 #include "widgets/look.hpp"
-#include "widgets/widgets.hpp"
 #include "widgets/output_view.hpp"
+#include "widgets/widgets.hpp"
 
 namespace overrun::ui {
 namespace {
@@ -80,9 +80,10 @@ void RunPane::prefer_output() {
   tabs_->setCurrentWidget(output_);
 }
 
-void RunPane::show_run(const SessionPtr& session, const Sample* run, std::optional<double> limit) {
+void RunPane::show_run(const SessionPtr& session, const StoredRun* run,
+                       std::optional<double> limit) {
   // Copies, as the run's owner may be gone before the work is done.
-  const auto sample = run != nullptr ? *run : Sample{};
+  const auto sample = run != nullptr ? *run : StoredRun{};
   const auto submission = run != nullptr ? std::optional(*run->submission) : std::nullopt;
   job_.start(
       [session, submission, sample](const Observer&) {

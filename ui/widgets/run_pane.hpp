@@ -22,7 +22,7 @@ class RunPane : public QWidget {
   explicit RunPane(QWidget* parent = nullptr);
 
   /// `run` may be null.
-  void show_run(const SessionPtr& session, const Sample* run, std::optional<double> limit);
+  void show_run(const SessionPtr& session, const StoredRun* run, std::optional<double> limit);
   void add_tab(QWidget* page, const QString& title);
   void prefer_output();
 

@@ -4,9 +4,9 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <numeric>
+#include "base/csv.hpp"
 #include "widgets/dialogs.hpp"
 #include "widgets/look.hpp"
-#include "base/csv.hpp"
 
 namespace overrun::ui {
 namespace {

@@ -1,5 +1,5 @@
-#include "frameworks/case_log.hpp"
 #include "base/input_limits.hpp"
+#include "frameworks/case_log.hpp"
 
 #include <algorithm>
 #include <memory_resource>

@@ -1,6 +1,6 @@
 #include "base/bytes.hpp"
-#include "frameworks/case_log.hpp"
 #include "base/pattern.hpp"
+#include "frameworks/case_log.hpp"
 
 namespace overrun {
 

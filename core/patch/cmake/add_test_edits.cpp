@@ -1,5 +1,5 @@
-#include "patch/cmake_script.hpp"
 #include "patch/cmake/cmake_style.hpp"
+#include "patch/cmake_script.hpp"
 #include "patch/text_edit.hpp"
 
 #include <algorithm>

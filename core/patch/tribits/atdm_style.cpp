@@ -1,9 +1,9 @@
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
-#include "patch/tribits/atdm_files.hpp"
 #include "patch/cmake_script.hpp"
 #include "patch/style.hpp"
 #include "patch/text_edit.hpp"
+#include "patch/tribits/atdm_files.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "sources/cdash/cdash_link.hpp"
 #include "base/input_limits.hpp"
 
-#include "formats/cdash.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
+#include "formats/cdash.hpp"
 
 #include <algorithm>
 

@@ -2,10 +2,10 @@
 #include "formats/cdash_rows.hpp"
 #include "sources/cdash/candidates.hpp"
 
+#include "base/input_limits.hpp"
 #include "cache/query.hpp"
 #include "cache/store.hpp"
 #include "formats/result_file.hpp"
-#include "base/input_limits.hpp"
 
 #include <sys/stat.h>
 
@@ -97,7 +97,7 @@ class Importer {
   }
 
   void import_file(const Candidate& file) {
-    Reading reading;
+    ParsedResults reading;
     try {
       if (import_large_query(file.path)) {
         ++report_.files;

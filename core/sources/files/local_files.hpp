@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cache/cache.hpp"
 #include "base/progress.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
+#include "cache/cache.hpp"
 
 namespace overrun {
 

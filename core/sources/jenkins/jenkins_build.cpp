@@ -1,8 +1,8 @@
 #include <set>
-#include "cache/records.hpp"
 #include "base/bytes.hpp"
-#include "formats/result_file.hpp"
 #include "base/input_limits.hpp"
+#include "cache/records.hpp"
+#include "formats/result_file.hpp"
 #include "sources/jenkins/jenkins_jobs.hpp"
 
 #include <algorithm>
@@ -180,7 +180,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     if (is_console && jenkins::job_timed_out(body)) build_.state = BuildState::job_timeout;
     if (is_console && build_.state != BuildState::ok)
       submission_.note = jenkins::last_error_line(body);
-    Reading reading;
+    ParsedResults reading;
     try {
       reading = read_results(std::move(body));
     } catch (const Error& error) {
@@ -211,7 +211,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     }
   }
 
-  void mark_timeouts(const Reading& console) {
+  void mark_timeouts(const ParsedResults& console) {
     std::map<std::string_view, std::vector<Run*>> failed;
     for (auto& run : submission_.runs) {
       if (run.status == Status::failed) failed[run.test].push_back(&run);

@@ -32,8 +32,10 @@ std::optional<double> seconds_of(const Profile& profile, const std::string& name
 
 }  // namespace
 
-Borrower::Borrower(const Profile& own, const std::string& build, const Facets& facets,
-                   const std::vector<const Donor*>& donors, double limit, double case_variance)
+CrossBuildEstimator::CrossBuildEstimator(const Profile& own, const std::string& build,
+                                         const Facets& facets,
+                                         const std::vector<const Donor*>& donors, double limit,
+                                         double case_variance)
     : own_(own), case_variance_(case_variance) {
   for (const auto& known : own.cases) {
     if (known.seconds)
@@ -45,8 +47,8 @@ Borrower::Borrower(const Profile& own, const std::string& build, const Facets& f
   }
 }
 
-Borrower::Scaled Borrower::scale(const Donor& donor, bool same_build, bool same_mode,
-                                 double limit) const {
+CrossBuildEstimator::Scaled CrossBuildEstimator::scale(const Donor& donor, bool same_build,
+                                                       bool same_mode, double limit) const {
   stats::Values ratios;
   stats::Values weights;
   for (const auto& [family, members] : finished_by_family_) {
@@ -83,7 +85,7 @@ Borrower::Scaled Borrower::scale(const Donor& donor, bool same_build, bool same_
 }
 
 template <typename SecondsIn>
-std::optional<Belief> Borrower::from_donors(SecondsIn seconds_in) const {
+std::optional<Belief> CrossBuildEstimator::from_donors(SecondsIn seconds_in) const {
   std::vector<std::pair<double, const Scaled*>> offers;
   for (const auto& donor : donors_) {
     if (!seconds_in(*donor.profile)) continue;
@@ -110,7 +112,7 @@ std::optional<Belief> Borrower::from_donors(SecondsIn seconds_in) const {
                 best->same_build ? Evidence::same_build : Evidence::other_build};
 }
 
-std::optional<Belief> Borrower::from_twin(const std::string& name) const {
+std::optional<Belief> CrossBuildEstimator::from_twin(const std::string& name) const {
   const auto parts = split_case_name(name);
   const auto family = finished_by_family_.find(parts.twin_key());
   if (family == finished_by_family_.end()) return std::nullopt;
@@ -142,7 +144,7 @@ std::optional<Belief> Borrower::from_twin(const std::string& name) const {
   return best;
 }
 
-std::optional<Belief> Borrower::estimate(const std::string& name) const {
+std::optional<Belief> CrossBuildEstimator::estimate(const std::string& name) const {
   const auto twin = from_twin(name);
   const auto donors =
       from_donors([&](const Profile& profile) { return seconds_of(profile, name); });
@@ -151,12 +153,12 @@ std::optional<Belief> Borrower::estimate(const std::string& name) const {
   return twin ? twin : donors;
 }
 
-std::optional<Belief> Borrower::overhead() const {
+std::optional<Belief> CrossBuildEstimator::overhead() const {
   if (own_.overhead) return Belief{std::log(std::max(*own_.overhead, 1e-4)), 0, Evidence::measured};
   return from_donors([](const Profile& profile) { return profile.overhead; });
 }
 
-double Borrower::scale_deviation() const {
+double CrossBuildEstimator::scale_deviation() const {
   double variance = square(unscaled);
   for (const auto& donor : donors_) {
     if (donor.families > 0 && donor.profile->whole)

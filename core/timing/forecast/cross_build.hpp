@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/facets.hpp"
 #include "timing/forecast/forecast.hpp"
 #include "timing/profile.hpp"
-#include "model/facets.hpp"
 
 namespace overrun {
 
@@ -23,11 +23,11 @@ struct Belief {
 };
 
 /// Estimates the cases that a build did not finish, from their twins and from donors.
-class Borrower {
+class CrossBuildEstimator {
  public:
   /// `donors` are ordered most similar first. Keeps references to its arguments.
-  Borrower(const Profile& own, const std::string& build, const Facets& facets,
-           const std::vector<const Donor*>& donors, double limit, double case_variance);
+  CrossBuildEstimator(const Profile& own, const std::string& build, const Facets& facets,
+                      const std::vector<const Donor*>& donors, double limit, double case_variance);
 
   /// The more certain of what the twin says and what the donors say.
   std::optional<Belief> estimate(const std::string& name) const;

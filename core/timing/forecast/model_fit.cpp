@@ -54,7 +54,7 @@ struct Totals {
   std::size_t timeouts = 0;
 };
 
-std::optional<Totals> totals_of(SampleSpan runs) {
+std::optional<Totals> totals_of(RunSpan runs) {
   stats::Values passes;
   stats::Values timeouts;
   for (const auto* run : runs) {
@@ -93,8 +93,8 @@ class Fitter {
   }
 
   std::optional<ForecastModel> fit() {
-    const Borrower borrower(own_, input_.build, input_.facets, donors_, input_.limit,
-                            case_variance_);
+    const CrossBuildEstimator borrower(own_, input_.build, input_.facets, donors_, input_.limit,
+                                       case_variance_);
     if (const auto overhead = borrower.overhead()) model_.outside = above_bound(overhead, 0);
     bound_outside_time();
     for (const auto& name : case_names()) add_case(name, borrower);
@@ -103,7 +103,7 @@ class Fitter {
     number_families();
     follow_cut_twins();
 
-    const bool all_logged = std::ranges::all_of(input_.runs, [](const Sample* run) {
+    const bool all_logged = std::ranges::all_of(input_.runs, [](const StoredRun* run) {
       return !run->timed() || has_whole_log(*run) || seconds_in_cut_case(*run);
     });
     const auto totals = totals_of(input_.runs);
@@ -163,7 +163,7 @@ class Fitter {
                std::min(outside.high, most)};
   }
 
-  void add_case(const std::string& name, const Borrower& borrower) {
+  void add_case(const std::string& name, const CrossBuildEstimator& borrower) {
     CaseEstimate estimate{
         .name = name, .parts = split_case_name(name), .hidden = !input_.filter.runs(name)};
     const auto* known = own_.find(name);
@@ -237,7 +237,7 @@ class Fitter {
     const double mean = seen / std::max(static_cast<double>(model_.cases.size()), 1.0);
     double guess = std::min(0.25 * mean * model_.unnamed_cases, 0.1 * input_.limit);
     // Truncated timeouts hide where the time went, but not that it was spent.
-    if (own_.gaps && std::ranges::all_of(input_.runs, &Sample::timed_out))
+    if (own_.gaps && std::ranges::all_of(input_.runs, &StoredRun::timed_out))
       guess = std::max(guess, input_.limit - seen);
     model_.unnamed = {guess, 0.1 * guess, 2 * guess};
   }
@@ -275,7 +275,7 @@ std::optional<ForecastModel> fit_model(const FitInput& input) {
   return Fitter(input).fit();
 }
 
-std::optional<ForecastModel> fit_totals(SampleSpan runs) {
+std::optional<ForecastModel> fit_totals(RunSpan runs) {
   const auto totals = totals_of(runs);
   if (!totals) return std::nullopt;
   const double variance = std::max(

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "timing/forecast/cross_build.hpp"
 #include "frameworks/gtest/gtest_filter.hpp"
+#include "timing/forecast/cross_build.hpp"
 
 namespace overrun {
 
 /// What a forecast for one test at one site is made from.
 struct FitInput {
-  Samples runs;  // those that tell what the next night will be like
+  RunList runs;  // those that tell what the next night will be like
   std::string build;
   Facets facets;
   std::vector<const Donor*> donors;  // most similar first
@@ -19,7 +19,7 @@ struct FitInput {
 std::optional<ForecastModel> fit_model(const FitInput& input);
 
 /// A model without cases, from total times alone. Empty if hardly any run passed.
-std::optional<ForecastModel> fit_totals(SampleSpan runs);
+std::optional<ForecastModel> fit_totals(RunSpan runs);
 
 /// The model for a test that takes `factor` times as long.
 void rescale(ForecastModel& model, double factor);

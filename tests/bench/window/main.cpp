@@ -14,8 +14,8 @@
 #include "cache/store.hpp"
 #include "charts/history_chart.hpp"
 #include "shell/main_window.hpp"
-#include "widgets/output_view.hpp"
 #include "support/large_project.hpp"
+#include "widgets/output_view.hpp"
 
 // Drives the real window on a large cache. `overrun-bench speed` starts it.
 

@@ -7,12 +7,12 @@
 #include <QTabWidget>
 #include "charts/history_chart.hpp"
 #include "charts/scatter_chart.hpp"
+#include "report/comparison_records.hpp"
 #include "widgets/form_dialog.hpp"
 #include "widgets/look.hpp"
+#include "widgets/run_pane.hpp"
 #include "widgets/table.hpp"
 #include "widgets/widgets.hpp"
-#include "report/comparison_records.hpp"
-#include "widgets/run_pane.hpp"
 
 namespace overrun::ui {
 namespace {
@@ -102,7 +102,7 @@ ComparePage::ComparePage(QWidget* parent)
     show_history(case_results_->comparison.tests[index].history);
   });
   connect(scatter_, &ScatterChart::picked, tests_, &Table::select);
-  connect(history_, &HistoryChart::picked, this, [this](const Sample* run) {
+  connect(history_, &HistoryChart::picked, this, [this](const StoredRun* run) {
     history_->mark(run);
     // The point may be a case's; the pane shows the test's run that holds it.
     run_->show_run(session_, find_run(*rows_[*tests_->current()].test->history, run->key),
@@ -238,8 +238,8 @@ void ComparePage::show_history(const TestHistory* history) {
   HistoryChart::Content content{
       .test = history, .days = project->history.days, .label = [project](const Series& series) {
         const auto& pairing = project->pairing;
-        const bool in_a = pairing.a.contains(series.samples.front().submission);
-        const std::string side = in_a == pairing.a.contains(series.samples.back().submission)
+        const bool in_a = pairing.a.contains(series.runs.front().submission);
+        const std::string side = in_a == pairing.a.contains(series.runs.back().submission)
                                      ? (in_a ? "A" : "B")
                                      : "A and B";
         return !pairing.pairs.empty() && has(pairing.unpaired, series.build()) ? "unpaired" : side;

@@ -8,8 +8,8 @@
 #include "widgets/grid.hpp"
 #include "widgets/look.hpp"
 #include "widgets/names.hpp"
-#include "widgets/widgets.hpp"
 #include "widgets/run_pane.hpp"
+#include "widgets/widgets.hpp"
 
 namespace overrun::ui {
 namespace {
@@ -172,11 +172,11 @@ void ExplorePage::show_details(Details details, std::optional<Day> night) {
   if (subject_->currentIndex() == 0) chosen_.case_name.clear();
   stack_->show_cases(details_.cases, chosen_.build, details_.history->days);
   show_history();
-  const Sample* shown = nullptr;
+  const StoredRun* shown = nullptr;
   for (const auto& test : details_.history->tests) {
     for (const auto& series : test.series) {
       if (series.build() != chosen_.build) continue;
-      for (const auto& run : series.samples) {
+      for (const auto& run : series.runs) {
         if (run.day() <= night.value_or(run.day()) &&
             (shown == nullptr || run.day() >= shown->day()))
           shown = &run;
@@ -209,7 +209,7 @@ void ExplorePage::show_history() {
 }
 
 /// `run` may be a case's; the pane shows the test's run that holds it.
-void ExplorePage::show_run(const Sample* run) {
+void ExplorePage::show_run(const StoredRun* run) {
   const auto& tests = details_.history->tests;
   const auto* whole =
       run != nullptr && !tests.empty() ? find_run(tests.front(), run->key) : nullptr;

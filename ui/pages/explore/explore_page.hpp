@@ -34,7 +34,7 @@ class ExplorePage : public Page {
   void show_details(Details details, std::optional<Day> night);
   void clear_details();
   void show_history();
-  void show_run(const Sample* run);
+  void show_run(const StoredRun* run);
 
   QComboBox* columns_;
   QComboBox* subject_;

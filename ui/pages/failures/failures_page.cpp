@@ -5,13 +5,13 @@
 #include <QPushButton>
 #include <QTabWidget>
 #include "charts/history_chart.hpp"
+#include "report/failure_records.hpp"
 #include "widgets/form_dialog.hpp"
 #include "widgets/grid.hpp"
 #include "widgets/look.hpp"
 #include "widgets/names.hpp"
-#include "widgets/widgets.hpp"
-#include "report/failure_records.hpp"
 #include "widgets/run_pane.hpp"
+#include "widgets/widgets.hpp"
 #include "workspace/tracking.hpp"
 
 namespace overrun::ui {
@@ -86,7 +86,7 @@ FailuresPage::FailuresPage(QWidget* parent)
     const auto& failure = group()->failures[index];
     Q_EMIT page_wanted("explore", {failure.project, failure.test, failure.build});
   });
-  connect(history_, &HistoryChart::picked, this, [this](const Sample* run) {
+  connect(history_, &HistoryChart::picked, this, [this](const StoredRun* run) {
     history_->mark(run);
     run_->show_run(session_, run, std::nullopt);
   });

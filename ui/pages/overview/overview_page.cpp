@@ -2,9 +2,9 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QSettings>
+#include "pages/risks/risk_model.hpp"
 #include "widgets/look.hpp"
 #include "widgets/table.hpp"
-#include "pages/risks/risk_model.hpp"
 
 namespace overrun::ui {
 namespace {

@@ -8,14 +8,14 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
+#include "base/process.hpp"
 #include "charts/replay_chart.hpp"
+#include "report/replay_records.hpp"
 #include "widgets/dialogs.hpp"
 #include "widgets/form_dialog.hpp"
 #include "widgets/look.hpp"
 #include "widgets/table.hpp"
 #include "widgets/widgets.hpp"
-#include "base/process.hpp"
-#include "report/replay_records.hpp"
 
 namespace overrun::ui {
 

@@ -3,10 +3,10 @@
 #include <QLineEdit>
 #include <QSettings>
 #include <QTabWidget>
-#include "widgets/look.hpp"
-#include "widgets/names.hpp"
 #include "pages/replay/kernel_pane.hpp"
 #include "pages/replay/trace_pane.hpp"
+#include "widgets/look.hpp"
+#include "widgets/names.hpp"
 
 namespace overrun::ui {
 

@@ -3,14 +3,14 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include "base/bytes.hpp"
+#include "base/process.hpp"
+#include "base/time.hpp"
+#include "report/replay_records.hpp"
 #include "widgets/look.hpp"
+#include "widgets/output_view.hpp"
 #include "widgets/table.hpp"
 #include "widgets/widgets.hpp"
-#include "base/bytes.hpp"
-#include "base/time.hpp"
-#include "base/process.hpp"
-#include "report/replay_records.hpp"
-#include "widgets/output_view.hpp"
 #include "workspace/replays.hpp"
 
 namespace overrun::ui {

@@ -4,9 +4,9 @@
 #include "widgets/widgets.hpp"
 
 #include "advice/coverage.hpp"
+#include "pages/risks/case_model.hpp"
 #include "timing/forecast/forecast.hpp"
 #include "widgets/look.hpp"
-#include "pages/risks/case_model.hpp"
 
 #include <QAction>
 #include <QComboBox>

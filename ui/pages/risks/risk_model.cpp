@@ -14,9 +14,9 @@ void paint_nights(QPainter& painter, const QRectF& area, const Risk& risk, DayRa
                   const QColor& text) {
   constexpr int most_nights = 28;
   days.first = std::max(days.first, DayRange::ending(days.last, most_nights).first);
-  std::vector<const Sample*> worst(static_cast<std::size_t>(std::max(days.length(), 0)));
+  std::vector<const StoredRun*> worst(static_cast<std::size_t>(std::max(days.length(), 0)));
   for (const auto& site : risk.sites) {
-    for (const auto& run : site.series->samples) {
+    for (const auto& run : site.series->runs) {
       if (!days.contains(run.day()) || run.status == Status::skipped) continue;
       auto*& shown = worst[static_cast<std::size_t>((run.day() - days.first).count())];
       if (shown == nullptr ||

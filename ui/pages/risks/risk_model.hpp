@@ -1,7 +1,7 @@
 #pragma once
 
-#include "widgets/names.hpp"
 #include "shell/session.hpp"
+#include "widgets/names.hpp"
 
 #include <QAbstractTableModel>
 #include <QStyledItemDelegate>

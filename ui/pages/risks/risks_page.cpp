@@ -2,11 +2,11 @@
 #include "widgets/table.hpp"
 
 #include "charts/history_chart.hpp"
-#include "widgets/look.hpp"
-#include "pages/risks/coverage_model.hpp"
-#include "pages/risks/risk_model.hpp"
 #include "pages/risks/advice_pane.hpp"
+#include "pages/risks/coverage_model.hpp"
 #include "pages/risks/patch_pane.hpp"
+#include "pages/risks/risk_model.hpp"
+#include "widgets/look.hpp"
 #include "widgets/run_pane.hpp"
 
 #include <QBoxLayout>
@@ -47,7 +47,7 @@ RisksPage::RisksPage(QWidget* parent)
   connect(model_, &QAbstractItemModel::modelReset, this, &RisksPage::select_again);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& index) { select(model_->risk_at(index.row())); });
-  connect(history_, &HistoryChart::picked, this, [this](const Sample* run) {
+  connect(history_, &HistoryChart::picked, this, [this](const StoredRun* run) {
     if (const int row = model_->row_of(risk_->project, risk_->test, run->submission->build);
         row >= 0)
       table_->selectRow(row);
@@ -161,16 +161,16 @@ void RisksPage::select(const Risk* risk) {
         if (risk == risk_) history_->show_steps(std::move(steps));
       });
   // The run that was picked before, else the latest timeout, else the latest run.
-  const auto& runs = risk->worst().series->samples;
+  const auto& runs = risk->worst().series->runs;
   const bool same = std::exchange(selected_, key_of(*risk)) == key_of(*risk);
-  const auto timeout = std::ranges::find_if(runs.rbegin(), runs.rend(), &Sample::timed_out);
+  const auto timeout = std::ranges::find_if(runs.rbegin(), runs.rend(), &StoredRun::timed_out);
   const auto* shown =
       timeout != runs.rend() && risk->worst().timeouts > 0 ? &*timeout : &runs.back();
   const auto* picked = same && picked_ ? find_run(test, *picked_) : nullptr;
   pick(picked != nullptr ? picked : shown);
 }
 
-void RisksPage::pick(const Sample* run) {
+void RisksPage::pick(const StoredRun* run) {
   picked_ = run != nullptr ? std::optional(run->key) : std::nullopt;
   history_->mark(run);
   run_->show_run(session_, run, risk_ != nullptr ? risk_->limit.seconds : std::nullopt);

@@ -38,7 +38,7 @@ class RisksPage : public Page {
   void lay_out();
   void select_again();
   void select(const Risk* risk);
-  void pick(const Sample* run);
+  void pick(const StoredRun* run);
   void show_choices();
   Change change_for(const Advice& advice) const;
 
