@@ -5,6 +5,11 @@ option(OVERRUN_GUI "Build the window (needs Qt 6)" ON)
 option(OVERRUN_TESTS "Build the tests and benchmarks" ON)
 option(OVERRUN_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
+# Each library compiles as a few large files, which parses and optimises shared headers far less often.
+# Names in anonymous namespaces must therefore differ within a library.
+option(CMAKE_UNITY_BUILD "Compile the sources of a target together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -22,6 +27,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these two inside std::string and std::optional at -O2.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # It takes each source of a unity build for a header.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 if(OVERRUN_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)

@@ -27,7 +27,7 @@ endif()
 
 add_library(overrun_fuzzed STATIC fuzz/parsers.cpp)
 target_include_directories(overrun_fuzzed PUBLIC .)
-target_link_libraries(overrun_fuzzed PRIVATE overrun_sources overrun_patch overrun_execute overrun_runner_plain)
+target_link_libraries(overrun_fuzzed PRIVATE overrun_sources overrun_failures overrun_patch overrun_execute overrun_runner_plain)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(overrun-fuzz fuzz/entry.cpp)
   target_link_libraries(overrun-fuzz PRIVATE overrun_fuzzed)

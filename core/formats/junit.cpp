@@ -15,7 +15,7 @@ std::string text_of(const pugi::xml_node& node) {
   return text;
 }
 
-Run run_of(const pugi::xml_node& testcase, OutputInflater& outputs) {
+Run run_of_testcase(const pugi::xml_node& testcase, OutputInflater& outputs) {
   const auto attribute = [&](const char* name) { return trim(testcase.attribute(name).value()); };
   Run run{.test = junit_test_name(attribute("classname"), attribute("name"))};
   run.seconds = parse_seconds(attribute("time"));
@@ -88,7 +88,7 @@ MaybeResults read_junit(const pugi::xml_node& root) {
                        (!testcase.attribute("status") && !testcase.attribute("time")))) {
       continue;
     }
-    submission.runs.push_back(run_of(testcase, outputs));
+    submission.runs.push_back(run_of_testcase(testcase, outputs));
   }
   if (submission.runs.empty()) return std::nullopt;
   const auto dated = root.attribute("timestamp") ? root : root.child("testsuite");

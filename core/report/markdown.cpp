@@ -5,7 +5,7 @@
 namespace overrun {
 namespace {
 
-std::string escaped(std::string_view text) {
+std::string markdown_escaped(std::string_view text) {
   const auto line = one_line(trim(text));
   std::string markdown;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -31,19 +31,19 @@ std::string escaped(std::string_view text) {
 }
 
 std::string inline_markdown(const Document::Text& text) {
-  if (!is_web_address(text.url)) return escaped(text.words);
+  if (!is_web_address(text.url)) return markdown_escaped(text.words);
   std::string url;
   for (const char c : text.url) {
     const auto byte = static_cast<unsigned char>(c);
     url += byte <= ' ' || contains("()<>|\\\"`[]", {&c, 1}) ? fmt::format("%{:02X}", byte)
                                                             : std::string(1, c);
   }
-  return fmt::format("[{}]({})", escaped(text.words), url);
+  return fmt::format("[{}]({})", markdown_escaped(text.words), url);
 }
 
 std::string markdown(const Document::Heading& heading) {
-  return std::string(static_cast<std::size_t>(heading.level), '#') + " " + escaped(heading.words) +
-         "\n";
+  return std::string(static_cast<std::size_t>(heading.level), '#') + " " +
+         markdown_escaped(heading.words) + "\n";
 }
 
 std::string markdown(const Document::Text& text) {
@@ -53,13 +53,13 @@ std::string markdown(const Document::Text& text) {
 std::string markdown(const Document::List& list) {
   std::string lines;
   for (const auto& [label, text] : list.items)
-    lines += fmt::format("- **{}:** {}\n", escaped(label), inline_markdown(text));
+    lines += fmt::format("- **{}:** {}\n", markdown_escaped(label), inline_markdown(text));
   return lines;
 }
 
 std::string markdown(const Document::Table& table) {
   std::string lines;
-  for (const auto& title : table.header) lines += "| " + escaped(title) + " ";
+  for (const auto& title : table.header) lines += "| " + markdown_escaped(title) + " ";
   lines += "|\n|" + join(Names(table.header.size(), "---"), "|") + "|\n";
   for (const auto& row : table.rows) {
     for (const auto& cell : row) lines += "| " + inline_markdown(cell) + " ";
@@ -75,7 +75,7 @@ std::string markdown(const Document::Chart&) {
 std::string markdown(const Document::Grid& grid) {
   std::string lines = "| Build | Nights |\n|---|---|\n";
   for (const auto& row : grid.rows)
-    lines += fmt::format("| {} | `{}` |\n", escaped(row.build), nights_strip(row));
+    lines += fmt::format("| {} | `{}` |\n", markdown_escaped(row.build), nights_strip(row));
   return lines;
 }
 

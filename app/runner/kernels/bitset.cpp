@@ -2,7 +2,7 @@
 
 // Clears every bit of a set and sets it again, with ten competing attempts for each.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::bitset {
 namespace {
 
 constexpr int attempts = 10;
@@ -52,4 +52,4 @@ Variants make(Request& request) {
 const Registration registration("bitset", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::bitset

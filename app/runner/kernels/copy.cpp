@@ -3,7 +3,7 @@
 
 // The bandwidth ceiling: one array into another.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::copy {
 namespace {
 
 /// Sixteen bytes are the widest load of a GPU thread.
@@ -38,4 +38,4 @@ Variants make(Request& request) {
 const Registration registration("copy", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::copy

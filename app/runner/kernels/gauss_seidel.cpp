@@ -3,7 +3,7 @@
 
 // Symmetric multicolour Gauss-Seidel sweeps over dense blocks. The point method has blocks of 1.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::gauss_seidel {
 namespace {
 
 /// A matrix regrouped into dense blocks, and padded with rows of the identity.
@@ -164,4 +164,4 @@ const Registration blocks("block_gauss_seidel", [](Request& request) {
 });
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::gauss_seidel

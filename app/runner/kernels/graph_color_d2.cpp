@@ -3,7 +3,7 @@
 // Distance-2 colouring by speculation: every vertex takes its first free colour at once, and of two
 // that clash, one tries again.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::graph_color_d2 {
 namespace {
 
 constexpr int no_colour = -1;
@@ -121,4 +121,4 @@ Variants make(Request& request) {
 const Registration registration("graph_color_d2", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::graph_color_d2

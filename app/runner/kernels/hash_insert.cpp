@@ -2,7 +2,7 @@
 
 // Inserts more distinct keys than a table holds, without growing it, again and again.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::hash_insert {
 namespace {
 
 constexpr int no_key = -1;
@@ -68,4 +68,4 @@ Variants make(Request& request) {
 const Registration registration("hash_insert", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::hash_insert

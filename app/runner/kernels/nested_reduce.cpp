@@ -3,7 +3,7 @@
 
 // y·A·x over teams, their threads and their vector lanes, for several team shapes.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::nested_reduce {
 namespace {
 
 constexpr int rows_per_team = 128;
@@ -78,4 +78,4 @@ Variants make(Request& request) {
 const Registration registration("nested_reduce", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::nested_reduce

@@ -2,7 +2,7 @@
 
 // Each index adds to three columns of the next ten rows, atomically, in two passes.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::scatter_add {
 namespace {
 
 constexpr int reach = 10;
@@ -37,4 +37,4 @@ Variants make(Request& request) {
 const Registration registration("scatter_add", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::scatter_add

@@ -5,7 +5,7 @@
 // C = A A, a team for each row with a hash table: one pass counts the row's entries, and a second
 // fills them in. Rows come out unsorted, as in Kokkos Kernels.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::spgemm {
 namespace {
 
 constexpr int no_key = -1;
@@ -281,4 +281,4 @@ Variants make(Request& request) {
 const Registration registration("spgemm", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::spgemm

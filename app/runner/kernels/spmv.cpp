@@ -4,7 +4,7 @@
 // y = A x. Each team streams a fixed number of entries into scratch memory, whatever their rows,
 // and then sums the rows from there. So loads are coalesced and uneven rows cost nothing extra.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::spmv {
 namespace {
 
 /// Whole rows, or one piece of a row that is longer than a team's share.
@@ -215,4 +215,4 @@ Variants make(Request& request) {
 const Registration registration("spmv", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::spmv

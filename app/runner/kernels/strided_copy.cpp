@@ -3,7 +3,7 @@
 // Copies a column-major host array into one slice of a larger device array. It goes through a
 // staging array, since a device kernel must not read the host's memory.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::strided_copy {
 namespace {
 
 constexpr double untouched = -1;
@@ -37,4 +37,4 @@ Variants make(Request& request) {
 const Registration registration("strided_copy", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::strided_copy

@@ -5,7 +5,7 @@
 // Solves L x = b in one launch: each row waits until the entries of x that it needs have been
 // written. Teams draw their rows in the order of the levels, so a row only waits for running ones.
 
-namespace overrun::runner {
+namespace overrun::runner::kernels::trsv {
 namespace {
 
 constexpr int team_width = gpu_width(128);  // threads times lanes
@@ -160,4 +160,4 @@ Variants make(Request& request) {
 const Registration registration("trsv", make);
 
 }  // namespace
-}  // namespace overrun::runner
+}  // namespace overrun::runner::kernels::trsv

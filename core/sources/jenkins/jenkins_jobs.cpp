@@ -6,7 +6,7 @@
 namespace overrun {
 namespace {
 
-constexpr int default_days = 14;
+constexpr int default_jenkins_days = 14;
 constexpr int page_size = 50;
 constexpr std::string_view build_fields =
     "number,result,building,inProgress,timestamp,duration,builtOn,artifacts[relativePath],"
@@ -32,7 +32,7 @@ JenkinsJob child_of(const JenkinsJob& parent, const std::string& name, bool is_c
 class Walker {
  public:
   Walker(Pull& pull, const JenkinsLink& link, const DayChoice& choice)
-      : pull_(pull), link_(link), days_(choice.resolve(day_of(now()), default_days)) {
+      : pull_(pull), link_(link), days_(choice.resolve(day_of(now()), default_jenkins_days)) {
     const auto top = split(link.item.name, "/");
     project_ = !pull.source.project.empty() ? pull.source.project
                : top.empty()                ? parse_url(link.item.url).host
