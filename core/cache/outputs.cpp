@@ -3,8 +3,7 @@
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
 #include "cache/rows.hpp"
-#include "frameworks/case_log.hpp"
-#include "frameworks/gtest/gtest_filter.hpp"
+#include "frameworks/frameworks.hpp"
 
 #include <zstd.h>
 
@@ -123,7 +122,7 @@ RunDetails load_case_details(Database& database, const RunKey& key) {
   if (!output.next()) return details;
   auto& log = details.log.emplace();
   output.into(details.command, log.truncated, log.framework, log.announced, log.filter);
-  if (!log.filter) log.filter = gtest_filter_in(details.command);
+  if (!log.filter) log.filter = filter_in_command(details.command);
   for (auto rows =
            database.query("SELECT name, status, duration FROM case_result "
                           "WHERE submission = ? AND test = ? AND occurrence = ? ORDER BY position",

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 #include "execute/replay.hpp"
-#include "frameworks/case_name.hpp"
+#include "frameworks/frameworks.hpp"
 
 // From a case to a kernel, and from measurements to words.
 

@@ -5,13 +5,13 @@
 #include <span>
 #include "base/process.hpp"
 #include "execute/trace_file.hpp"
-#include "frameworks/gtest/gtest_filter.hpp"
+#include "frameworks/frameworks.hpp"
 
 namespace overrun {
 namespace {
 
 namespace file = trace_file;
-using Clock = std::chrono::system_clock;
+using WallClock = std::chrono::system_clock;
 
 double to_seconds(std::int64_t nanoseconds) {
   return std::max(static_cast<double>(nanoseconds), 0.0) / 1e9;
@@ -19,7 +19,7 @@ double to_seconds(std::int64_t nanoseconds) {
 
 class Totals {
  public:
-  void add(const Path& path, Clock::time_point ended) {
+  void add(const Path& path, WallClock::time_point ended) {
     const auto bytes = read_bytes(path, 2 * sizeof(file::Layout));
     const auto trace = std::make_unique<file::Layout>();
     if (bytes.size() != sizeof *trace) return;
@@ -80,6 +80,16 @@ class Totals {
   TracedKernel outside_{"(outside any kernel)", "", "outside"};
 };
 
+void select_case(Names& command, const std::string& case_name) {
+  const auto* framework = framework_naming(case_name);
+  const auto argument = framework != nullptr ? framework->select_argument(case_name) : std::nullopt;
+  if (!argument)
+    throw Error("'{}' is not a case that can be run alone, such as Suite.Case", case_name);
+  std::erase_if(
+      command, [&](const std::string& word) { return word.starts_with(framework->filter_flag()); });
+  command.push_back(*argument);
+}
+
 ProcessRequest process_for(const TraceRequest& request, const Path& tracer, const Path& folder) {
   // Kokkos 3.7 and later abort if the old variable and the new one differ.
   ProcessRequest process{request.command,
@@ -90,9 +100,7 @@ ProcessRequest process_for(const TraceRequest& request, const Path& tracer, cons
   if (request.blocking)
     process.environment.insert({{"CUDA_LAUNCH_BLOCKING", "1"}, {"HIP_LAUNCH_BLOCKING", "1"}});
   if (!request.case_name.empty()) {
-    std::erase_if(words,
-                  [](const std::string& word) { return word.starts_with(gtest_filter_flag); });
-    words.push_back(std::string(gtest_filter_flag) + gtest_pattern(request.case_name));
+    select_case(words, request.case_name);
   }
   if (request.sanitize) {
     if (request.launcher.empty() && !find_program("compute-sanitizer"))
@@ -120,16 +128,17 @@ Trace trace(const TraceRequest& request, const Path& tracer, const Path& folder,
     ran_no_case |= contains(line, "] Running 0 tests");
     output(line);
   };
-  auto started = Clock::now();
+  auto started = WallClock::now();
   process.must_stop = [&] {
     // Until the tracer loads, a launched job may be waiting in a queue.
-    if (!request.launcher.empty() && std::filesystem::is_empty(folder)) started = Clock::now();
-    return observer.cancelled() || (request.budget_seconds &&
-                                    std::chrono::duration<double>(Clock::now() - started).count() >
-                                        *request.budget_seconds);
+    if (!request.launcher.empty() && std::filesystem::is_empty(folder)) started = WallClock::now();
+    return observer.cancelled() ||
+           (request.budget_seconds &&
+            std::chrono::duration<double>(WallClock::now() - started).count() >
+                *request.budget_seconds);
   };
   const auto end = run_process(process);
-  const auto ended = Clock::now();
+  const auto ended = WallClock::now();
   Totals totals;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) totals.add(entry, ended);
   Trace result;

@@ -3,7 +3,7 @@
 #include <optional>
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "frameworks/case_name.hpp"
+#include "frameworks/frameworks.hpp"
 
 namespace overrun {
 namespace {
@@ -211,26 +211,6 @@ const auto& rules() {
   return all;
 }
 
-/// A gtest or Teuchos program goes on after a failure, and a case that passes may print errors on
-/// purpose.
-std::string_view failing_case_in(std::string_view output) {
-  if (const auto end = output.find("[FAILED]"); end != std::string_view::npos) {
-    if (const auto begin = output.rfind("_UnitTest ...", end); begin != std::string_view::npos)
-      return output.substr(begin, end - begin);
-  }
-  constexpr std::string_view start = "[ RUN      ] ";
-  for (auto at = output.find(start); at != std::string_view::npos;) {
-    const auto next = output.find(start, at + 1);
-    const auto part = output.substr(at, next - at);
-    if (contains(part, "[  FAILED  ] ") ||
-        (next == std::string_view::npos && !contains(part, "[       OK ] ") &&
-         !contains(part, "[  SKIPPED ] ")))
-      return part;
-    at = next;
-  }
-  return output;
-}
-
 /// Whether the text ends inside a gtest assertion, whose values may quote any error.
 bool is_in_assertion(std::string_view before) {
   const auto near = before.substr(before.size() - std::min<std::size_t>(before.size(), 500));
@@ -283,7 +263,7 @@ Signature failure_signature(std::string_view output, std::string_view detail, bo
   static const Pattern crashed("(?i)segfault|abort|illegal|numerical|bus error|killed");
   static const Pattern complaint(
       R"((?m)^\W*(?i:(?:fatal )?error|fatal)\b|^\w+(?:Error|Exception): |^\[  FAILED  \] \S+\.)");
-  const auto part = failing_case_in(output);
+  const auto part = failing_case_output(output);
   if (auto found = by_rule(part, timed_out)) {
     // A program that aborts has usually said why.
     const auto why = contains(lower(found->text), "abort") && found->kind == FailureKind::crash

@@ -1,7 +1,7 @@
 #include <map>
 #include "base/bytes.hpp"
 #include "formats/readers.hpp"
-#include "frameworks/case_log.hpp"
+#include "frameworks/frameworks.hpp"
 
 namespace overrun {
 namespace {

@@ -28,6 +28,14 @@ struct CaseResult {
   bool operator==(const CaseResult&) const = default;
 };
 
+/// A run's share of a program whose cases are dealt in turn to several tests.
+struct Shard {
+  int number = 1;  // from 1
+  int count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
 /// What one run's output says about its cases.
 struct CaseLog {
   Framework framework = Framework::none;
@@ -35,6 +43,7 @@ struct CaseLog {
   std::optional<std::string> filter;
   std::optional<int> announced;  // how many cases the program was about to run
   bool truncated = false;        // part of the output is missing, so absence proves nothing
+  std::optional<Shard> shard;
 
   /// The case that was running when the program died.
   const CaseResult* interrupted() const;

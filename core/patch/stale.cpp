@@ -1,6 +1,7 @@
 #include "patch/stale.hpp"
 
 #include "base/pattern.hpp"
+#include "frameworks/frameworks.hpp"
 #include "patch/cmake/cmake_style.hpp"
 #include "patch/cmake_script.hpp"
 #include "patch/ini/ini_file.hpp"
@@ -54,7 +55,7 @@ class Finder {
         continue;
       }
       const auto value = replace_all(command.argument(3), "GTEST_FILTER=set:", gtest_filter_flag);
-      check(first, gtest_filter_in(value), false, command.begin);
+      check(first, filter_in_command(value), false, command.begin);
     }
   }
 
@@ -64,7 +65,7 @@ class Finder {
     std::string test;
     std::string kind;
     if (!form.find(variable, &test, &kind) || kind == "EXE_DISABLE") return;
-    check(test, gtest_filter_in(replace_all(value, ";", " ")), kind == "DISABLE", at);
+    check(test, filter_in_command(replace_all(value, ";", " ")), kind == "DISABLE", at);
   }
 
   void check(const std::string& test, const std::optional<std::string>& filter, bool hides_test,

@@ -1,6 +1,6 @@
 #include "sample/sample_description.hpp"
 
-#include "frameworks/case_name.hpp"
+#include "frameworks/frameworks.hpp"
 #include "sample/sample_values.hpp"
 #include "sample/simulated_run.hpp"
 

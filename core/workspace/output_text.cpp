@@ -3,8 +3,19 @@
 #include <functional>
 #include "base/text.hpp"
 #include "failures/signature.hpp"
+#include "frameworks/frameworks.hpp"
 
 namespace overrun {
+namespace {
+
+/// The case that was cut, else the first that failed, else null.
+const CaseResult* case_in_trouble(const CaseLog& log) {
+  if (log.interrupted() != nullptr) return log.interrupted();
+  const auto failed = std::ranges::find(log.cases, CaseStatus::failed, &CaseResult::status);
+  return failed == log.cases.end() ? nullptr : &*failed;
+}
+
+}  // namespace
 
 OutputText::OutputText(std::string text) : text_(std::move(text)) {
   starts_.reserve(static_cast<std::size_t>(std::ranges::count(text_, '\n')) + 1);
@@ -37,16 +48,10 @@ std::optional<std::size_t> OutputText::find(std::string_view words, std::size_t 
 }
 
 std::size_t OutputText::trouble(const std::optional<CaseLog>& log) const {
-  if (log) {
-    const auto bad = std::ranges::find_if(
-        log->cases, [](const CaseResult& result) { return result.status >= CaseStatus::failed; });
-    const auto* shown = log->interrupted() != nullptr ? log->interrupted()
-                        : bad != log->cases.end()     ? &*bad
-                                                      : nullptr;
-    if (const auto at =
-            shown != nullptr ? text_.find("[ RUN      ] " + shown->name + "\n") : std::string::npos;
-        at != std::string::npos)
-      return at;
+  const auto* framework = log ? framework_with(log->framework) : nullptr;
+  const auto* shown = framework != nullptr ? case_in_trouble(*log) : nullptr;
+  if (shown != nullptr) {
+    if (const auto at = framework->find_case(text_, shown->name)) return *at;
   }
   const auto line = failure_signature(text_, "", false).line;
   return line.empty() ? text_.size() : std::min(text_.find(line.substr(0, 200)), text_.size());

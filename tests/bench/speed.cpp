@@ -5,7 +5,7 @@
 #include <fstream>
 #include "base/process.hpp"
 #include "benchmarks.hpp"
-#include "frameworks/case_log.hpp"
+#include "frameworks/frameworks.hpp"
 #include "support/harness.hpp"
 #include "support/large_project.hpp"
 #include "support/simulation.hpp"

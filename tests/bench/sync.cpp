@@ -83,7 +83,7 @@ void first_advice() {
   observer.progress = [&](const Progress& progress) {
     if (first > 0 || progress.phase != "Fetching builds and tests") return;
     Workspace reader({box.cache()});
-    const auto findings = find(reader, {}, std::nullopt);
+    const auto findings = assess_timeouts(reader, {}, std::nullopt);
     if (!findings.advice.empty() && findings.advice.front()->change.action == Action::disable)
       first = seconds_since(start);
   };

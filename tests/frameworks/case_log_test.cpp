@@ -1,5 +1,5 @@
-#include "frameworks/case_log.hpp"
 #include "base/bytes.hpp"
+#include "frameworks/frameworks.hpp"
 #include "support/harness.hpp"
 
 #include <gmock/gmock.h>

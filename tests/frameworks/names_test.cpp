@@ -1,4 +1,4 @@
-#include "frameworks/case_name.hpp"
+#include "frameworks/frameworks.hpp"
 #include "frameworks/gtest/gtest_filter.hpp"
 #include "model/facets.hpp"
 #include "support/harness.hpp"
@@ -81,7 +81,7 @@ TEST(GtestFilters, MergeAndKeepThePositiveSide) {
   EXPECT_EQ(filter.text(), "serial.*-serial.a:serial.b");
   EXPECT_TRUE(GtestFilter("-a.x:-a.y").runs("a.y"));
   EXPECT_FALSE(GtestFilter("-a.*:a.x").can_put_back("a.x"));
-  EXPECT_EQ(gtest_filter_in(R"(t "--gtest_filter=a.*" "--gtest_filter=-b c.x" "-v")"), "-b c.x");
+  EXPECT_EQ(filter_in_command(R"(t "--gtest_filter=a.*" "--gtest_filter=-b c.x" "-v")"), "-b c.x");
 }
 
 TEST(GtestFilters, ExcludeNamesThatHoldSyntax) {

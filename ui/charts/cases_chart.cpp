@@ -1,7 +1,7 @@
 #include "charts/cases_chart.hpp"
 #include "widgets/names.hpp"
 
-#include "frameworks/case_name.hpp"
+#include "frameworks/frameworks.hpp"
 #include "widgets/look.hpp"
 
 #include <QHelpEvent>

@@ -1,7 +1,7 @@
 #include "widgets/names.hpp"
 #include <QFontMetrics>
 #include <algorithm>
-#include "frameworks/case_name.hpp"
+#include "frameworks/frameworks.hpp"
 
 namespace overrun::ui {
 

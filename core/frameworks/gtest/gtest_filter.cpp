@@ -52,12 +52,4 @@ std::string gtest_pattern(std::string_view name) {
   return pattern;
 }
 
-std::optional<std::string> gtest_filter_in(std::string_view command) {
-  const auto at = command.rfind(gtest_filter_flag);
-  if (at == std::string_view::npos) return std::nullopt;
-  const bool quoted = at > 0 && command[at - 1] == '"';
-  const auto value = command.substr(at + gtest_filter_flag.size());
-  return std::string(value.substr(0, value.find_first_of(quoted ? "\"" : "\" \n")));
-}
-
 }  // namespace overrun

@@ -1,5 +1,6 @@
+#include "frameworks/gtest/gtest_log.hpp"
 #include "base/input_limits.hpp"
-#include "frameworks/case_log.hpp"
+#include "frameworks/frameworks.hpp"
 
 #include <algorithm>
 #include <memory_resource>
@@ -37,13 +38,11 @@ std::string_view leading_name(std::string_view text) {
   if (dot > input_limits::name_bytes) return {};  // or there is none
   const auto suite = text.substr(0, dot);
   if (suite.empty() || contains(suite.substr(0, suite.find('/')), " ")) return {};
-  const auto name = text.substr(
-      0, static_cast<std::size_t>(
-             std::find_if(text.begin() + dot, text.end(),
-                          [](char c) { return c == ' ' || c == ',' || c == '[' || c == '\t'; }) -
-             text.begin()));
-  return name.size() > dot + 1 && name.size() <= input_limits::name_bytes ? name
-                                                                          : std::string_view();
+  const auto ends_name = [](char c) { return c == ' ' || c == ',' || c == '[' || c == '\t'; };
+  const std::string_view name(text.begin(),
+                              std::find_if(text.begin() + dot, text.end(), ends_name));
+  if (name.size() == dot + 1 || name.size() > input_limits::name_bytes) return {};
+  return name;
 }
 
 /// The last `(N ms)`. A locale may group its digits, but it is always whole milliseconds.
@@ -59,6 +58,11 @@ std::optional<double> trailing_seconds(std::string_view text) {
   }
   if (milliseconds / 1000 > input_limits::seconds) return std::nullopt;
   return milliseconds / 1000;
+}
+
+CaseStatus status_of(Marker result) {
+  if (result == Marker::ok) return CaseStatus::passed;
+  return result == Marker::failed ? CaseStatus::failed : CaseStatus::skipped;
 }
 
 class GtestReader {
@@ -111,21 +115,16 @@ class GtestReader {
       return;
     }
     const auto seconds = trailing_seconds(text.substr(name.size()));
-    auto* known = last_ != nullptr && last_->first == name ? last_ : nullptr;
-    if (const auto found = known != nullptr ? entries_.end() : entries_.find(name);
-        found != entries_.end())
-      known = &*found;
+    auto* known = find_entry(name);
     // Otherwise the line is part of the closing list, which repeats results.
-    const bool is_result = known != nullptr ? known->second.open > 0 : seconds.has_value();
+    const bool is_result = known != nullptr ? known->open > 0 : seconds.has_value();
     if (!is_result) return;
-    auto& entry = known != nullptr ? known->second : entry_for(name);
+    auto& entry = known != nullptr ? *known : entry_for(name);
     entry.open = std::max(entry.open - 1, 0);
     entry.has_result = true;
     auto& result = log_.cases[entry.index];
     result.seconds = std::max(result.seconds, seconds);
-    result.status = std::max(result.status, marker == Marker::ok       ? CaseStatus::passed
-                                            : marker == Marker::failed ? CaseStatus::failed
-                                                                       : CaseStatus::skipped);
+    result.status = std::max(result.status, status_of(marker));
   }
 
   void read_banner(std::string_view text) {
@@ -146,6 +145,12 @@ class GtestReader {
       log_.announced =
           static_cast<int>(std::min(log_.announced.value_or(0) + std::min(*count, most), most));
     }
+  }
+
+  Entry* find_entry(std::string_view name) {
+    if (last_ != nullptr && last_->first == name) return &last_->second;
+    const auto found = entries_.find(name);
+    return found == entries_.end() ? nullptr : &found->second;
   }
 
   Entry& entry_for(std::string_view name) {

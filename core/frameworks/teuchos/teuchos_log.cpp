@@ -1,6 +1,8 @@
+#include "frameworks/teuchos/teuchos_log.hpp"
+
 #include "base/bytes.hpp"
 #include "base/pattern.hpp"
-#include "frameworks/case_log.hpp"
+#include "frameworks/frameworks.hpp"
 
 namespace overrun {
 

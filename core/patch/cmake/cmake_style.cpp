@@ -1,5 +1,6 @@
 #include "patch/cmake/cmake_style.hpp"
 
+#include "frameworks/frameworks.hpp"
 #include "patch/cmake_script.hpp"
 #include "patch/text_edit.hpp"
 
@@ -96,7 +97,7 @@ void write_cmake(const PatchItem& item, StyleContext& context) {
   if (change.edits_cases()) {
     if (item.advice->framework != Framework::gtest)
       throw Inexpressible("no test property passes an argument to a Teuchos test");
-    if (gtest_filter_in(item.advice->command)) return write_filter_argument(item, context);
+    if (filter_in_command(item.advice->command)) return write_filter_argument(item, context);
     if (!item.advice->filter.empty() && item.advice->command.empty()) {
       throw Inexpressible(
           "it ran with a filter, and no output shows its command, where a filter would beat the "

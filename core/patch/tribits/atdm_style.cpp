@@ -1,5 +1,6 @@
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
+#include "frameworks/frameworks.hpp"
 #include "patch/cmake_script.hpp"
 #include "patch/style.hpp"
 #include "patch/text_edit.hpp"
@@ -139,7 +140,7 @@ std::string inherited_arguments(const Setter* winner, const PatchItem& item,
       "{} sets {} inside a condition; the new call hides that, and repeats what {} last ran with",
       winner->file, winner->command.argument(0), item.change.build));
   const auto was_used = [&](const std::string& argument) {
-    return is_filter(argument) ? gtest_filter_in(argument) == advice.filter
+    return is_filter(argument) ? filter_in_command(argument) == advice.filter
                                : contains(advice.command, argument);
   };
   return std::ranges::all_of(arguments, was_used) ? winner->value() : "";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frameworks/case_name.hpp"
+#include "frameworks/frameworks.hpp"
 #include "model/change.hpp"
 
 namespace overrun {

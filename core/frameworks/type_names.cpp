@@ -1,4 +1,4 @@
-#include "frameworks/case_name.hpp"
+#include "frameworks/type_names.hpp"
 
 #include <algorithm>
 #include <map>
@@ -102,7 +102,8 @@ void append(std::string& role, const std::string& type) {
   role += role.empty() ? type : "," + type;
 }
 
-void assign_roles(std::span<const Token> types, bool integers_are_ordinals, CaseName& parts) {
+void assign_roles(std::span<const Token> types, IntegerRoles roles, CaseName& parts) {
+  const bool integers_are_ordinals = roles == IntegerRoles::all_ordinals;
   const auto count = types.size();
   const bool ends_in_two_integers = count >= 2 && types[count - 1].kind == Kind::integer &&
                                     types[count - 2].kind == Kind::integer;
@@ -118,8 +119,16 @@ void assign_roles(std::span<const Token> types, bool integers_are_ordinals, Case
   }
 }
 
-/// Moves the types of an `a_b_c` name into `parts` and returns the rest.
-std::string take_types(std::string_view text, bool teuchos, CaseName& parts) {
+std::optional<Kind> kind_of_cpp_type(std::string_view type) {
+  if (contains(type, "complex<") || type.ends_with("half") || type.ends_with("bfloat16")) {
+    return Kind::real;
+  }
+  return kind_of(replace_all(type, " ", "_"), false);
+}
+
+}  // namespace
+
+std::string take_type_words(std::string_view text, IntegerRoles roles, CaseName& parts) {
   auto tokens = tokens_of(text);
   keep_type_arguments(tokens);
   Names words;
@@ -130,94 +139,21 @@ std::string take_types(std::string_view text, bool teuchos, CaseName& parts) {
     if (token.kind == Kind::space) append(parts.space, token.text);
     if (token.is_number_type()) types.push_back(token);
   }
-  assign_roles(types, teuchos, parts);
+  assign_roles(types, roles, parts);
   parts.instantiated |= words.size() < tokens.size();
   return join(words, "_");
 }
 
-std::optional<Kind> kind_of_cpp_type(std::string_view type) {
-  if (contains(type, "complex<") || type.ends_with("half") || type.ends_with("bfloat16")) {
-    return Kind::real;
+bool take_cpp_types(const Names& arguments, CaseName& parts) {
+  std::vector<Token> types;
+  for (const auto& argument : arguments) {
+    const Token type{argument, kind_of_cpp_type(argument).value_or(Kind::word)};
+    if (!type.is_number_type()) return false;
+    types.push_back(type);
   }
-  return kind_of(replace_all(type, " ", "_"), false);
-}
-
-/// The arguments of `<a, b<c, d>>`, or the text itself if it has no brackets around it.
-Names template_arguments(std::string_view text) {
-  if (!text.starts_with('<') || !text.ends_with('>')) return {std::string(text)};
-  Names arguments{""};
-  int depth = 0;
-  for (const char c : text.substr(1, text.size() - 2)) {
-    depth += static_cast<int>(c == '<') - static_cast<int>(c == '>');
-    if (c == ',' && depth == 0) {
-      arguments.emplace_back();
-    } else if (c != ' ' || !arguments.back().empty()) {
-      arguments.back() += c;
-    }
-  }
-  return arguments;
-}
-
-/// Takes the type off a typed suite: `Csr/3`, `Cg/double`, `Csr/<float, long>`.
-std::string_view take_suite_types(std::string_view suite, CaseName& parts) {
-  const auto slash = suite.rfind('/');
-  if (slash == std::string_view::npos) return suite;
-  const auto tail = suite.substr(slash + 1);
-  if (!all_digits(tail)) {
-    std::vector<Token> types;
-    for (const auto& argument : template_arguments(tail)) {
-      const Token type{argument, kind_of_cpp_type(argument).value_or(Kind::word)};
-      if (!type.is_number_type()) return suite;
-      types.push_back(type);
-    }
-    assign_roles(types, types.size() > 1, parts);
-  }
-  parts.instantiated = true;
-  return suite.substr(0, slash);
-}
-
-}  // namespace
-
-CaseName split_case_name(std::string_view name) {
-  CaseName parts;
-  const auto dot = name.find('.');
-  if (dot == std::string_view::npos) {
-    parts.family = take_types(name, name.ends_with("_UnitTest"), parts);
-    return parts;
-  }
-  const auto suite = take_suite_types(name.substr(0, dot), parts);
-  const auto rest = name.substr(dot + 1);
-  // What follows a slash is a value parameter, which makes another family.
-  const auto slash = std::min(rest.find('/'), rest.size());
-  const auto own = parts.instantiated ? std::string(rest.substr(0, slash))
-                                      : take_types(rest.substr(0, slash), false, parts);
-  parts.family = std::string(suite) + "." + own + std::string(rest.substr(slash));
-  return parts;
-}
-
-std::vector<bool> preferred_twins(const std::vector<CaseName>& twins, const Names& type_order) {
-  for (const auto role : {&CaseName::offset, &CaseName::scalar, &CaseName::ordinal,
-                          &CaseName::layout, &CaseName::space}) {
-    std::vector<std::vector<std::ptrdiff_t>> ranks;
-    for (const auto& twin : twins) {
-      auto& rank = ranks.emplace_back();
-      for (const auto& type : split(twin.*role, ",")) {
-        rank.push_back(std::ranges::find(type_order, type) - type_order.begin());
-      }
-      rank.push_back(std::ssize(type_order));  // a missing type ranks as an unlisted one
-    }
-    if (std::ranges::adjacent_find(ranks, std::ranges::not_equal_to()) == ranks.end()) continue;
-    const auto best = *std::ranges::min_element(ranks);
-    std::vector<bool> preferred;
-    for (const auto& rank : ranks) preferred.push_back(rank == best);
-    return preferred;
-  }
-  return std::vector<bool>(twins.size(), false);
-}
-
-std::string backend_of_suite(std::string_view case_name) {
-  const auto suite = lower(case_name.substr(0, case_name.find('.')));
-  return has({"serial", "openmp", "threads", "cuda", "hip", "sycl"}, suite) ? suite : "";
+  const auto roles = types.size() > 1 ? IntegerRoles::all_ordinals : IntegerRoles::by_position;
+  assign_roles(types, roles, parts);
+  return true;
 }
 
 }  // namespace overrun

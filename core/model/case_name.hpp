@@ -19,9 +19,6 @@ struct CaseName {
   std::string twin_key() const { return instantiated ? family + "<>" : family; }
 };
 
-/// Reads a gtest name (`Suite.Case`) or a Teuchos one (`Group_Case_UnitTest`).
-CaseName split_case_name(std::string_view name);
-
 /// Which of some twins are the ones to keep, given types from most to least wanted. The first role
 /// in which they differ decides, offsets first. None is preferred if the order tells none apart.
 std::vector<bool> preferred_twins(const std::vector<CaseName>& twins, const Names& type_order);

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "frameworks/framework.hpp"
+
+#include <span>
+
+// Questions that are put to each framework in turn.
+namespace overrun {
+
+std::span<const TestFramework* const> all_frameworks();
+/// Null for `Framework::none`.
+const TestFramework* framework_with(Framework id);
+/// The framework whose filter stands in the command line, or null.
+const TestFramework* framework_filtered_by(std::string_view command);
+/// The framework whose form the name has, or null.
+const TestFramework* framework_naming(std::string_view case_name);
+
+/// Whether CTest or Jenkins cut a piece out of this output.
+bool is_truncated(std::string_view output);
+/// The cases in a test's raw output.
+CaseLog read_case_log(std::string_view raw_output);
+/// What the first case that failed or never ended printed; else the whole output. A case that
+/// passes may print errors on purpose.
+std::string_view failing_case_output(std::string_view output);
+
+CaseName split_case_name(std::string_view name);
+
+/// The text of the filter in a command line. Of several, the last wins.
+std::optional<std::string> filter_in_command(std::string_view command);
+
+}  // namespace overrun
