@@ -1,0 +1,246 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+// Every tuned number of the analyses. What users may set is in resources/policy.toml instead.
+//
+// A "share" is a fraction of the test's time limit unless its comment says otherwise. A "deviation"
+// or "noise" is the standard deviation of the logarithm of a time, so 0.05 is about 5%.
+// docs/measurements.md says how to check a change to any of them.
+namespace overrun::parameters {
+
+namespace limits {
+/// A pass disproves a limit only if it is longer by this factor and these seconds.
+inline constexpr double outlasting_factor = 1.01;
+inline constexpr double outlasting_seconds = 0.05;
+/// A timeout this much later than the limit in an earlier log shows that the limit was raised.
+inline constexpr double raised_factor = 1.1;
+/// A clock may show a kill a little early,
+inline constexpr double early_kill_factor = 1.003;
+/// and the kill may come late: by this fraction of a long limit,
+inline constexpr double late_kill_fraction = 0.01;
+/// and by these seconds of a short one, up to this fraction of it.
+inline constexpr double late_kill_seconds = 0.5;
+inline constexpr double most_late_kill_fraction = 0.1;
+/// People choose limits that are multiples of these seconds, the roundest first.
+inline constexpr std::array round_units{300.0, 60.0, 10.0, 5.0, 1.0, 0.5, 0.1};
+}  // namespace limits
+
+namespace machines {
+/// A build with more sites than this, and fewer runs than this on each, runs on changing agents.
+inline constexpr std::size_t most_fixed_sites = 3;
+inline constexpr double least_runs_on_fixed_site = 3;
+/// Quicker tests show nothing but start-up noise.
+inline constexpr double least_test_seconds = 0.5;
+/// So many tests must agree before a submission counts as slow or quick.
+inline constexpr std::size_t least_tests = 3;
+}  // namespace machines
+
+namespace trends {
+/// The smallest ratio that counts as a step, and as a change in the last few nights.
+inline constexpr double least_step = 1.12;
+inline constexpr double least_jump = 1.2;
+/// How many standard errors a step or a slope must stand out, and how many deviations a jump.
+inline constexpr double step_errors = 4.5;
+inline constexpr double slope_errors = 4.5;
+inline constexpr double jump_deviations = 3.5;
+/// One in so many runs before a step may look like those after it, and the reverse.
+inline constexpr int stray_before_one_in = 5;
+inline constexpr int stray_after_one_in = 6;
+/// More stray runs do not hide a step if they would make its unbroken series with a lower chance.
+inline constexpr double unbroken_chance = 1e-3;
+/// A drift takes so many passes, and a rise by this fraction of their mean.
+inline constexpr std::size_t least_drift_runs = 6;
+inline constexpr double least_drift_rise = 0.1;
+/// A drift that reaches the limit after more nights gets no date.
+inline constexpr double farthest_drift_nights = 365;
+/// The other tests must slow by this ratio before a step is put down to the machine.
+inline constexpr double least_machine_step = 1.1;
+}  // namespace trends
+
+namespace risks {
+/// A site that takes this fraction of the slowest site's time is as bad as that one.
+inline constexpr double about_as_slow = 0.97;
+/// Tests get a closer look from this fraction of the policy's `watch_share`, to see drifts early.
+inline constexpr double closer_look_fraction = 0.5;
+/// Above so many runs in the window, tests that are far from any limit are left unread,
+inline constexpr std::size_t large_project_runs = 200'000;
+/// and so many tests of each build measure its machines.
+inline constexpr int reference_tests = 15;
+/// The first scan for slow tests keeps those that took these seconds.
+inline constexpr double first_scan_seconds = 20;
+}  // namespace risks
+
+namespace profiles {
+/// gtest prints 0 ms for anything shorter.
+inline constexpr double shortest_case_seconds = 0.0005;
+/// Finished cases tell a night's pace only if they took this fraction of the run.
+inline constexpr double least_pace_fraction = 0.05;
+/// How often case times and paces are fitted to each other.
+inline constexpr int fitting_rounds = 3;
+/// The robust mean pulls values in to so many median distances, but no nearer than this.
+inline constexpr double outlier_distances = 4;
+inline constexpr double least_outlier_distance = 0.1;
+/// Rounds of the fit of times of which some are lower bounds.
+inline constexpr int censored_rounds = 40;
+}  // namespace profiles
+
+namespace cross_build {
+/// The deviation of one family from the overall ratio of two sets of runs. The last two were
+/// measured on the Kokkos 2.7 tests: -O0 against -Og, and against -O2.
+inline constexpr double within_build = 0.10;
+inline constexpr double within_mode = 0.20;
+inline constexpr double across_modes = 0.48;
+/// How many shared families those figures count for.
+inline constexpr double prior_families = 6;
+/// The deviation of one twin from another: with their ratio known from other builds, differing only
+/// in index types, and differing in the scalar.
+inline constexpr double twins_with_ratio = 0.04;
+inline constexpr double index_twins = 0.12;
+inline constexpr double scalar_twins = 0.45;
+/// How many builds `twins_with_ratio` counts for.
+inline constexpr double prior_twin_builds = 2;
+/// The deviation of the overall ratio of two builds that share no finished case.
+inline constexpr double unscaled = 0.6;
+/// A ratio rests on no fewer families than this, however quick they are.
+inline constexpr double least_families = 0.3;
+/// How many other builds are asked about one case.
+inline constexpr std::size_t most_references = 6;
+/// Quicker cases give no ratio.
+inline constexpr double least_case_seconds = 0.005;
+/// Quick families are mostly set-up, which scales differently. They count from the first share,
+/// and in full from the second.
+inline constexpr double least_family_share = 0.002;
+inline constexpr double full_family_share = 0.02;
+/// An odd family pulls the ratio, and widens its scatter, by at most so many deviations.
+inline constexpr double ratio_deviations = 3;
+inline constexpr double scatter_deviations = 4;
+/// This fraction of the best reference's variance is the build's own, and more cannot remove it.
+inline constexpr double own_variance_fraction = 0.5;
+}  // namespace cross_build
+
+namespace forecasts {
+/// The noise that is assumed until runs show better, and how many nights it counts for.
+inline constexpr double usual_night_noise = 0.06;
+inline constexpr double prior_nights = 2;
+inline constexpr double usual_case_noise = 0.05;
+inline constexpr double prior_case_nights = 0.5;
+inline constexpr double least_noise = 0.015;
+/// Other builds tell of the noise for at most so many nights, unless they are this erratic.
+inline constexpr double most_borrowed_nights = 6;
+inline constexpr double erratic_noise = 0.25;
+/// Degrees of freedom that the assumed noise adds to the interval's t distribution.
+inline constexpr double prior_degrees = 4;
+/// A cut case of which nothing else is known: its median and upper end, over the time that it ran.
+inline constexpr double cut_case_median = 1.4;
+inline constexpr double cut_case_high = 2.5;
+/// An estimate is given up once a lower bound rules out this much of it.
+inline constexpr double refuted_fraction = 0.9999;
+/// With more timeouts for each pass, the passes do not show how long the test needs.
+inline constexpr std::size_t most_timeouts_per_pass = 3;
+/// A case that finished so often is not redefined by the nights on which it was cut.
+inline constexpr int settled_finishes = 3;
+/// Most cases are quick, so one that no log names gets this fraction of the others' mean,
+inline constexpr double unnamed_case_fraction = 0.25;
+/// and all of them at most this share. The interval runs between these multiples of that guess.
+inline constexpr double most_unnamed_share = 0.1;
+inline constexpr double unnamed_low = 0.1;
+inline constexpr double unnamed_high = 2;
+/// A drifting test is forecast from its last so many runs.
+inline constexpr std::size_t drift_runs = 5;
+/// A case with only a lower bound makes advice unverified from this share.
+inline constexpr double noticeable_share = 0.01;
+}  // namespace forecasts
+
+namespace causes {
+/// Bad nights stand apart from good ones, a machine is slow, and another build has slowed too,
+/// from this ratio.
+inline constexpr double clearly_slower = 1.2;
+/// Builds that slow within so many days of each other do so from one cause.
+inline constexpr int regression_days = 1;
+/// An erratic test swings by this ratio from run to run: so often, and in one of so many runs.
+inline constexpr double swing_ratio = 1.45;
+inline constexpr int least_swings = 3;
+inline constexpr int swing_one_in = 5;
+/// Its slowest run takes so many times its quickest.
+inline constexpr double erratic_spread = 2;
+/// A test that has just fallen to this fraction of its time may have been fixed.
+inline constexpr double fixed_fraction = 0.7;
+/// Slow nights are part of the baseline unless this fraction of the runs is without them.
+inline constexpr double least_typical_fraction = 0.75;
+}  // namespace causes
+
+namespace hangs {
+/// Finished cases tell the run's pace only if they usually take this share.
+inline constexpr double least_pace_share = 0.005;
+/// A case hangs once it takes so many times its usual time; less, if that comes and goes.
+inline constexpr double usual_multiple = 5;
+inline constexpr double intermittent_multiple = 2;
+/// It must also take so many times its longest time.
+inline constexpr double longest_multiple = 2;
+/// For a case whose time is only estimated: this multiple, and so many deviations on top.
+inline constexpr double estimate_multiple = 4;
+inline constexpr double estimate_deviations = 2;
+inline constexpr double case_variance = 0.01;
+/// To bound a case by what passing runs leave for it takes so many passes. They may fall short of
+/// the finished cases by the first fraction, and leave at least the second.
+inline constexpr std::size_t least_passes = 3;
+inline constexpr double pass_shortfall = 0.1;
+inline constexpr double least_room = 0.05;
+/// The shortest stall: a share, and a multiple of the set-up time, by how well that is known.
+inline constexpr double measured_setup_share = 0.03;
+inline constexpr double measured_setup_multiple = 0.3;
+inline constexpr double estimated_setup_share = 0.05;
+inline constexpr double estimated_setup_multiple = 1.5;
+inline constexpr double unknown_setup_share = 0.2;
+/// A case that was cut after this share, and `usual_multiple` of its longest time, is not put back.
+inline constexpr double suspect_share = 0.2;
+}  // namespace hangs
+
+namespace remedies {
+inline constexpr int most_parts = 8;
+/// The fullest shard gets so many times its fair part of the cases without times.
+inline constexpr double shard_imbalance = 1.3;
+/// From this share, cases without times decide whether a split works.
+inline constexpr double much_unnamed_share = 0.2;
+/// The quickest of so many groups of nights stands for those without contention,
+inline constexpr std::size_t quiet_nights_one_in = 3;
+/// and unless the test is erratic, running alone helps only if they stay under this share.
+inline constexpr double quiet_night_share = 0.7;
+/// A new limit is a multiple of `unit` seconds if it is above `above`.
+struct Rounding {
+  double above;
+  double unit;
+};
+inline constexpr std::array limit_roundings{Rounding{300, 60}, Rounding{30, 10}, Rounding{0, 1}};
+}  // namespace remedies
+
+namespace follow_ups {
+/// A log that states this fraction of the new limit shows it in force,
+inline constexpr double stated_limit_fraction = 0.99;
+/// and so does a run that outlasts the old one by this factor and these seconds.
+inline constexpr double outlasting_factor = 1.02;
+inline constexpr double outlasting_seconds = 0.5;
+/// A patch that took effect is news for so many runs.
+inline constexpr int news_runs = 3;
+}  // namespace follow_ups
+
+namespace evidence {
+/// How many runs an advice cites, and how many tests that time out on the same nights.
+inline constexpr std::size_t cited_runs = 3;
+inline constexpr std::size_t named_tests = 20;
+/// From these chances a timeout is called possible, and likely.
+inline constexpr double possible_chance = 0.05;
+inline constexpr double likely_chance = 0.5;
+/// A site is quiet once the others have reported for more days without it.
+inline constexpr int quiet_site_days = 4;
+/// A build is quiet if it has results on less than this fraction of the nights.
+inline constexpr double quiet_build_fraction = 0.5;
+/// Outputs are fetched from so many similar builds,
+inline constexpr std::size_t similar_builds = 3;
+/// and one in so many may be of a failure, so that a flood of them cannot starve the forecast.
+inline constexpr std::size_t failure_outputs_one_in = 3;
+}  // namespace evidence
+
+}  // namespace overrun::parameters
