@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "report/advice_text.hpp"
 #include "report/records.hpp"
 #include "workspace/findings.hpp"
 #include "workspace/patching.hpp"
@@ -10,16 +11,25 @@
 namespace overrun::cli {
 namespace {
 
-PatchRequest request_for(const Context& context, Workspace& workspace, const Findings& findings) {
+Findings findings_for(const Context& context, Workspace& workspace) {
   const auto& arguments = context.arguments;
-  const auto source = arguments.source ? Path(*arguments.source) : default_checkout(workspace);
-  const auto style = arguments.style ? *arguments.style : detect_style(source);
-  auto request = patch_request(findings, style, source,
-                               arguments.remedy ? action_named(*arguments.remedy) : std::nullopt);
-  request.keep_output = arguments.keep_output;
-  if (!arguments.disable.empty() || !arguments.enable.empty())
-    request.items = items_for_cases(findings, arguments.disable, arguments.enable);
-  return request;
+  return assess_timeouts(workspace, arguments.filter, arguments.limit, context.observer,
+                         Tests::at_risk, {arguments.style.value_or(""), arguments.source});
+}
+
+PatchChoices choices_of(const Arguments& arguments) {
+  return {.remedy = action_named(arguments.remedy.value_or("")),
+          .disable = arguments.disable,
+          .enable = arguments.enable,
+          .keep_output = arguments.keep_output};
+}
+
+std::string why_no_advice(const Findings& findings, const Arguments& arguments) {
+  if (findings.surveys.empty()) return std::string(empty_cache_hint);
+  if (findings.risks.empty() && !findings.left_tests_unread()) return std::string(no_match);
+  if (findings.advice.empty()) return "No test is near its limit.";
+  return fmt::format("The remedy {} is on offer for none of the tests at risk.",
+                     arguments.remedy.value_or(""));
 }
 
 }  // namespace
@@ -27,15 +37,12 @@ PatchRequest request_for(const Context& context, Workspace& workspace, const Fin
 int advise(const Context& context) {
   const auto& arguments = context.arguments;
   const auto workspace = context.open();
-  const auto findings =
-      assess_timeouts(*workspace, arguments.filter, arguments.limit, context.observer);
-  const auto request = request_for(context, *workspace, findings);
+  const auto findings = findings_for(context, *workspace);
+  const auto plan = plan_patch(findings, choices_of(arguments));
   RowWriter writer(context.terminal.out, arguments.format,
                    split("build test limit cause action disable enable forecast reason", " "));
-  for (const auto& item : request.items) {
-    auto advice = supported_by(request, *item.advice);
-    if (!arguments.disable.empty() || !arguments.enable.empty())
-      advice = advice.what_if(item.change);
+  for (const auto& item : plan.items) {
+    const auto advice = with_possible_offers(findings, *item.advice).with_choice(item.change);
     if (arguments.format == Format::table) {
       context.terminal.out << advice_text(advice) << '\n';
     } else {
@@ -44,12 +51,7 @@ int advise(const Context& context) {
   }
   writer.finish();
   auto notes = findings.notes;
-  if (request.items.empty()) {
-    notes.emplace_back(findings.surveys.empty() ? empty_cache_hint
-                       : findings.risks.empty() && !findings.left_tests_unread()
-                           ? no_match
-                           : "No test is near its limit.");
-  }
+  if (plan.items.empty()) notes.push_back(why_no_advice(findings, arguments));
   if (workspace->is_sample()) notes.emplace_back(sample_notice);
   return context.conclude(notes, {});
 }
@@ -57,21 +59,20 @@ int advise(const Context& context) {
 int patch(const Context& context) {
   const auto& arguments = context.arguments;
   const auto workspace = context.open();
-  const auto findings =
-      assess_timeouts(*workspace, arguments.filter, arguments.limit, context.observer);
-  const auto request = request_for(context, *workspace, findings);
-  if (!arguments.style && !request.source)
+  const auto findings = findings_for(context, *workspace);
+  const auto plan = plan_patch(findings, choices_of(arguments));
+  if (!arguments.style && !plan.target.source)
     throw UsageError("patch needs --source DIR, or --style filter");
-  if (arguments.apply && !style_needs_source(request.style))
-    throw UsageError("style {} edits no file, so there is nothing to --apply", request.style);
-  const auto made = make_patch(request);
+  if (arguments.apply && arguments.style && !style_needs_source(*arguments.style))
+    throw UsageError("style {} edits no file, so there is nothing to --apply", *arguments.style);
+  const auto made = worded_patch(plan);
 
   if (arguments.message) write_file(*arguments.message, made.commit_message);
   if (arguments.output) save_patch(*workspace, made, *arguments.output);
-  if (arguments.apply) apply_patch(*workspace, made, *request.source);
+  if (arguments.apply) apply_patch(*workspace, made, *plan.target.source);
   if (arguments.remember) remember_patch(*workspace, made);
   if (arguments.format != Format::table) {
-    context.print({Record{{"style", request.style},
+    context.print({Record{{"style", made.style},
                           {"patch", made.text},
                           {"commit_message", made.commit_message},
                           {"warnings", made.warnings},

@@ -1,7 +1,7 @@
 #include "base/bytes.hpp"
 #include "base/input_limits.hpp"
 #include "cli/command.hpp"
-#include "patch/plan.hpp"
+#include "patch/patch.hpp"
 
 #include <CLI/CLI.hpp>
 

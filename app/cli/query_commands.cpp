@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "report/records.hpp"
+#include "report/timing_text.hpp"
 #include "workspace/findings.hpp"
 #include "workspace/hindsight.hpp"
 #include "workspace/listings.hpp"

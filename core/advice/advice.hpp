@@ -1,19 +1,14 @@
 #pragma once
 
-#include "advice/build_table.hpp"
 #include "advice/cause.hpp"
+#include "advice/change.hpp"
+#include "frameworks/framework.hpp"
 
 #include <functional>
 
 namespace overrun {
 
-/// One thing that could be done, and what it would bring.
-struct Remedy {
-  Change change;
-  std::string summary;
-};
-
-/// What a build does with a case, as far as its outputs tell.
+/// What a build does with a case, as far as its outputs tell. Later values are better cover.
 enum class Cover {
   none,
   runs,      // it starts or would start, but only in runs that time out
@@ -21,49 +16,122 @@ enum class Cover {
   passes,
 };
 
+/// How a test is run, going by its newest output.
+struct Invocation {
+  const TestFramework* framework = nullptr;  // null if no output shows one
+  std::string filter;
+  std::string command;    // empty if no output shows it
+  std::string only_case;  // set where the test is one case, as gtest_discover_tests makes
+
+  std::unique_ptr<CaseFilter> read_filter() const;
+};
+
+/// What disabling some cases costs.
+struct CaseLosses {
+  Names families;         // with no case left in this build
+  Names passing_nowhere;  // cases that no other build is known to pass
+  Names cover_inferred;   // cases that another build passes, going by truncated output
+  /// The time with just the less preferred twins off, where that is too long and more had to go.
+  std::optional<Forecast> with_twins_only;
+};
+
+/// Why a remedy may be advised.
+enum class Merit {
+  none,     // it would work, and is only listed
+  stopgap,  // likewise, until a regression is fixed
+  cases,
+  split,
+  twin_test_passes,       // the test is one case, and can go
+  only_passes_elsewhere,  // so the test can go from this build
+  raise_limit,
+  erratic,
+  put_back,
+  forced_but_too_slow,  // the policy's forced cases, which are not enough
+};
+
+/// A remedy that is on offer.
+struct Offer {
+  Change change;
+  Merit merit = Merit::none;
+  CaseLosses losses;
+  /// Why the checkout or the style cannot express it, if that was tried and failed.
+  std::optional<std::string> obstacle;
+};
+
+/// Why slow cases cannot be answered by disabling some.
+enum class NoCaseSet {
+  single_case,
+  policy_keeps_all,
+  no_case_times,
+  too_many_for_framework,
+  none_fits,
+};
+
+/// How likely a timeout is. Without a forecast, it is possible.
+enum class Outlook { unlikely, possible, likely };
+
+/// Who picked an advice's change.
+enum class PickedBy { overrun, user };
+
 /// The advice for one test in one build. It points into the History that it was made from.
 struct Advice {
   Risk risk;
   Cause cause = Cause::unknown;
-  Change change;
-  std::string reason;
-  std::vector<Remedy> alternatives;
+  Sign sign;
+  Invocation invocation;
   std::optional<ForecastModel> model;
   std::optional<Forecast> unchanged;  // if nothing is done
-  bool unverified = false;            // part of the forecast rests on a lower bound alone
-  bool search_capped = false;
-  RunList cited;         // the runs behind it, newest first
-  Names links;           // to those
-  Names times_out_with;  // tests of this build that time out on just the same nights
+  double ceiling = 0;                 // seconds under which a forecast's upper end must fall
 
-  Framework framework = Framework::none;
-  std::string filter;     // in force
-  std::string command;    // empty if no output shows it
-  std::string only_case;  // set where the test is one case, as gtest_discover_tests makes
-  bool truncated = false;
+  Change change;
+  PickedBy picked_by = PickedBy::overrun;
+  std::vector<Offer> offers;  // with the advised one, if that is an edit
+
+  bool has_room = false;       // it came near the limit, but the next run should not
+  bool may_be_a_hang = false;  // there is little but timeouts, and no case times
+  std::optional<NoCaseSet> no_case_set;
+  std::optional<std::string> twin_test;  // where the test is one case: a twin that passes in time
+  Names forced_cases;
   Names protected_cases;
+
+  bool unverified = false;  // part of the forecast rests on a lower bound alone
+  bool search_capped = false;
+  bool truncated = false;
+  RunList cited;  // the runs behind it, newest first
+  Names links;    // to those
+  /// Tests of this build that time out on just the same nights: some by name, and how many.
+  Names times_out_with;
+  std::size_t times_out_with_count = 0;
+
   std::map<std::string, Cover> cover;  // by case
   /// For each case that passes anywhere, the builds in which it does. Shared by a test's builds.
   std::shared_ptr<const std::map<std::string, Names>> passes_in;
 
   /// Whether `advise` shows it.
   bool is_listed() const { return risk.level() != Level::ok || change.is_edit(); }
+  /// Set if the worst site has stopped reporting although others go on: its last day.
+  std::optional<Day> site_quiet_since() const;
   std::optional<double> timeout_chance_of(const std::optional<Forecast>& forecast) const;
   /// Against the limit that holds once the change is made.
   std::optional<double> timeout_chance_after(const Change& made) const;
+  Outlook outlook_after(const Change& made) const;
+
+  /// The offer behind `change`, or null.
+  const Offer* taken_offer() const;
+  /// All other offers without an obstacle.
+  std::vector<const Offer*> alternatives() const;
+  /// The offer of one kind, with or without an obstacle, or null.
+  const Offer* offer(Action action) const;
+  /// The offers that may be advised, the cheapest first.
+  std::vector<Offer*> ranked_offers();
+
+  Change change_to(Remedy remedy, std::optional<Forecast> forecast) const;
   /// The change that drops and restores just these cases, with its forecast.
   Change change_with(Names disable, Names enable) const;
-  /// This advice with the user's own change in place of the advised one.
-  Advice what_if(const Change& chosen) const;
-  /// The remedy of one kind, if it is on offer.
-  const Change* remedy(Action action) const;
+  /// A change that the user chose on earlier results, with today's forecast and protections.
+  Change renew(const Change& chosen) const;
+  /// This advice with the user's choice in place of the advised change.
+  Advice with_choice(const Change& chosen) const;
 };
-
-/// For a test that is one case: another test of the build that is its twin and passes in time.
-using TwinFinder = std::function<std::optional<std::string>(const Advice&)>;
-
-/// Advises one test in all its builds at once, as one build's advice can rest on another's cover.
-std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& table,
-                           const Policy& policy, const TwinFinder& find_twin);
 
 }  // namespace overrun

@@ -1,43 +1,52 @@
 #include "advice/assessment.hpp"
 
+#include "frameworks/frameworks.hpp"
+#include "timing/parameters.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace overrun {
 namespace {
 
-std::vector<Donor> donors_of(const std::vector<Risk>& builds, const BuildTable& table) {
-  std::vector<Donor> donors;
+std::vector<ReferenceTimes> references_of(const std::vector<Risk>& builds,
+                                          const BuildTable& table) {
+  std::vector<ReferenceTimes> references;
   for (const auto& risk : builds) {
     for (const auto& site : risk.sites) {
       for (const auto* runs : {&site.current, &site.earlier}) {
-        Donor donor{risk.build, table.facets(risk.build), Profile(*runs), site.series,
-                    runs == &site.earlier};
-        if (!donor.profile.cases.empty()) donors.push_back(std::move(donor));
+        ReferenceTimes reference{risk.build, table.facets(risk.build), Profile(*runs), site.series,
+                                 runs == &site.earlier};
+        if (!reference.profile.cases.empty()) references.push_back(std::move(reference));
       }
     }
   }
-  return donors;
+  return references;
 }
 
-std::vector<const Donor*> most_similar_first(const std::vector<Donor>& donors, const Risk& risk,
-                                             const Facets& facets) {
-  std::vector<std::pair<std::tuple<bool, bool, int>, const Donor*>> ranked;
-  for (const auto& donor : donors) {
-    const bool is_own = donor.series == risk.worst().series;
-    if (is_own && !donor.before_step) continue;
-    // Another build's old times add nothing to its present ones, unless it now hides cases.
-    const bool superseded = donor.before_step && !is_own && (&donor != donors.data()) &&
-                            (&donor - 1)->series == donor.series && (&donor - 1)->profile.whole &&
-                            (&donor - 1)->profile.cases.size() >= donor.profile.cases.size();
-    if (!superseded)
-      ranked.push_back(
-          {{donor.build != risk.build, donor.before_step, facet_distance(donor.facets, facets)},
-           &donor});
+/// Another build's times from before a step add nothing to its present ones, unless it now hides
+/// cases.
+bool is_superseded(const ReferenceTimes& old, const std::vector<ReferenceTimes>& references) {
+  return old.before_step && std::ranges::any_of(references, [&](const ReferenceTimes& present) {
+           return present.series == old.series && !present.before_step && present.profile.whole &&
+                  present.profile.cases.size() >= old.profile.cases.size();
+         });
+}
+
+std::vector<const ReferenceTimes*> most_similar_first(const std::vector<ReferenceTimes>& references,
+                                                      const Risk& risk, const Facets& facets) {
+  std::vector<std::pair<std::tuple<bool, bool, int>, const ReferenceTimes*>> ranked;
+  for (const auto& reference : references) {
+    const bool is_own = reference.series == risk.worst().series;
+    if (is_own && !reference.before_step) continue;
+    if (!is_own && is_superseded(reference, references)) continue;
+    const std::tuple rank(reference.build != risk.build, reference.before_step,
+                          facet_distance(reference.facets, facets));
+    ranked.emplace_back(rank, &reference);
   }
   std::ranges::sort(ranked);
-  std::vector<const Donor*> sorted;
-  for (const auto& [rank, donor] : ranked) sorted.push_back(donor);
+  std::vector<const ReferenceTimes*> sorted;
+  for (const auto& [rank, reference] : ranked) sorted.push_back(reference);
   return sorted;
 }
 
@@ -59,46 +68,49 @@ void read_newest_output(const Risk& risk, Advice& advice) {
   }
   if (newest == nullptr) return;
   const auto& log = *newest->log();
-  advice.framework = log.framework;
-  advice.filter = filter_of(*newest).value_or("");
-  advice.command = newest->details->command;
-
+  auto& invocation = advice.invocation;
+  invocation.framework = framework_with(log.framework);
+  invocation.filter = filter_of(*newest).value_or("");
+  invocation.command = newest->details->command;
   if (log.cases.size() == 1 && log.announced == 1 &&
-      GtestFilter(advice.filter).selects_only(log.cases[0].name)) {
-    advice.only_case = log.cases[0].name;
-  }
+      invocation.read_filter()->selects_only(log.cases[0].name))
+    invocation.only_case = log.cases[0].name;
 }
 
-void note_cover(const Risk& risk, const std::vector<Donor>& donors, Assessment& assessment) {
+/// A case that was cut after far longer than it ever took is none to put back.
+bool looks_hung(const Profile::Case& known, double limit) {
+  return known.seconds && known.bound > parameters::hangs::usual_multiple * known.longest &&
+         known.bound > parameters::hangs::suspect_share * limit;
+}
+
+void note_cover(const Risk& risk, const std::vector<ReferenceTimes>& references,
+                Assessment& assessment) {
   auto& advice = assessment.advice;
-  const GtestFilter filter(advice.filter);
+  const auto filter = advice.invocation.read_filter();
   const auto raise = [&](const std::string& name, Cover cover) {
-    if (filter.runs(name)) advice.cover[name] = std::max(advice.cover[name], cover);
+    if (filter->runs(name)) advice.cover[name] = std::max(advice.cover[name], cover);
   };
   bool passed_unseen = false;
   for (const auto& site : risk.sites) {
-    for (const auto& sample : site.series->runs) {
-      const auto* log = sample.log();
+    for (const auto& run : site.series->runs) {
+      const auto* log = run.log();
       if (log == nullptr) continue;
       const bool is_current =
-          !site.outdated && !site.current.empty() && &sample >= site.current.front();
-      passed_unseen |= is_current && log->truncated && sample.status == Status::passed;
+          !site.outdated && !site.current.empty() && &run >= site.current.front();
+      passed_unseen |= is_current && log->truncated && run.status == Status::passed;
       for (const auto& result : log->cases) {
         if (result.status == CaseStatus::failed && !has(assessment.seen_failing, result.name))
           assessment.seen_failing.push_back(result.name);
         if (!is_current || result.status == CaseStatus::skipped) continue;
-        raise(result.name, result.status == CaseStatus::passed && !sample.timed_out()
-                               ? Cover::passes
-                               : Cover::runs);
+        const bool passes = result.status == CaseStatus::passed && !run.timed_out();
+        raise(result.name, passes ? Cover::passes : Cover::runs);
       }
     }
   }
-  for (const auto& donor : donors) {
-    for (const auto& known : donor.profile.cases) {
+  for (const auto& reference : references) {
+    for (const auto& known : reference.profile.cases) {
       if (passed_unseen) raise(known.name, Cover::inferred);
-      // What was cut here after far longer than it ever took is no case to put back.
-      if (donor.build == risk.build && known.seconds && known.bound > 5 * known.longest &&
-          known.bound > 0.2 * assessment.limit()) {
+      if (reference.build == risk.build && looks_hung(known, assessment.limit())) {
         assessment.seen_failing.push_back(known.name);
       }
     }
@@ -111,11 +123,11 @@ std::optional<ForecastModel> model_of(const Advice& advice, const Diagnosis& dia
                                       FitInput input) {
   input.runs = diagnosis.typical_runs;
   const auto& drift = advice.risk.worst().trend.drift;
-  constexpr std::size_t recent = 5;
+  constexpr std::size_t recent = parameters::forecasts::drift_runs;
   const bool drifts = drift && diagnosis.cause == Cause::slow_cases && input.runs.size() > recent;
   if (drifts) input.runs.erase(input.runs.begin(), input.runs.end() - recent);
   // Without any output of its own, nothing shows that this build has the others' cases.
-  auto model = advice.framework == Framework::none ? fit_totals(input.runs) : fit_model(input);
+  auto model = advice.invocation.framework == nullptr ? fit_totals(input.runs) : fit_model(input);
   // A model that has no room for the timeouts that it was made from has missed their cause.
   const auto runs = timed(input.runs);
   if (model && std::ranges::count_if(runs, &StoredRun::timed_out) * 2 > std::ssize(runs) &&
@@ -137,59 +149,91 @@ bool is_unverified(const Advice& advice) {
     return true;
   if (!advice.model) return false;
   if (advice.model->anchored) return advice.risk.worst().timeouts * 2 > advice.risk.worst().runs;
-  const double noticeable = 0.01 * advice.risk.limit.seconds.value_or(0);
+  const double noticeable =
+      parameters::forecasts::noticeable_share * advice.risk.limit.seconds.value_or(0);
   const auto rests_on_this_run = [&](const CaseEstimate& c) {
-    return !c.hidden && c.evidence == Evidence::bound_only && c.time.seconds > noticeable;
+    return !c.hidden && c.basis == TimeBasis::bound_only && c.time.seconds > noticeable;
   };
   return advice.model->unnamed_cases > 0 ||
          std::ranges::any_of(advice.model->cases, rests_on_this_run);
+}
+
+/// Finds the cause, and fits the model of the next run.
+void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
+                      const std::vector<ReferenceTimes>& references, const BuildTable& table,
+                      const Policy& policy) {
+  auto& advice = assessment.advice;
+  const auto& risk = advice.risk;
+  const auto& facets = table.facets(risk.build);
+  const FitInput input{.build = risk.build,
+                       .facets = facets,
+                       .references = most_similar_first(references, risk, facets),
+                       .filter = advice.invocation.read_filter(),
+                       .limit = assessment.limit()};
+  const auto diagnosis = diagnose(risk, builds, input, policy);
+  if (risk.level() != Level::ok) advice.cause = diagnosis.cause;
+  advice.sign = diagnosis.sign;
+  assessment.unsettled = diagnosis.unsettled;
+  advice.model = model_of(advice, diagnosis, input);
+  if (advice.model) advice.unchanged = advice.model->forecast(advice.model->as_it_runs());
+  // With no complete run anywhere, twins alone are no check on the forecast.
+  const auto is_whole = [](const ReferenceTimes& reference) { return reference.profile.whole; };
+  const bool is_unchecked =
+      advice.model && !advice.model->anchored && std::ranges::none_of(references, is_whole);
+  advice.unverified = is_unchecked || is_unverified(advice);
+}
+
+/// The newest timeouts; without any, the newest runs.
+RunList runs_to_cite(const SiteRisk& site) {
+  RunList cited;
+  for (auto run = site.current.rbegin(); run != site.current.rend(); ++run) {
+    if (cited.size() == parameters::evidence::cited_runs) break;
+    if ((*run)->timed_out() || site.timeouts == 0) cited.push_back(*run);
+  }
+  return cited;
+}
+
+Instant newest_start(const Risk& risk) {
+  Instant newest{};
+  for (const auto& site : risk.sites)
+    newest = std::max(newest, site.series->runs.back().submission->started);
+  return newest;
+}
+
+void note_policy_cases(Assessment& assessment) {
+  auto& advice = assessment.advice;
+  for (const auto& [name, cover] : advice.cover) {
+    if (any_glob_matches(assessment.rule.protect, name)) advice.protected_cases.push_back(name);
+  }
+  if (!assessment.has_cases()) return;
+  for (const auto& estimate : advice.model->cases) {
+    if (!estimate.hidden && any_glob_matches(assessment.rule.force, estimate.name))
+      advice.forced_cases.push_back(estimate.name);
+  }
 }
 
 }  // namespace
 
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
                                const Policy& policy) {
-  const auto donors = donors_of(builds, table);
+  const auto references = references_of(builds, table);
   std::vector<Assessment> assessments;
   for (const auto& risk : builds) {
     auto& assessment = assessments.emplace_back();
     auto& advice = assessment.advice;
     advice.risk = risk;
-    advice.change = {risk.project, risk.build, risk.test};
-    for (const auto& site : risk.sites) {
-      advice.change.newest_run =
-          std::max(advice.change.newest_run, site.series->runs.back().submission->started);
-    }
+    advice.ceiling = policy.ceiling_share * assessment.limit();
     assessment.rule = policy.for_test(risk.build, risk.test);
     assessment.keeps_all_cases =
         table.keeps_all_cases(risk.build) && risk.worst().timeouts < policy.keep_until_timeouts;
     read_newest_output(risk, advice);
-    if (risk.limit.seconds && !risk.worst().outdated) {
-      const auto& facets = table.facets(risk.build);
-      const FitInput input{{},
-                           risk.build,
-                           facets,
-                           most_similar_first(donors, risk, facets),
-                           GtestFilter(advice.filter),
-                           *risk.limit.seconds};
-      assessment.diagnosis = diagnose(risk, builds, input, policy);
-      advice.model = model_of(advice, assessment.diagnosis, input);
-      if (advice.model) advice.unchanged = advice.model->forecast(advice.model->as_it_runs());
-      advice.unverified = is_unverified(advice);
-      // With no complete run anywhere, twins alone are no check on the forecast.
-      advice.unverified |=
-          advice.model && !advice.model->anchored &&
-          std::ranges::none_of(donors, [](const Donor& d) { return d.profile.whole; });
-    }
-    advice.cause = risk.level() == Level::ok ? Cause::unknown : assessment.diagnosis.cause;
-    note_cover(risk, donors, assessment);
-    for (const auto& [name, cover] : advice.cover) {
-      if (any_glob_matches(assessment.rule.protect, name)) advice.protected_cases.push_back(name);
-    }
-    for (auto run = risk.worst().current.rbegin();
-         run != risk.worst().current.rend() && advice.cited.size() < 3; ++run) {
-      if ((*run)->timed_out() || risk.worst().timeouts == 0) advice.cited.push_back(*run);
-    }
+    if (risk.limit.seconds && !risk.worst().outdated)
+      diagnose_and_fit(assessment, builds, references, table, policy);
+    advice.change = {risk.project,       risk.build, risk.test,
+                     newest_start(risk), NoEdit{},   advice.unchanged};
+    note_cover(risk, references, assessment);
+    note_policy_cases(assessment);
+    advice.cited = runs_to_cite(risk.worst());
   }
   return assessments;
 }

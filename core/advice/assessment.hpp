@@ -1,21 +1,28 @@
 #pragma once
 
 #include "advice/advice.hpp"
+#include "advice/build_table.hpp"
 
 namespace overrun {
 
 /// Everything about one test in one build short of a decision: its cause, model and cover.
 struct Assessment {
   Advice advice;
-  Diagnosis diagnosis;
   TestRule rule;
   bool keeps_all_cases = false;
-  std::optional<std::string> twin_test;  // where the test is one case
-  Names seen_failing;                    // cases that failed or hung in this build
+  /// The last nights differ from those before, and it is too early to say whether that will last.
+  bool unsettled = false;
+  Names seen_failing;  // cases that failed or hung in this build
 
   double limit() const { return advice.risk.limit.seconds.value_or(0); }
+  /// Whether it has cases with times, of which a filter could pick some.
+  bool has_cases() const {
+    return advice.model && !advice.model->cases.empty() && advice.invocation.only_case.empty();
+  }
+  bool calls_for_action() const { return advice.risk.level() >= Level::act && !unsettled; }
 };
 
+/// One for each of `builds`, which are the risks of one test.
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
                                const Policy& policy);
 

@@ -20,7 +20,7 @@ void Backtest::add(const Survey& before, const std::vector<TestHistory>& next_ni
       if (advice == nullptr ||
           (!advice->risk.worst().series->pooled &&
            advice->risk.worst().series->site() != series.site()) ||
-          filter_of(run).value_or(advice->filter) != advice->filter) {
+          filter_of(run).value_or(advice->invocation.filter) != advice->invocation.filter) {
         continue;
       }
       warnings += static_cast<int>(warned);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "advice/signs.hpp"
 #include "timing/forecast/model_fit.hpp"
 #include "timing/risk.hpp"
 
@@ -10,7 +11,7 @@ std::string_view name_of(Cause cause);
 
 struct Diagnosis {
   Cause cause = Cause::unknown;
-  std::string evidence;  // whole sentences
+  Sign sign;
   /// The runs that tell what the next night will be like: without the hang, the slow night.
   RunList typical_runs;
   /// The last nights differ from those before, and it is too early to say whether that will last.

@@ -75,8 +75,10 @@ class BuildSearch {
   void start_greedily() {
     auto selection = selection_;
     while (true) {
-      if (const auto cost = cost_of(problem_, selection); cost < best_cost_)
-        std::tie(best_cost_, best_) = std::pair(cost, selection);
+      if (const auto cost = cost_of(problem_, selection); cost < best_cost_) {
+        best_cost_ = cost;
+        best_ = selection;
+      }
       std::optional<std::tuple<int, int, double, std::size_t>> next;
       for (const auto i : open_) {
         if (!selection[i]) continue;
@@ -100,7 +102,9 @@ class BuildSearch {
     if (--steps_left_ < 0) return;
     if (depth == open_.size()) {
       if (const auto cost = cost_of(problem_, selection_); can_win(cost)) {
-        std::tie(best_cost_, best_, best_is_first_by_name_) = std::tuple(cost, selection_, true);
+        best_cost_ = cost;
+        best_ = selection_;
+        best_is_first_by_name_ = true;
       }
       return;
     }
@@ -131,10 +135,13 @@ class BuildSearch {
     for (auto at = depth; at < open_.size(); ++at) {
       const auto i = open_[at];
       const auto family = cases_[i].family;
-      (running[family] == 1    ? savings.alone
-       : problem_.preferred[i] ? savings.preferred
-                               : savings.plain)
-          .push_back(seconds(i));
+      if (running[family] == 1) {
+        savings.alone.push_back(seconds(i));
+      } else if (problem_.preferred[i]) {
+        savings.preferred.push_back(seconds(i));
+      } else {
+        savings.plain.push_back(seconds(i));
+      }
       if (safe[family]) continue;
       auto& least = cheapest.try_emplace(family, seconds(i)).first->second;
       least = std::min(least, seconds(i));
@@ -152,7 +159,10 @@ class BuildSearch {
     auto fewest = selection_;
     for (auto at = depth; at < open_.size(); ++at) fewest[open_[at]] = false;
     const double doubt = model.least_doubt(fewest, selection_);
-    const auto upper_end = [&](double total) { return model.upper_end(total, doubt) - 1e-7; };
+    constexpr double rounding_slack = 1e-7;  // sums in another order must not lift the bound
+    const auto upper_end = [&](double total) {
+      return model.upper_end(total, doubt) - rounding_slack;
+    };
     const auto fits = [&](double total) { return upper_end(total) < problem_.ceiling; };
     const auto sum = [](const std::vector<double>& list) {
       return std::accumulate(list.begin(), list.end(), 0.0);
@@ -204,16 +214,19 @@ class BuildSearch {
   bool best_is_first_by_name_ = false;
 };
 
-/// Solves each build alone. Where that drops a case from all its keepers, it branches on which of
-/// them keeps it.
+/// Solves each build alone. Where that drops a case from all the builds that cover it, it branches
+/// on which of them keeps it.
 class JointSearch {
  public:
-  JointSearch(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
+  JointSearch(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& constraints,
               std::int64_t cap)
-      : problems_(problems), keepers_(keepers), steps_left_(cap), must_keep_(problems.size()) {}
+      : problems_(problems),
+        constraints_(constraints),
+        steps_left_(cap),
+        must_keep_(problems.size()) {}
 
   Choice solve() {
-    for (const auto& [name, builds] : keepers_) {
+    for (const auto& [name, builds] : constraints_) {
       if (builds.size() == 1) must_keep_[builds.front()].insert(name);
     }
     std::vector<Solution> solutions;
@@ -238,7 +251,7 @@ class JointSearch {
     }
     if (best_ && std::tie(choice.cost, choice.dropped) >= std::tie(best_->cost, best_->dropped))
       return;
-    for (const auto& entry : keepers_) {
+    for (const auto& entry : constraints_) {
       const auto& name = entry.first;
       // A case that must be kept and is dropped all the same was forced, which overrides.
       const auto loses = [&](std::size_t build) {
@@ -259,7 +272,7 @@ class JointSearch {
   }
 
   const std::vector<ChoiceProblem>& problems_;
-  const CoverageConstraints& keepers_;
+  const CoverageConstraints& constraints_;
   std::int64_t steps_left_;
   std::vector<std::set<std::string>> must_keep_;
   std::optional<Choice> best_;
@@ -287,9 +300,9 @@ ChoiceCost cost_of(const ChoiceProblem& problem, const Selection& selection) {
   return cost;
 }
 
-Choice choose(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
+Choice choose(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& constraints,
               std::int64_t cap) {
-  return JointSearch(problems, keepers, cap).solve();
+  return JointSearch(problems, constraints, cap).solve();
 }
 
 }  // namespace overrun

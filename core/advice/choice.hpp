@@ -42,7 +42,7 @@ ChoiceCost cost_of(const ChoiceProblem& problem, const Selection& selection);
 using CoverageConstraints = std::map<std::string, std::vector<std::size_t>>;
 
 /// The exact optimum over all builds, by branch and bound with at most about `cap` steps.
-Choice choose(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
+Choice choose(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& constraints,
               std::int64_t cap);
 
 }  // namespace overrun

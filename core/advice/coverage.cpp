@@ -1,5 +1,7 @@
 #include "advice/coverage.hpp"
 
+#include "frameworks/frameworks.hpp"
+
 #include <algorithm>
 
 namespace overrun {
@@ -50,7 +52,8 @@ CoverageGrid coverage_grid(const std::vector<Advice>& builds, const std::vector<
       cell.after += static_cast<int>(!change.drops(name));
       cell.inferred |= cover == Cover::inferred;
     }
-    for (const auto& name : change.enable) cells[split_case_name(name).family][column].after += 1;
+    for (const auto& name : change.cases().enable)
+      cells[split_case_name(name).family][column].after += 1;
   }
   for (auto& [family, row] : cells) {
     grid.families.push_back(family);

@@ -1,31 +1,28 @@
 #pragma once
 
-#include "timing/forecast/forecast.hpp"
-#include "timing/trend.hpp"
+#include "advice/change.hpp"
+#include "timing/runs.hpp"
 
 namespace overrun {
 
 enum class Effect { waiting, unknown, not_in_effect, in_effect };
+
 std::string_view name_of(Effect effect);
 
 /// What became of a saved change.
 struct FollowUp {
   Change change;
   Effect effect = Effect::waiting;
-  int runs = 0;  // since it came into effect
+  Day since{};                  // if it is in effect
+  bool test_is_absent = false;  // on that day, which shows a disabled test
+  Names lagging_sites;          // where it is not in effect
+  int runs = 0;                 // since it came into effect
   int timeouts = 0;
   std::optional<double> seconds;  // their median
   std::optional<bool> forecast_held;
-  std::string note;
 
   /// Whether it is worth telling unasked: the patch did nothing, or has just come into effect.
-  bool is_news() const {
-    return effect == Effect::not_in_effect ||
-           (effect == Effect::in_effect && runs > 0 && runs <= 3);
-  }
-  std::string headline() const {
-    return "Patch for " + change.test + " in " + change.build + ": " + note;
-  }
+  bool is_news() const;
 };
 
 /// `later` are the build's submissions after the change's newest run, and `runs` the test's runs

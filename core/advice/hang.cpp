@@ -1,5 +1,7 @@
 #include "advice/hang.hpp"
 
+#include "timing/parameters.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +9,8 @@
 
 namespace overrun {
 namespace {
+
+namespace hangs = parameters::hangs;
 
 bool is_logged_timeout(const StoredRun* run) {
   return run->timed_out() && run->log() != nullptr;
@@ -22,7 +26,8 @@ std::optional<double> pace_of(const CaseLog& log, const Profile& own, double lim
     if (const auto* known = own.find(result.name); known != nullptr && result.seconds)
       typical += known->seconds.value_or(0);
   }
-  return typical > 0.005 * limit ? std::optional(log.finished_seconds() / typical) : std::nullopt;
+  if (typical <= hangs::least_pace_share * limit) return std::nullopt;
+  return log.finished_seconds() / typical;
 }
 
 /// Whether the test was cut in this case before, and has passed since.
@@ -41,20 +46,22 @@ struct Expectation {
 };
 
 std::optional<Expectation> expect_of(const CaseLog& log, RunSpan runs, const Profile& own,
-                                     const CrossBuildEstimator& borrower, bool pace_is_known) {
+                                     const CrossBuildEstimator& estimator, bool pace_is_known) {
   const auto& name = log.interrupted()->name;
   // A case that is simply slower than it was does not get better in between.
   const bool intermittent = comes_and_goes(runs, name);
   if (const auto* known = own.find(name); known != nullptr && known->seconds) {
-    return Expectation{
-        *known->seconds,
-        std::max((intermittent && pace_is_known ? 2 : 5) * *known->seconds, 2 * known->longest)};
+    const double multiple =
+        intermittent && pace_is_known ? hangs::intermittent_multiple : hangs::usual_multiple;
+    return Expectation{*known->seconds, std::max(multiple * *known->seconds,
+                                                 hangs::longest_multiple * known->longest)};
   }
-  if (const auto belief = borrower.estimate(name)) {
-    const double usual = std::exp(belief->log_seconds);
+  if (const auto guess = estimator.estimate(name)) {
+    const double usual = std::exp(guess->log_seconds);
     const double deviation = std::hypot(
-        belief->deviation, belief->evidence == Evidence::twin ? 0 : borrower.scale_deviation());
-    return Expectation{usual, usual * 4 * std::exp(2 * deviation)};
+        guess->deviation, guess->basis == TimeBasis::twin ? 0 : estimator.scale_deviation());
+    return Expectation{
+        usual, usual * hangs::estimate_multiple * std::exp(hangs::estimate_deviations * deviation)};
   }
   // Where passing output is truncated, the case fits at least into what the passes leave for it.
   stats::Values passes;
@@ -62,47 +69,52 @@ std::optional<Expectation> expect_of(const CaseLog& log, RunSpan runs, const Pro
     if (is_pass(run)) passes.push_back(*run->seconds);
   }
   const double rest = stats::median(passes) - log.finished_seconds();
-  if (passes.size() < 3 || rest < -0.1 * log.finished_seconds() ||
+  if (passes.size() < hangs::least_passes ||
+      rest < -hangs::pass_shortfall * log.finished_seconds() ||
       !(intermittent || log.finished_seconds() > 0))
     return std::nullopt;
-  const double room = std::max(rest, 0.05 * log.finished_seconds());
-  return Expectation{room, (intermittent ? 2 : 5) * room};
+  const double room = std::max(rest, hangs::least_room * log.finished_seconds());
+  const double multiple = intermittent ? hangs::intermittent_multiple : hangs::usual_multiple;
+  return Expectation{room, multiple * room};
+}
+
+/// Whether the log of a timeout shows how long it had been at the point where it was cut.
+bool shows_where_it_stood(const StoredRun& run) {
+  const auto& log = *run.log();
+  if (log.truncated || log.cases.empty()) return false;
+  if (log.interrupted() != nullptr) return seconds_in_cut_case(run).has_value();
+  return log.finished_seconds() > 0;
+}
+
+/// Set-up time that is not known well must not pass for a stall.
+double least_stall(const std::optional<TimeEstimate>& setup, double setup_seconds, double limit) {
+  if (!setup) return hangs::unknown_setup_share * limit;
+  if (setup->basis == TimeBasis::measured)
+    return hangs::measured_setup_share * limit + hangs::measured_setup_multiple * setup_seconds;
+  return hangs::estimated_setup_share * limit + hangs::estimated_setup_multiple * setup_seconds;
 }
 
 }  // namespace
 
-std::optional<std::string> sign_of_hang(RunSpan runs, const FitInput& input) {
+std::optional<Hang> sign_of_hang(RunSpan runs, const FitInput& input) {
   const auto latest = std::find_if(runs.rbegin(), runs.rend(), is_logged_timeout);
   if (latest == runs.rend()) return std::nullopt;
   const auto& run = **latest;
   const auto& log = *run.log();
-  if (log.truncated || log.cases.empty() ||
-      (log.interrupted() != nullptr ? !seconds_in_cut_case(run) : log.finished_seconds() == 0))
-    return std::nullopt;
-
+  if (!shows_where_it_stood(run)) return std::nullopt;
   const Profile own(runs);
-  const CrossBuildEstimator borrower(own, input.build, input.facets, input.donors, input.limit,
-                                     0.01);
+  const CrossBuildEstimator estimator(own, input.build, input.facets, input.references, input.limit,
+                                      hangs::case_variance);
   const auto pace = pace_of(log, own, input.limit);
   const double slowness = std::max({pace.value_or(1), static_cast<double>(run.machine), 1.0});
-  const auto overhead = borrower.overhead();
+  const auto overhead = estimator.overhead();
   const double outside = overhead ? std::exp(overhead->log_seconds) * slowness : 0;
   const double stalled = run.seconds.value_or(0) - log.finished_seconds() - outside;
-  // Set-up time that is not known well must not pass for a stall.
-  const double least_stall = own.overhead ? 0.03 * input.limit + 0.3 * outside
-                             : overhead   ? 0.05 * input.limit + 1.5 * outside
-                                          : 0.2 * input.limit;
-  if (stalled < least_stall) return std::nullopt;
-  if (log.interrupted() == nullptr) {
-    return fmt::format("On {} it spent {} outside any case, after its last finished one.",
-                       day_text(run.day()), seconds_text(stalled));
-  }
-  const auto expected = expect_of(log, runs, own, borrower, pace.has_value());
+  if (stalled < least_stall(overhead, outside, input.limit)) return std::nullopt;
+  if (log.interrupted() == nullptr) return Hang{run.day(), stalled};
+  const auto expected = expect_of(log, runs, own, estimator, pace.has_value());
   if (!expected || stalled < expected->plausible * slowness) return std::nullopt;
-  return fmt::format(
-      "{} normally takes {} or less, but on {} it ran for {} until the limit struck.",
-      log.interrupted()->name, seconds_text(expected->usual), day_text(run.day()),
-      seconds_text(stalled));
+  return Hang{run.day(), stalled, log.interrupted()->name, expected->usual};
 }
 
 }  // namespace overrun

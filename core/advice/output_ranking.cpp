@@ -1,12 +1,13 @@
 #include "advice/output_ranking.hpp"
 
+#include "advice/build_table.hpp"
+#include "timing/parameters.hpp"
+
 #include <algorithm>
 #include <set>
 
 namespace overrun {
 namespace {
-
-constexpr std::size_t similar_builds = 3;
 
 /// In the order in which they are asked for.
 enum class Need {
@@ -61,7 +62,7 @@ void ask_for_similar_builds(const Risk& risk, std::vector<const Risk*> others,
   });
   for (std::size_t i = 0; i < others.size(); ++i) {
     // A build that keeps all its cases shows that a dropped case still runs somewhere.
-    const bool similar = i < similar_builds;
+    const bool similar = i < parameters::evidence::similar_builds;
     if (!similar && !table.keeps_all_cases(others[i]->build)) continue;
     requests.push_back({similar ? Need::similar_build : Need::covering_build, i,
                         latest(others[i]->worst(), Status::passed)->key});
@@ -85,11 +86,11 @@ std::vector<RunKey> rank_outputs(const Survey& survey, const Policy& policy, std
     if (risk->level() >= Level::act)
       ask_for_similar_builds(*risk, by_test[risk->test], table, requests);
     for (const auto& site : risk->sites) {
-      // A flood of failures must not starve the forecast.
-      if (const auto* run = latest(site, Status::failed)) {
-        requests.push_back(
-            {++failures <= budget / 3 ? Need::failure : Need::other_failure, 0, run->key});
-      }
+      const auto* run = latest(site, Status::failed);
+      if (run == nullptr) continue;
+      ++failures;
+      const bool has_turn = failures <= budget / parameters::evidence::failure_outputs_one_in;
+      requests.push_back({has_turn ? Need::failure : Need::other_failure, 0, run->key});
     }
   }
   std::ranges::stable_sort(

@@ -1,6 +1,9 @@
 #include "advice/survey.hpp"
 
+#include "advice/decision.hpp"
+#include "frameworks/frameworks.hpp"
 #include "timing/machine.hpp"
+#include "timing/parameters.hpp"
 
 #include <algorithm>
 
@@ -18,19 +21,14 @@ void group_timeouts(Survey& result) {
       if (!nights.empty()) groups[nights].push_back(&advice);
     }
   }
-  constexpr std::size_t most_named = 20;
+
   for (const auto& [nights, members] : groups) {
     for (auto* advice : members) {
       for (const auto* other : members) {
-        if (other != advice && advice->times_out_with.size() < most_named)
+        if (other != advice && advice->times_out_with.size() < parameters::evidence::named_tests)
           advice->times_out_with.push_back(other->risk.test);
       }
-      // Tests that time out every night do so together by chance.
-      if (members.size() > 1 && advice->risk.worst().timeouts < advice->risk.worst().runs) {
-        advice->reason +=
-            fmt::format(" {} timed out on just the same nights, which points to one cause.",
-                        counted(members.size() - 1, "other test"));
-      }
+      advice->times_out_with_count = members.size() - 1;
     }
   }
 }
@@ -39,15 +37,16 @@ void group_timeouts(Survey& result) {
 std::optional<std::string> healthy_twin(const Advice& advice, const std::vector<Risk>& risks) {
   // A test's name is the case's, perhaps behind a prefix, so twins' names differ as the cases' do.
   const auto& test = advice.risk.test;
-  const auto prefix =
-      test.substr(0, contains(test, advice.only_case) ? test.find(advice.only_case) : 0);
+  const auto at = test.find(advice.invocation.only_case);
+  const auto prefix = at == std::string::npos ? "" : test.substr(0, at);
   const auto own = split_case_name(test.substr(prefix.size()));
   const auto twin = std::ranges::find_if(risks, [&](const Risk& other) {
     return other.build == advice.risk.build && other.test != test &&
            other.test.starts_with(prefix) && other.is_healthy() &&
            split_case_name(other.test.substr(prefix.size())).twin_key() == own.twin_key();
   });
-  return own.instantiated && twin != risks.end() ? std::optional(twin->test) : std::nullopt;
+  if (!own.instantiated || twin == risks.end()) return std::nullopt;
+  return twin->test;
 }
 
 }  // namespace
@@ -66,16 +65,16 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   result.history = std::move(history);
   pool_passing_agents(result.history);
   measure_machines(result.history);
-  const RiskAssessor judge(result.history, policy, options.limit);
+  const RiskAssessor assessor(result.history, policy, options.limit);
   const BuildTable table(result.history, policy);
   std::vector<std::vector<Risk>> to_advise;
   for (auto& test : result.history.tests) {
     observer.throw_if_cancelled();
     const bool selected = options.test_glob.empty() || glob_matches(options.test_glob, test.test);
-    const bool near = judge.needs_closer_look(test);
+    const bool near = assessor.needs_closer_look(test);
     const bool closely = selected && options.load_details && (near || options.is_wanted(test));
     if (closely) options.load_details(test);
-    auto risks = judge.judge(test, options.site_glob, near || closely);
+    auto risks = assessor.assess(test, options.site_glob, near || closely);
     if (closely) to_advise.push_back(risks);
     std::ranges::move(risks, std::back_inserter(result.risks));
   }
@@ -84,8 +83,9 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   };
   for (const auto& risks : to_advise) {
     observer.throw_if_cancelled();
-    for (auto& advice :
-         result.advice[risks.front().test] = advise(risks, table, policy, find_twin)) {
+    auto& builds = result.advice[risks.front().test];
+    builds = advise(risks, table, policy, find_twin);
+    for (auto& advice : builds) {
       for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
       std::erase(advice.links, "");
     }

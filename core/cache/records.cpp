@@ -45,7 +45,7 @@ bool remove_source(Cache& cache, const std::string& name) {
   return true;
 }
 
-void store_changes(Cache& cache, const std::vector<Change>& changes) {
+void store_changes(Cache& cache, const std::vector<SavedChange>& changes) {
   if (changes.empty()) return;
   auto& database = cache.for_writing();
   Transaction transaction(database);
@@ -62,8 +62,8 @@ void store_changes(Cache& cache, const std::vector<Change>& changes) {
   transaction.commit();
 }
 
-std::vector<Change> list_changes(Cache& cache) {
-  std::vector<Change> changes;
+std::vector<SavedChange> list_changes(Cache& cache) {
+  std::vector<SavedChange> changes;
   for (auto rows = cache.for_reading().query(
            "SELECT * FROM saved_change ORDER BY newest_run, project, build, test");
        rows.next();) {

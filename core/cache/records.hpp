@@ -25,8 +25,8 @@ void store_source(Cache& cache, const Source& source);
 /// The results stay. False if there is no such source.
 bool remove_source(Cache& cache, const std::string& name);
 
-void store_changes(Cache& cache, const std::vector<Change>& changes);
+void store_changes(Cache& cache, const std::vector<SavedChange>& changes);
 /// Oldest first.
-std::vector<Change> list_changes(Cache& cache);
+std::vector<SavedChange> list_changes(Cache& cache);
 
 }  // namespace overrun

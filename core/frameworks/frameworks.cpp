@@ -77,6 +77,15 @@ CaseName split_case_name(std::string_view name) {
   return parts;
 }
 
+std::unique_ptr<CaseFilter> read_filter(Framework id, std::string_view command,
+                                        std::string_view text) {
+  const auto* framework = framework_with(id);
+  if (framework == nullptr) framework = framework_filtered_by(command);
+  // With no sign of a filter, any framework's empty one says that everything runs.
+  if (framework == nullptr) return all_frameworks().front()->read_filter("");
+  return framework->read_filter(text);
+}
+
 std::optional<std::string> filter_in_command(std::string_view command) {
   const auto* framework = framework_filtered_by(command);
   if (framework == nullptr) return std::nullopt;

@@ -25,6 +25,9 @@ std::string_view failing_case_output(std::string_view output);
 
 CaseName split_case_name(std::string_view name);
 
+/// The filter that a run had. Where its output shows no framework, its command tells whose it is.
+std::unique_ptr<CaseFilter> read_filter(Framework id, std::string_view command,
+                                        std::string_view text);
 /// The text of the filter in a command line. Of several, the last wins.
 std::optional<std::string> filter_in_command(std::string_view command);
 

@@ -26,8 +26,8 @@ struct Forecast {
   double high = 0;
 };
 
-/// What to do to one test in one build.
-struct Change {
+/// A change as the cache keeps it, to follow up on it later.
+struct SavedChange {
   std::string project;
   std::string build;
   std::string test;
@@ -39,16 +39,6 @@ struct Change {
   double new_limit = 0;
   std::optional<Forecast> forecast;
   Instant newest_run{};  // the last run that the advice knew of
-
-  bool edits_cases() const { return !disable.empty() || !enable.empty(); }
-  bool drops(std::string_view case_name) const {
-    return action == Action::disable_test || has(disable, case_name);
-  }
-  bool does_the_same_as(const Change& other) const {
-    return action == other.action && disable == other.disable && enable == other.enable;
-  }
-  /// Whether there is anything to write into a file.
-  bool is_edit() const { return edits_cases() || action > Action::disable; }
 };
 
 }  // namespace overrun

@@ -16,7 +16,17 @@ std::string mode_of(const Names& words) {
   const bool debug = has(words, "debug") || has(words, "dbg");
   const bool opt = has(words, "opt") || has(words, "release") || has(words, "relwithdebinfo") ||
                    has(words, "minsizerel");
-  return debug && opt ? "release-debug" : debug ? "debug" : opt ? "opt" : "";
+  if (debug && opt) return "release-debug";
+  if (debug) return "debug";
+  return opt ? "opt" : "";
+}
+
+/// A different mode outweighs all other facets together, and a backend any one other.
+int weight_of_facet(std::string_view name) {
+  constexpr int mode_weight = 20;
+  constexpr int backend_weight = 2;
+  if (name == "mode") return mode_weight;
+  return name == "backend" ? backend_weight : 1;
 }
 
 }  // namespace
@@ -53,7 +63,8 @@ Facets facets_from_name(std::string_view build) {
     } else if (has(architectures, words[i])) {
       facets["arch"] += facets.contains("arch") ? "-" + words[i] : words[i];
     } else if (!has(modes, words[i])) {
-      (past_system ? variant : system).push_back(words[i]);
+      auto& other_words = past_system ? variant : system;
+      other_words.push_back(words[i]);
       continue;
     }
     past_system = true;
@@ -77,8 +88,7 @@ int facet_distance(const Facets& a, const Facets& b) {
   both.insert(b.begin(), b.end());
   int distance = 0;
   for (const auto& [name, value] : both) {
-    if (facet(a, name) != facet(b, name))
-      distance += name == "mode" ? 20 : name == "backend" ? 2 : 1;
+    if (facet(a, name) != facet(b, name)) distance += weight_of_facet(name);
   }
   return distance;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include "model/submission.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <set>
 
@@ -57,18 +57,17 @@ struct Series {
   const std::string& build() const { return runs.front().submission->build; }
   /// If pooled, that of the latest timeout, or else of the latest run.
   const std::string& site() const {
-    const auto timeout =
-        pooled ? std::ranges::find_if(runs.rbegin(), runs.rend(), &StoredRun::timed_out)
-               : runs.rend();
-    return (timeout != runs.rend() ? *timeout : runs.back()).submission->site;
+    if (pooled) {
+      const auto timeout = std::ranges::find_if(runs.rbegin(), runs.rend(), &StoredRun::timed_out);
+      if (timeout != runs.rend()) return timeout->submission->site;
+    }
+    return runs.back().submission->site;
   }
-  /// For a sentence.
-  std::string place() const { return pooled ? "changing agents" : site(); }
   /// Whether `wanted` takes the site of any of its runs.
   bool has_site(const auto& wanted) const {
-    return pooled ? std::ranges::any_of(
-                        runs, [&](const StoredRun& run) { return wanted(run.submission->site); })
-                  : wanted(site());
+    if (!pooled) return wanted(site());
+    return std::ranges::any_of(runs,
+                               [&](const StoredRun& run) { return wanted(run.submission->site); });
   }
 };
 

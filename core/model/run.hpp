@@ -52,12 +52,6 @@ struct CaseLog {
   bool accounts_for_the_rest() const;
 };
 
-/// The advice that goes with truncated output.
-inline constexpr std::string_view truncation_hint =
-    "The output was truncated, so its cases are partial; this is not a hang. To keep it whole, put "
-    "set(CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 0) in CTestCustom.cmake (FAILED in place of "
-    "PASSED for tests that do not pass).";
-
 /// One test in one submission, as a source reports it.
 struct Run {
   std::string test;

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Every path that an apply makes or replaces.
-struct Plan {
+struct ApplyPaths {
   struct File {
     std::string target;
     std::string new_content;  // stand-ins beside the target
@@ -25,7 +25,7 @@ struct Plan {
   std::vector<File> files;
   std::set<std::string, std::greater<>> new_folders;  // the deepest first
 
-  Plan(const Path& root, const std::vector<FileEdit>& edits) {
+  ApplyPaths(const Path& root, const std::vector<FileEdit>& edits) {
     for (const auto& edit : edits) {
       const auto target = root / edit.path;
       const auto beside = [&](const char* kind) {
@@ -42,8 +42,8 @@ enum class Stage : char { preparing, replacing, replaced };
 
 /// Leaves the checkout wholly old or wholly new, and without stand-ins. It runs after a fork, so it
 /// only makes system calls.
-void settle(const Plan& plan, Stage stage) {
-  for (const auto& file : plan.files) {
+void settle(const ApplyPaths& paths, Stage stage) {
+  for (const auto& file : paths.files) {
     if (stage == Stage::replacing && access(file.new_content.c_str(), F_OK) != 0) {
       const int failed = file.old_content.empty()
                              ? unlink(file.target.c_str())
@@ -54,14 +54,14 @@ void settle(const Plan& plan, Stage stage) {
     unlink(file.new_content.c_str());
   }
   if (stage == Stage::replaced) return;
-  for (const auto& folder : plan.new_folders) rmdir(folder.c_str());
+  for (const auto& folder : paths.new_folders) rmdir(folder.c_str());
 }
 
 /// No system call replaces several files at once. So a second process hears how far we have come,
 /// and settles the checkout when we end, however we end.
-class Guard {
+class ApplyGuard {
  public:
-  explicit Guard(const Plan& plan) : plan_(plan) {
+  explicit ApplyGuard(const ApplyPaths& paths) : paths_(paths) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) refuse();
     process_ = fork();
@@ -77,15 +77,15 @@ class Guard {
     }
     setpgid(process_, process_);  // out of reach of a kill of our group
   }
-  ~Guard() {
+  ~ApplyGuard() {
     close(socket_);
     int status = 0;
     while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
     }
-    if (WIFSIGNALED(status)) settle(plan_, stage_);
+    if (WIFSIGNALED(status)) settle(paths_, stage_);
   }
-  Guard(const Guard&) = delete;
-  Guard& operator=(const Guard&) = delete;
+  ApplyGuard(const ApplyGuard&) = delete;
+  ApplyGuard& operator=(const ApplyGuard&) = delete;
 
   void reach(Stage stage) {
     stage_ = stage;
@@ -105,11 +105,11 @@ class Guard {
     prctl(PR_SET_NAME, "checkout-guard");  // and of a kill by our name
     while (read(socket, &stage_, 1) == 1) {
     }
-    settle(plan_, stage_);
+    settle(paths_, stage_);
     _exit(0);
   }
 
-  const Plan& plan_;
+  const ApplyPaths& paths_;
   Stage stage_ = Stage::preparing;
   pid_t process_ = 0;
   int socket_ = -1;
@@ -126,10 +126,10 @@ void apply_edits(const Path& root, const std::vector<FileEdit>& edits) {
     }
   };
   check_unchanged();
-  const Plan plan(checkout.root(), edits);
-  Guard guard(plan);
+  const ApplyPaths paths(checkout.root(), edits);
+  ApplyGuard guard(paths);
   for (std::size_t i = 0; i < edits.size(); ++i) {
-    const auto& file = plan.files[i];
+    const auto& file = paths.files[i];
     write_stand_in(file.new_content, file.target, edits[i].after);
     if (edits[i].before) write_stand_in(file.old_content, file.target, *edits[i].before);
   }
@@ -137,7 +137,7 @@ void apply_edits(const Path& root, const std::vector<FileEdit>& edits) {
   guard.reach(Stage::replacing);
   // New files go first, so that even after a power cut none is referred to that is not there.
   for (const bool is_new : {true, false}) {
-    for (const auto& file : plan.files) {
+    for (const auto& file : paths.files) {
       if (file.old_content.empty() == is_new &&
           std::rename(file.new_content.c_str(), file.target.c_str()) != 0)
         throw Error("cannot write {}: {}; nothing was changed", file.target, std::strerror(errno));

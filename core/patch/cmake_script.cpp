@@ -8,17 +8,17 @@
 namespace overrun {
 namespace {
 
-class Parser {
+class CmakeParser {
  public:
-  Parser(std::string_view text, const std::string& file_name)
+  CmakeParser(std::string_view text, const std::string& file_name)
       : text_(text), file_name_(file_name), at_(line_start(text, 0)) {}
 
   std::vector<CmakeCommand> parse() {
     static const Names openers{"if", "foreach", "while", "function", "macro", "block"};
     std::vector<CmakeCommand> commands;
     std::vector<std::size_t> blocks;
-    for (auto previous_end = at_; skip_space(), at_ < text_.size();
-         previous_end = commands.back().end) {
+    for (skip_space(); at_ < text_.size(); skip_space()) {
+      const auto previous_end = commands.empty() ? 0 : commands.back().end;
       const auto line = line_start(text_, at_);
       if (!trim(text_.substr(line, at_ - line)).empty()) fail(at_, "a command must start its line");
       const auto comment = start_of_comment(line, previous_end);
@@ -109,9 +109,11 @@ class Parser {
       if (at_ >= text_.size()) fail(command.begin, "this command is never closed");
       if (peek() != '(' && peek() != ')') {
         command.arguments.push_back(read_argument());
-      } else if ((depth += text_[at_++] == '(' ? 1 : -1) == 0) {
-        command.end = at_;
+        continue;
       }
+      depth += peek() == '(' ? 1 : -1;
+      ++at_;
+      if (depth == 0) command.end = at_;
     }
     return command;
   }
@@ -125,7 +127,7 @@ class Parser {
 }  // namespace
 
 std::vector<CmakeCommand> parse_cmake(std::string_view text, const std::string& file_name) {
-  return Parser(text, file_name).parse();
+  return CmakeParser(text, file_name).parse();
 }
 
 std::string cmake_literal(std::string_view text) {

@@ -1,52 +1,65 @@
 #pragma once
 
 #include "advice/advice.hpp"
-#include "patch/checkout.hpp"
+#include "base/files.hpp"
+#include "patch/builds.hpp"
 
 namespace overrun {
 
-/// What patch styles need to know of a build.
-struct BuildInfo {
-  BuildRule rule;  // `match` is the build's name
-  Names sites;
-  bool has_mpi_names = false;  // most of its tests end in `_MPI_<n>`
+/// Where a patch goes.
+struct PatchTarget {
+  std::string style;  // empty for whatever fits the checkout
+  std::optional<Path> source;
 };
-using BuildInfos = std::map<std::string, BuildInfo>;
 
-BuildInfos describe_builds(const History& history, const Policy& policy);
+/// One test in one build of one project.
+struct TestInBuild {
+  std::string project;
+  std::string test;
+  std::string build;
+
+  static TestInBuild of(const Risk& risk) { return {risk.project, risk.test, risk.build}; }
+  auto operator<=>(const TestInBuild&) const = default;
+};
+
+/// Where the user wants something other than the advice.
+struct PatchChoices {
+  /// This remedy wherever it is on offer, and nothing elsewhere.
+  std::optional<Action> remedy;
+  /// Globs of cases, in each test that has any, and nothing elsewhere. They override `remedy`.
+  Names disable;
+  Names enable;
+  /// Single changes, which may have been chosen on earlier results.
+  std::map<TestInBuild, Change> changes;
+  bool keep_output = false;  // also lift CTest's cap on the output of passing tests
+
+  /// The change for one advice: the user's, or else the advised one. Empty if the choices leave
+  /// this test out.
+  std::optional<Change> change_for(const Advice& advice) const;
+};
 
 struct PatchItem {
   Change change;
-  const Advice* advice =
-      nullptr;  // the facts behind it; the change may differ from the advised one
+  const Advice* advice = nullptr;  // the facts behind it; its own change may be another
 };
 
-struct PatchRequest {
-  std::string style;
-  std::optional<Path> source;
-  std::vector<PatchItem> items;
+/// What a patch is to do. Both front ends show and write patches from this.
+struct PatchPlan {
+  PatchTarget target;
+  std::vector<PatchItem> items;  // not all of them are edits
   BuildInfos builds;
-  bool keep_output = false;  // also raise CTest's cap on the output of passing tests
+  bool keep_output = false;
 };
 
-struct Patch {
-  std::string text;  // a diff; for style `filter`, a line for each test
-  std::vector<FileEdit> edits;
-  std::string commit_message;
-  std::vector<Change> changes;  // those that it holds
-  Names warnings;
-  Names left_out;   // changes that this style or checkout cannot express, and why
-  Names questions;  // changes whose file is in doubt, and how to settle that
-};
+/// Throws if the choices name cases and none matches.
+PatchPlan plan_patch(const std::vector<const Advice*>& advice, const BuildInfos& builds,
+                     const PatchTarget& target, const PatchChoices& choices);
 
-Names patch_styles();
-bool style_needs_source(const std::string& style);
-/// The style that fits the files of a checkout; without one, `filter`.
-std::string detect_style(const std::optional<Path>& source);
+/// Advises the cheapest remedy that the target can express. Without a checkout or a style, that is
+/// any. If it can express none, the advice stays, and a patch says why it leaves that out.
+void fit_to_target(Advice& advice, const BuildInfos& builds, const PatchTarget& target);
 
-/// Reads the checkout but writes nothing.
-Patch make_patch(const PatchRequest& request);
-/// Where in the patch's text an item begins, or npos.
-std::size_t position_in_patch(const Patch& patch, const PatchItem& item);
+/// Notes the obstacle of every offer that the checkout cannot express.
+void note_obstacles(Advice& advice, const BuildInfos& builds, const PatchTarget& target);
 
 }  // namespace overrun

@@ -2,6 +2,7 @@
 
 #include "base/pattern.hpp"
 #include "frameworks/frameworks.hpp"
+#include "frameworks/gtest/gtest_filter.hpp"
 #include "patch/cmake/cmake_style.hpp"
 #include "patch/cmake_script.hpp"
 #include "patch/ini/ini_file.hpp"
@@ -12,9 +13,10 @@
 namespace overrun {
 namespace {
 
-class Finder {
+class StaleEntryFinder {
  public:
-  Finder(const Path& source, const KnownTests& known) : checkout_(source), known_(known) {}
+  StaleEntryFinder(const Path& source, const KnownTests& known)
+      : checkout_(source), known_(known) {}
 
   std::vector<StaleEntry> find() {
     for (const auto folder : {atdm_folder, overrides_folder}) {
@@ -75,7 +77,7 @@ class Finder {
     if (!known_.tests.contains(test))
       return entries_.push_back({path_, line, test, "", !hides_test && system_is_known()});
     const auto cases = known_.cases.find(test);
-    if (!filter || cases == known_.cases.end()) return;
+    if (!filter || !known_.logs.contains(test)) return;
     const GtestFilter parsed(*filter);
     for (const auto& pattern : parsed.excluded()) {
       if (contains(pattern, "${") || std::ranges::any_of(cases->second, [&](const auto& name) {
@@ -102,8 +104,20 @@ class Finder {
 
 }  // namespace
 
+void KnownTests::learn(const std::string& test, const CaseLog& log) {
+  auto& seen = cases[test];
+  for (const auto& result : log.cases) seen.insert(result.name);
+  const bool is_complete =
+      !log.truncated && log.interrupted() == nullptr && log.announced == std::ssize(log.cases);
+  if (!is_complete) return;
+  Log outline{read_filter(log.framework, "", log.filter.value_or(""))->excluded()};
+  for (const auto& result : log.cases)
+    outline.suites.insert(result.name.substr(0, result.name.find('.')));
+  logs[test].insert(std::move(outline));
+}
+
 std::vector<StaleEntry> find_stale_entries(const Path& source, const KnownTests& known) {
-  return Finder(source, known).find();
+  return StaleEntryFinder(source, known).find();
 }
 
 }  // namespace overrun

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "base/text.hpp"
+#include "model/run.hpp"
 
 #include <map>
 #include <set>
@@ -11,7 +11,7 @@ namespace overrun {
 /// What a project's recent runs show to exist.
 struct KnownTests {
   std::set<std::string> tests;
-  /// For a test, the cases seen in any build. Only for tests that have a complete log.
+  /// For a test, the cases seen in any build.
   std::map<std::string, std::set<std::string>> cases;
   /// For a test, its complete logs: the patterns that each excluded, and the suites that it ran.
   struct Log {
@@ -22,6 +22,8 @@ struct KnownTests {
   };
   std::map<std::string, std::set<Log>> logs;
   std::string places;  // the names of all builds and sites, in lower case
+
+  void learn(const std::string& test, const CaseLog& log);
 };
 
 struct StaleEntry {

@@ -1,5 +1,8 @@
 #include "report/records.hpp"
 
+#include "frameworks/frameworks.hpp"
+#include "report/advice_text.hpp"
+
 #include <cmath>
 
 namespace overrun {
@@ -125,22 +128,25 @@ Record advice_record(const Advice& advice) {
   const auto& risk = advice.risk;
   const auto& change = advice.change;
   std::vector<Record> alternatives;
-  for (const auto& [other, summary] : advice.alternatives) {
-    alternatives.push_back({{"action", name_of(other.action)},
-                            {"summary", summary},
-                            {"disable", other.disable},
+  for (const auto* offer : advice.alternatives()) {
+    const auto& other = offer->change;
+    alternatives.push_back({{"action", name_of(other.action())},
+                            {"summary", offer_text(*offer, advice)},
+                            {"disable", other.cases().disable},
                             {"forecast", forecast_value(other.forecast)},
                             {"timeout_chance", rounded(advice.timeout_chance_after(other))}});
   }
+  const auto* split = change.as<Split>();
+  const auto* raised = change.as<RaiseLimit>();
   return {{"build", risk.build},
           {"test", risk.test},
           {"limit", risk.limit.seconds},
           {"cause", name_of(advice.cause)},
-          {"action", name_of(change.action)},
-          {"disable", change.disable},
-          {"enable", change.enable},
+          {"action", name_of(change.action())},
+          {"disable", change.cases().disable},
+          {"enable", change.cases().enable},
           {"forecast", forecast_value(change.forecast)},
-          {"reason", advice.reason},
+          {"reason", reason_text(advice)},
           {"project", risk.project},
           {"site", risk.worst().series->site()},
           {"level", name_of(risk.level())},
@@ -148,9 +154,10 @@ Record advice_record(const Advice& advice) {
           {"timeout_chance", rounded(advice.timeout_chance_after(change))},
           {"forecast_unchanged", forecast_value(advice.unchanged)},
           {"timeout_chance_unchanged", rounded(advice.timeout_chance_of(advice.unchanged))},
-          {"families_lost", advice.model ? lost_families(*advice.model, change.disable) : Names()},
-          {"shards", change.shards > 0 ? Value(change.shards) : Value()},
-          {"new_limit", change.new_limit > 0 ? Value(change.new_limit) : Value()},
+          {"families_lost",
+           advice.model ? lost_families(*advice.model, change.cases().disable) : Names()},
+          {"shards", split != nullptr ? Value(split->parts) : Value()},
+          {"new_limit", raised != nullptr ? Value(raised->new_limit) : Value()},
           {"unverified", advice.unverified},
           {"search_capped", advice.search_capped},
           {"truncated", advice.truncated},
@@ -183,9 +190,9 @@ Record follow_up_record(const FollowUp& result) {
   return {{"project", change.project},
           {"build", change.build},
           {"test", change.test},
-          {"action", name_of(change.action)},
-          {"disable", change.disable},
-          {"enable", change.enable},
+          {"action", name_of(change.action())},
+          {"disable", change.cases().disable},
+          {"enable", change.cases().enable},
           {"forecast", forecast_value(change.forecast)},
           {"after", change.newest_run},
           {"effect", name_of(result.effect)},
@@ -193,7 +200,7 @@ Record follow_up_record(const FollowUp& result) {
           {"timeouts", result.timeouts},
           {"seconds", result.seconds},
           {"forecast_held", result.forecast_held},
-          {"note", result.note}};
+          {"note", follow_up_text(result)}};
 }
 
 Record stale_record(const StaleEntry& entry) {
@@ -237,18 +244,6 @@ Record source_record(const Source& source) {
           {"project", known(source.project)},
           {"build_name", known(source.build_template)},
           {"ca_file", known(source.ca_file)}};
-}
-
-std::string advice_text(const Advice& advice) {
-  auto text =
-      fmt::format("{} in {}\n  {}; cause: {}; action: {}\n{}", one_line(advice.risk.test),
-                  one_line(advice.risk.build), name_of(advice.risk.level()), name_of(advice.cause),
-                  name_of(advice.change.action), wrapped(advice.reason, "  "));
-  for (const auto& name : advice.change.disable) text += "    disable " + one_line(name) + "\n";
-  for (const auto& name : advice.change.enable) text += "    enable  " + one_line(name) + "\n";
-  for (const auto& remedy : advice.alternatives) text += wrapped("Or: " + remedy.summary, "  ");
-  for (const auto& link : advice.links) text += "  " + one_line(link) + "\n";
-  return text;
 }
 
 }  // namespace overrun

@@ -26,7 +26,4 @@ Record backtest_record(const Backtest& score);
 Record pull_request_record(const PullRequestFinding& finding);
 Record source_record(const Source& source);
 
-/// The advice as paragraphs for a terminal.
-std::string advice_text(const Advice& advice);
-
 }  // namespace overrun

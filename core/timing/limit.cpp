@@ -1,5 +1,7 @@
 #include "timing/limit.hpp"
 
+#include "timing/parameters.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,38 +11,47 @@ namespace overrun {
 namespace {
 
 bool outlasts(double pass, double limit) {
-  return pass > limit * 1.01 + 0.05;
+  return pass >
+         limit * parameters::limits::outlasting_factor + parameters::limits::outlasting_seconds;
 }
 
 /// What the runs of one test say about its limit.
-struct Witness {
+struct LimitEvidence {
   const StoredRun* latest_timeout = nullptr;
   const StoredRun* latest_statement = nullptr;
   double longest_pass = 0;
   double longest_pass_since_timeout = 0;
 
-  explicit Witness(std::span<const Series> all) {
-    const auto keep_later = [](const StoredRun*& latest, const StoredRun& sample) {
-      if (latest == nullptr || latest->submission->started <= sample.submission->started)
-        latest = &sample;
+  explicit LimitEvidence(std::span<const Series> all) {
+    const auto keep_later = [](const StoredRun*& latest, const StoredRun& run) {
+      if (latest == nullptr || latest->submission->started <= run.submission->started)
+        latest = &run;
     };
-    const auto each_sample = [&](const auto& visit) {
+    const auto each_run = [&](const auto& visit) {
       for (const auto& series : all) std::ranges::for_each(series.runs, visit);
     };
-    each_sample([&](const StoredRun& sample) {
-      if (sample.timed_out() && sample.seconds > 0) keep_later(latest_timeout, sample);
-      if (sample.stated_limit) keep_later(latest_statement, sample);
-      if (sample.status == Status::passed)
-        longest_pass = std::max(longest_pass, sample.seconds.value_or(0));
+    each_run([&](const StoredRun& run) {
+      if (run.timed_out() && run.seconds > 0) keep_later(latest_timeout, run);
+      if (run.stated_limit) keep_later(latest_statement, run);
+      if (run.status == Status::passed)
+        longest_pass = std::max(longest_pass, run.seconds.value_or(0));
     });
     if (latest_timeout == nullptr) return;
-    each_sample([&](const StoredRun& sample) {
-      if (sample.status == Status::passed &&
-          sample.submission->started >= latest_timeout->submission->started) {
-        longest_pass_since_timeout =
-            std::max(longest_pass_since_timeout, sample.seconds.value_or(0));
+    each_run([&](const StoredRun& run) {
+      if (run.status == Status::passed &&
+          run.submission->started >= latest_timeout->submission->started) {
+        longest_pass_since_timeout = std::max(longest_pass_since_timeout, run.seconds.value_or(0));
       }
     });
+  }
+
+  /// Whether a log states the limit, and no later timeout shows that it was raised since.
+  bool statement_holds() const {
+    if (latest_statement == nullptr) return false;
+    if (latest_timeout == nullptr) return true;
+    if (latest_timeout->submission->started <= latest_statement->submission->started) return true;
+    return !outlasts(*latest_timeout->seconds,
+                     *latest_statement->stated_limit * parameters::limits::raised_factor);
   }
 
   std::optional<double> timeout_limit() const {
@@ -61,13 +72,8 @@ std::vector<std::span<const Series>> by_build(const TestHistory& test) {
 }
 
 /// What a build's own runs prove.
-std::optional<Limit> proven_limit(const Witness& own) {
-  if (own.latest_statement != nullptr &&
-      (own.latest_timeout == nullptr ||
-       own.latest_timeout->submission->started <= own.latest_statement->submission->started ||
-       !outlasts(*own.latest_timeout->seconds, *own.latest_statement->stated_limit * 1.1))) {
-    return Limit{*own.latest_statement->stated_limit, LimitSource::log};
-  }
+std::optional<Limit> proven_limit(const LimitEvidence& own) {
+  if (own.statement_holds()) return Limit{*own.latest_statement->stated_limit, LimitSource::log};
   const auto limit = own.timeout_limit();
   if (limit && !outlasts(own.longest_pass_since_timeout, *limit))
     return Limit{limit, LimitSource::test_timeouts};
@@ -76,7 +82,7 @@ std::optional<Limit> proven_limit(const Witness& own) {
 
 /// The limit at which most tests timed out, unless more tests than those passed after longer: then
 /// it was their own TIMEOUT, not the general one.
-std::optional<double> general_limit(const std::vector<Witness>& tests) {
+std::optional<double> general_limit(const std::vector<LimitEvidence>& tests) {
   std::map<double, std::ptrdiff_t> votes;
   for (const auto& test : tests) {
     if (const auto limit = test.timeout_limit()) ++votes[*limit];
@@ -85,8 +91,10 @@ std::optional<double> general_limit(const std::vector<Witness>& tests) {
   std::ptrdiff_t most = 0;
   for (const auto& vote : votes) {
     const auto against = std::ranges::count_if(
-        tests, [&](const Witness& w) { return outlasts(w.longest_pass, vote.first); });
-    if (vote.second >= against && vote.second >= most) std::tie(best, most) = vote;
+        tests, [&](const LimitEvidence& w) { return outlasts(w.longest_pass, vote.first); });
+    if (vote.second < against || vote.second < most) continue;
+    best = vote.first;
+    most = vote.second;
   }
   return best;
 }
@@ -99,23 +107,12 @@ std::string_view name_of(LimitSource source) {
   return names.at(static_cast<std::size_t>(source));
 }
 
-std::string_view explain(LimitSource source) {
-  constexpr std::array texts{"given by --limit",
-                             "set in the policy",
-                             "stated in a log",
-                             "taken from this test's timeouts",
-                             "assumed from other timeouts in this build",
-                             "assumed from other timeouts in this project",
-                             "assumed to be CTest's default",
-                             "unknown: the test passed after longer than any limit seen"};
-  return texts.at(static_cast<std::size_t>(source));
-}
-
 double limit_behind_timeout(double seconds) {
-  // A kill comes a little late, and a clock may show it a little early.
-  const double slack = std::max(0.01 * seconds, std::min(0.1 * seconds, 0.5));
-  for (const double unit : {300.0, 60.0, 10.0, 5.0, 1.0, 0.5, 0.1}) {
-    const double round = std::floor(seconds * 1.003 / unit) * unit;
+  using namespace parameters::limits;
+  const double slack = std::max(late_kill_fraction * seconds,
+                                std::min(most_late_kill_fraction * seconds, late_kill_seconds));
+  for (const double unit : round_units) {
+    const double round = std::floor(seconds * early_kill_factor / unit) * unit;
     if (round > 0 && seconds - round <= slack) return round;
   }
   return seconds;
@@ -123,8 +120,8 @@ double limit_behind_timeout(double seconds) {
 
 LimitFinder::LimitFinder(const History& history, const Policy& policy, std::optional<double> flag)
     : policy_(policy), flag_(flag) {
-  std::map<std::string_view, std::vector<Witness>> in_build;
-  std::vector<Witness> in_project;
+  std::map<std::string_view, std::vector<LimitEvidence>> in_build;
+  std::vector<LimitEvidence> in_project;
   for (const auto& test : history.tests) {
     in_project.emplace_back(test.series);
     for (const auto series : by_build(test)) in_build[series.front().build()].emplace_back(series);
@@ -134,18 +131,19 @@ LimitFinder::LimitFinder(const History& history, const Policy& policy, std::opti
 }
 
 std::vector<Limit> LimitFinder::find(const TestHistory& test) const {
-  const auto in_any_build = Witness(test.series).timeout_limit();
+  const auto in_any_build = LimitEvidence(test.series).timeout_limit();
   const auto limit_in = [&](std::span<const Series> series) -> Limit {
     const auto& build = series.front().build();
     if (flag_) return {flag_, LimitSource::flag};
     if (const auto limit = policy_.for_test(build, test.test).limit)
       return {limit, LimitSource::policy};
-    const Witness own(series);
+    const LimitEvidence own(series);
     if (const auto proven = proven_limit(own)) return *proven;
-    const auto in_build = by_build_.find(build);
+    const auto general = by_build_.find(build);
+    std::optional<double> in_build;
+    if (general != by_build_.end()) in_build = general->second;
     for (const Limit& guess : {Limit{in_any_build, LimitSource::test_timeouts},
-                               Limit{in_build == by_build_.end() ? std::nullopt : in_build->second,
-                                     LimitSource::build_timeouts},
+                               Limit{in_build, LimitSource::build_timeouts},
                                Limit{by_project_, LimitSource::project_timeouts},
                                Limit{policy_.default_limit, LimitSource::ctest_default}}) {
       if (guess.seconds && !outlasts(own.longest_pass, *guess.seconds)) return guess;

@@ -18,8 +18,6 @@ enum class LimitSource {
   unknown
 };
 std::string_view name_of(LimitSource source);
-/// Continues "The limit is ...".
-std::string_view explain(LimitSource source);
 
 struct Limit {
   std::optional<double> seconds;  // empty if a longer pass disproved every guess

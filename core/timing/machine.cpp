@@ -1,5 +1,6 @@
 #include "timing/machine.hpp"
 
+#include "timing/parameters.hpp"
 #include "timing/statistics.hpp"
 
 #include <algorithm>
@@ -11,7 +12,8 @@
 namespace overrun {
 
 bool agents_change(const stats::Values& runs_by_site) {
-  return runs_by_site.size() > 3 && stats::median(runs_by_site) < 3;
+  return runs_by_site.size() > parameters::machines::most_fixed_sites &&
+         stats::median(runs_by_site) < parameters::machines::least_runs_on_fixed_site;
 }
 
 void pool_passing_agents(History& history) {
@@ -42,8 +44,6 @@ void pool_passing_agents(History& history) {
 }
 
 void measure_machines(History& history) {
-  constexpr double least_seconds = 0.5;  // below this, start-up noise is all there is
-  constexpr std::size_t least_tests = 3;
   const auto is_measurement = [](const StoredRun& s) {
     return s.status == Status::passed && s.seconds > 0;
   };
@@ -55,28 +55,28 @@ void measure_machines(History& history) {
       continue;
     for (const auto& series : test.series) {
       seconds.clear();
-      for (const auto& sample : series.runs) {
-        if (is_measurement(sample)) seconds.push_back(*sample.seconds);
+      for (const auto& run : series.runs) {
+        if (is_measurement(run)) seconds.push_back(*run.seconds);
       }
       const double usual = stats::median(seconds);
-      if (seconds.size() < 2 || usual < least_seconds) continue;
-      for (const auto& sample : series.runs) {
-        if (is_measurement(sample) && sample.submission->extent > Extent::by_outcome) {
-          ratios[sample.key.submission].push_back(*sample.seconds / usual);
+      if (seconds.size() < 2 || usual < parameters::machines::least_test_seconds) continue;
+      for (const auto& run : series.runs) {
+        if (is_measurement(run) && run.submission->extent > Extent::by_outcome) {
+          ratios[run.key.submission].push_back(*run.seconds / usual);
         }
       }
     }
   }
   std::unordered_map<SubmissionId, float> factors;
   for (auto& [submission, values] : ratios) {
-    if (values.size() >= least_tests)
+    if (values.size() >= parameters::machines::least_tests)
       factors[submission] = static_cast<float>(stats::median(std::move(values)));
   }
   for (auto& test : history.tests) {
     for (auto& series : test.series) {
-      for (auto& sample : series.runs) {
-        if (const auto found = factors.find(sample.key.submission); found != factors.end())
-          sample.machine = found->second;
+      for (auto& run : series.runs) {
+        if (const auto found = factors.find(run.key.submission); found != factors.end())
+          run.machine = found->second;
       }
     }
   }

@@ -1,13 +1,15 @@
 #include "timing/profile.hpp"
 
+#include "frameworks/frameworks.hpp"
+#include "timing/parameters.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 namespace overrun {
 namespace {
 
-constexpr double shortest_time = 0.0005;  // gtest prints 0 ms for anything shorter
-
+/// One run whose output names cases.
 struct Night {
   const StoredRun* run = nullptr;
   std::vector<std::pair<std::size_t, double>> finished;  // a case's position and its seconds
@@ -38,8 +40,10 @@ void fit_paces(std::vector<Night>& nights, const std::vector<Profile::Case>& cas
       typical += *cases[position].seconds;
     }
     // A few quick cases say little about the night.
-    if (measured <= 0.05 * night.run->seconds.value_or(0)) continue;
-    night.pace = paces.emplace_back(std::log(measured / typical));
+    if (measured <= parameters::profiles::least_pace_fraction * night.run->seconds.value_or(0))
+      continue;
+    night.pace = std::log(measured / typical);
+    paces.push_back(*night.pace);
   }
   const double centre = stats::robust_mean(paces);
   for (auto& night : nights) {
@@ -88,7 +92,9 @@ Profile::Profile(RunSpan runs) {
       if (whole && !positions_.contains(result.name)) continue;
       const auto [position, is_new] = positions_.try_emplace(result.name, cases.size());
       if (is_new) cases.push_back({result.name});
-      if (result.seconds) seconds[position->second] += std::max(*result.seconds, shortest_time);
+      if (result.seconds)
+        seconds[position->second] +=
+            std::max(*result.seconds, parameters::profiles::shortest_case_seconds);
       if (&result == log->interrupted()) night.cut = position->second;
     }
     whole |= has_whole_log(**run);
@@ -102,7 +108,7 @@ Profile::Profile(RunSpan runs) {
   }
   std::ranges::reverse(nights);
 
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < parameters::profiles::fitting_rounds; ++round) {
     fit_cases(nights, cases);
     fit_paces(nights, cases);
   }
@@ -131,9 +137,11 @@ const Profile::Case* Profile::find(const std::string& name) const {
 
 bool has_whole_log(const StoredRun& run) {
   const auto* log = run.log();
-  return log != nullptr && !run.timed_out() && !log->truncated && !log->cases.empty() &&
-         log->interrupted() == nullptr && (log->announced || log->framework != Framework::gtest) &&
-         std::ssize(log->cases) >= log->announced.value_or(0);
+  if (log == nullptr || run.timed_out() || log->truncated || log->cases.empty()) return false;
+  if (log->interrupted() != nullptr) return false;
+  if (log->announced) return std::ssize(log->cases) >= *log->announced;
+  const auto* framework = framework_with(log->framework);
+  return framework == nullptr || !framework->announces_cases();
 }
 
 std::optional<double> seconds_in_cut_case(const StoredRun& run) {

@@ -8,16 +8,17 @@
 namespace overrun {
 namespace {
 
-Level level_of(const SiteRisk& standing, const Limit& limit, const Policy& policy) {
-  if (standing.current.empty()) return Level::ok;
+Level level_of(const SiteRisk& site, const Limit& limit, const Policy& policy) {
+  if (site.current.empty()) return Level::ok;
   double share = 0;
-  for (const auto* run : standing.current) {
+  for (const auto* run : site.current) {
     if (run->status == Status::passed && limit.seconds)
       share = std::max(share, run->seconds.value_or(0) / *limit.seconds);
   }
-  if (standing.current.back()->timed_out()) return Level::timeout;
-  if (standing.timeouts >= policy.act_timeouts || share >= policy.act_share) return Level::act;
-  return standing.timeouts > 0 || share >= policy.watch_share ? Level::watch : Level::ok;
+  if (site.current.back()->timed_out()) return Level::timeout;
+  if (site.timeouts >= policy.act_timeouts || share >= policy.act_share) return Level::act;
+  if (site.timeouts > 0 || share >= policy.watch_share) return Level::watch;
+  return Level::ok;
 }
 
 /// Marks the sites that have not reported since another site showed a new filter.
@@ -41,7 +42,8 @@ void retire_sites_before_patch(std::vector<SiteRisk>& sites) {
 /// the longest over them.
 struct Slowness {
   double seconds = 0;
-  double cases_not_finished = -1e9;  // the count of finished ones, negated; least if unknown
+  /// The count of finished cases, negated. Empty, and so least, if it is not known.
+  std::optional<double> cases_not_finished;
   double seconds_in_cases = 0;
 
   explicit Slowness(const SiteRisk& site) {
@@ -49,8 +51,10 @@ struct Slowness {
     stats::Values counts;
     stats::Values finished;
     for (const auto* run : site.current) {
-      if (run->timed())
-        totals.push_back(run->timed_out() ? limit_behind_timeout(*run->seconds) : *run->seconds);
+      if (run->timed()) {
+        const double taken = *run->seconds;
+        totals.push_back(run->timed_out() ? limit_behind_timeout(taken) : taken);
+      }
       if (const auto* log = run->log(); log != nullptr && run->timed_out()) {
         counts.push_back(-static_cast<double>(log->cases.size()));
         finished.push_back(log->finished_seconds());
@@ -63,8 +67,9 @@ struct Slowness {
 
   auto operator<=>(const Slowness&) const = default;
   bool is_about(const Slowness& other) const {
-    return seconds >= 0.97 * other.seconds && cases_not_finished == other.cases_not_finished &&
-           seconds_in_cases >= 0.97 * other.seconds_in_cases;
+    return seconds >= parameters::risks::about_as_slow * other.seconds &&
+           cases_not_finished == other.cases_not_finished &&
+           seconds_in_cases >= parameters::risks::about_as_slow * other.seconds_in_cases;
   }
 };
 
@@ -120,66 +125,66 @@ RiskAssessor::RiskAssessor(const History& history, const Policy& policy,
 
 bool RiskAssessor::needs_closer_look(const TestHistory& test) const {
   const auto limits = limits_.find(test);
-  auto limit = limits.begin();
-  return std::ranges::any_of(test.series, [&](const Series& series) {
-    const auto seconds = (limit++)->seconds;
-    return std::ranges::any_of(series.runs, [&](const StoredRun& run) {
-      return run.timed_out() || (seconds && run.seconds >= closer_look_share(policy_) * *seconds);
-    });
-  });
+  for (std::size_t i = 0; i < test.series.size(); ++i) {
+    const auto limit = limits[i].seconds;
+    for (const auto& run : test.series[i].runs) {
+      if (run.timed_out()) return true;
+      if (limit && run.seconds >= closer_look_share(policy_) * *limit) return true;
+    }
+  }
+  return false;
 }
 
-SiteRisk RiskAssessor::standing_of(const Series& series, const Limit& limit,
+SiteRisk RiskAssessor::assess_site(const Series& series, const Limit& limit,
                                    bool with_trend) const {
-  SiteRisk standing{.series = &series};
+  SiteRisk site{.series = &series};
   RunList runs;
-  for (const auto& sample : series.runs) {
-    if (sample.status != Status::skipped) runs.push_back(&sample);
+  for (const auto& run : series.runs) {
+    if (run.status != Status::skipped) runs.push_back(&run);
   }
-  if (with_trend) standing.trend = find_trend(timed(runs), policy_.baseline_nights);
-  const auto first =
-      standing.trend.step ? std::ranges::find(runs, standing.trend.step->first) : runs.begin();
-  standing.earlier.assign(runs.begin(), first);
-  standing.current.assign(first, runs.end());
-  for (const auto* run : standing.current) {
-    standing.worst_seconds = std::max(standing.worst_seconds, run->seconds);
-    standing.runs += 1;
-    standing.timeouts += static_cast<int>(run->timed_out());
+  if (with_trend) site.trend = find_trend(timed(runs), policy_.baseline_nights);
+  auto first = runs.begin();
+  if (site.trend.step) first = std::ranges::find(runs, site.trend.step->first);
+  site.earlier.assign(runs.begin(), first);
+  site.current.assign(first, runs.end());
+  for (const auto* run : site.current) {
+    site.worst_seconds = std::max(site.worst_seconds, run->seconds);
+    site.runs += 1;
+    site.timeouts += static_cast<int>(run->timed_out());
   }
-  if (runs.empty()) return standing;
+  if (runs.empty()) return site;
 
   int nights_without = 0;
   for (const auto* submission : submissions_.at(series.build())) {
     if (!series.pooled && submission->site != series.site()) continue;
     if (submission->extent == Extent::by_outcome) {
-      standing.unseen_nights += static_cast<int>(
+      site.unseen_nights += static_cast<int>(
           std::ranges::find(runs, submission, &StoredRun::submission) == runs.end());
     } else if (submission->extent == Extent::complete && submission->state == BuildState::ok &&
                submission->origin != Origin::undated_file && submission->day > runs.back()->day()) {
       ++nights_without;
     }
   }
-  standing.outdated = nights_without >= policy_.baseline_nights;
-  if (!standing.outdated) standing.level = level_of(standing, limit, policy_);
-  return standing;
+  site.outdated = nights_without >= policy_.baseline_nights;
+  if (!site.outdated) site.level = level_of(site, limit, policy_);
+  return site;
 }
 
-std::vector<Risk> RiskAssessor::judge(const TestHistory& test, const std::string& site_glob,
-                                      bool with_trend) const {
+std::vector<Risk> RiskAssessor::assess(const TestHistory& test, const std::string& site_glob,
+                                       bool with_trend) const {
   const auto limits = limits_.find(test);
-  auto limit = limits.begin();
+  const auto is_selected = [&](const std::string& name) { return glob_matches(site_glob, name); };
   std::vector<Risk> risks;
-  for (const auto& series : test.series) {
+  for (std::size_t i = 0; i < test.series.size(); ++i) {
+    const auto& series = test.series[i];
     if (risks.empty() || risks.back().build != series.build())
-      risks.push_back({history_.project, series.build(), test.test, *limit});
-    ++limit;
-    auto& standing =
-        risks.back().sites.emplace_back(standing_of(series, risks.back().limit, with_trend));
-    if (!site_glob.empty() &&
-        !series.has_site([&](const std::string& site) { return glob_matches(site_glob, site); })) {
-      standing.filtered_out = true;
-      standing.level = Level::ok;
+      risks.push_back({history_.project, series.build(), test.test, limits[i]});
+    auto site = assess_site(series, risks.back().limit, with_trend);
+    if (!site_glob.empty() && !series.has_site(is_selected)) {
+      site.filtered_out = true;
+      site.level = Level::ok;
     }
+    risks.back().sites.push_back(std::move(site));
   }
   for (auto& risk : risks) {
     if (risk.sites.size() == 1) continue;
@@ -187,12 +192,6 @@ std::vector<Risk> RiskAssessor::judge(const TestHistory& test, const std::string
     put_worst_first(risk.sites);
   }
   return risks;
-}
-
-std::string worst_text(const Risk& risk) {
-  const auto& site = risk.worst();
-  return !site.worst_seconds ? ""
-                             : (site.timeouts > 0 ? "≥ " : "") + seconds_text(*site.worst_seconds);
 }
 
 }  // namespace overrun

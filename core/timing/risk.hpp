@@ -1,6 +1,7 @@
 #pragma once
 
 #include "timing/limit.hpp"
+#include "timing/parameters.hpp"
 #include "timing/trend.hpp"
 
 namespace overrun {
@@ -8,7 +9,7 @@ namespace overrun {
 enum class Level { ok, watch, act, timeout };
 std::string_view name_of(Level level);
 
-/// How one series stands against its limit. It points into the series.
+/// How a test stands against its limit at one site. It points into the series.
 struct SiteRisk {
   const Series* series = nullptr;
   Trend trend;
@@ -44,31 +45,28 @@ struct Risk {
   std::optional<Day> drift_reaches_limit() const;
 };
 
-/// The slowest run, as `≥ 600 s` if it timed out. Empty if no time is known.
-std::string worst_text(const Risk& risk);
-
 /// Whether `a` needs attention before `b`.
 bool more_urgent(const Risk& a, const Risk& b);
 
 /// A run that takes this share of its limit gets a closer look. It is low enough to see a drift
 /// well before that is worth watching.
 inline double closer_look_share(const Policy& policy) {
-  return std::min(policy.watch_share / 2, policy.act_share);
+  return std::min(policy.watch_share * parameters::risks::closer_look_fraction, policy.act_share);
 }
 
-/// Judges the tests of one history. It keeps references to its arguments.
+/// Assesses the tests of one history. It keeps references to its arguments.
 class RiskAssessor {
  public:
   RiskAssessor(const History& history, const Policy& policy, std::optional<double> limit_flag);
 
   /// Whether any run came near enough to its limit for its cases to matter.
   bool needs_closer_look(const TestHistory& test) const;
-  /// One for each build. Sites that do not match `site_glob` are not judged, and rank last.
-  std::vector<Risk> judge(const TestHistory& test, const std::string& site_glob,
-                          bool with_trend) const;
+  /// One for each build. Sites that do not match `site_glob` get no level, and rank last.
+  std::vector<Risk> assess(const TestHistory& test, const std::string& site_glob,
+                           bool with_trend) const;
 
  private:
-  SiteRisk standing_of(const Series& series, const Limit& limit, bool with_trend) const;
+  SiteRisk assess_site(const Series& series, const Limit& limit, bool with_trend) const;
 
   const History& history_;
   const Policy& policy_;

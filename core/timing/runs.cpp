@@ -8,7 +8,8 @@ std::optional<std::string> filter_of(const StoredRun& run) {
   const auto* log = run.log();
   // The filter is printed just before the count of cases.
   if (log == nullptr || (!log->filter && !log->announced)) return std::nullopt;
-  return log->filter == "*" ? "" : log->filter.value_or("");
+  if (log->filter == "*") return "";
+  return log->filter.value_or("");
 }
 
 int count_nights(RunSpan runs) {
@@ -19,7 +20,8 @@ int count_nights(RunSpan runs) {
 }
 
 double log_seconds(const StoredRun& run) {
-  return std::log(std::max(run.seconds.value_or(0), 1e-3));
+  constexpr double millisecond = 1e-3;  // so that a time of 0 has a logarithm
+  return std::log(std::max(run.seconds.value_or(0), millisecond));
 }
 
 double median_machine(RunSpan runs) {

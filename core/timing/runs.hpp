@@ -25,7 +25,7 @@ inline bool is_bad(const StoredRun& run) {
   return run.status >= Status::failed;
 }
 
-/// The gtest filter that a run had: empty text for none, nothing if its output does not tell.
+/// The filter that a run had: empty text for none, nothing if its output does not tell.
 std::optional<std::string> filter_of(const StoredRun& run);
 
 int count_nights(RunSpan runs);

@@ -1,5 +1,7 @@
 #include "timing/statistics.hpp"
 
+#include "timing/parameters.hpp"
+
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
@@ -25,15 +27,16 @@ double median(Values values) {
   if (values.empty()) return 0;
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::ranges::nth_element(values, middle);
-  return values.size() % 2 == 1 ? *middle
-                                : (*middle + *std::max_element(values.begin(), middle)) / 2;
+  if (values.size() % 2 == 1) return *middle;
+  return (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
 double robust_mean(const Values& values) {
   const double centre = median(values);
   Values changed;
   for (const double value : values) changed.push_back(std::abs(value - centre));
-  const double reach = std::max(4 * median(changed), 0.1);
+  const double reach = std::max(parameters::profiles::outlier_distances * median(changed),
+                                parameters::profiles::least_outlier_distance);
   std::ranges::transform(values, changed.begin(),
                          [&](double v) { return std::clamp(v, centre - reach, centre + reach); });
   return mean(changed);
@@ -79,12 +82,14 @@ Normal fit_censored(const Values& exact, const Values& lower_bounds, double leas
   all.insert(all.end(), lower_bounds.begin(), lower_bounds.end());
   Normal fit{mean(all), squares(all)};
   // Expectation-maximisation: each bound is replaced by the mean and variance of the tail above it.
-  for (int round = 0; round < 40 && !lower_bounds.empty(); ++round) {
+  for (int round = 0; round < parameters::profiles::censored_rounds && !lower_bounds.empty();
+       ++round) {
     const double deviation =
         std::max(std::sqrt(fit.squares / static_cast<double>(all.size())), least_deviation);
     double hidden_squares = 0;
     for (std::size_t i = 0; i < lower_bounds.size(); ++i) {
-      const double z = std::clamp((lower_bounds[i] - fit.mean) / deviation, -8.0, 8.0);
+      constexpr double farthest = 8;  // beyond it, the tail's weight is lost to rounding
+      const double z = std::clamp((lower_bounds[i] - fit.mean) / deviation, -farthest, farthest);
       const double hazard = pdf(Gauss(), z) / normal_cdf(-z);
       all[exact.size() + i] = std::max(fit.mean + deviation * hazard, lower_bounds[i]);
       hidden_squares += square(deviation) * (1 + z * hazard - square(hazard));

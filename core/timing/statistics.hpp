@@ -6,7 +6,8 @@ namespace overrun::stats {
 
 using Values = std::vector<double>;
 
-/// The upper end of a 90% interval, in standard deviations.
+/// The upper end of a 90% interval: as a quantile, and in standard deviations.
+inline constexpr double high_quantile = 0.95;
 inline constexpr double z90 = 1.6448536269514722;
 
 inline double square(double x) {

@@ -1,5 +1,6 @@
 #include "timing/trend.hpp"
 
+#include "timing/parameters.hpp"
 #include "timing/profile.hpp"
 #include "timing/statistics.hpp"
 
@@ -12,8 +13,7 @@ namespace {
 
 using stats::Values;
 
-const double least_step = std::log(1.12);
-const double least_jump = std::log(1.2);
+namespace trends = parameters::trends;
 
 Values part(const Values& values, std::size_t begin, std::size_t end) {
   return {values.begin() + static_cast<std::ptrdiff_t>(begin),
@@ -25,7 +25,8 @@ double noise_of(const Values& levels) {
   Values differences;
   for (std::size_t i = 1; i < levels.size(); ++i)
     differences.push_back(std::abs(levels[i] - levels[i - 1]));
-  return stats::median(differences) / 0.954;
+  constexpr double median_difference = 0.954;  // of two draws from a standard normal
+  return stats::median(differences) / median_difference;
 }
 
 Step step_at(RunSpan runs, const Values& levels, std::size_t index) {
@@ -42,15 +43,19 @@ bool is_step(const Values& levels, std::size_t index) {
   const double change = stats::median(after) - stats::median(before);
   const double error = noise_of(levels) * std::sqrt(1 / static_cast<double>(before.size()) +
                                                     1 / static_cast<double>(after.size()));
-  if (std::abs(change) < std::max(least_step, 4.5 * error)) return false;
+  if (std::abs(change) < std::max(std::log(trends::least_step), trends::step_errors * error))
+    return false;
   const double middle = stats::median(before) + change / 2;
   const auto is_new = [&](double level) { return (level - middle) * change > 0; };
   // Bad nights before do not hide a step if they could never have made so long an unbroken series.
   const auto early = std::ranges::count_if(before, is_new);
   const double rate = static_cast<double>(early + 1) / static_cast<double>(before.size() + 2);
   const auto unbroken = std::ranges::find_if_not(after, is_new) - after.begin();
-  return unbroken > 0 && (early <= std::ssize(before) / 5 || std::pow(rate, unbroken) < 1e-3) &&
-         std::ssize(after) - std::ranges::count_if(after, is_new) <= std::ssize(after) / 6;
+  const auto late = std::ssize(after) - std::ranges::count_if(after, is_new);
+  const bool clean_before = early <= std::ssize(before) / trends::stray_before_one_in ||
+                            std::pow(rate, unbroken) < trends::unbroken_chance;
+  const bool clean_after = late <= std::ssize(after) / trends::stray_after_one_in;
+  return unbroken > 0 && clean_before && clean_after;
 }
 
 std::optional<std::size_t> best_step(RunSpan runs, const Values& levels, int baseline_nights) {
@@ -66,7 +71,10 @@ std::optional<std::size_t> best_step(RunSpan runs, const Values& levels, int bas
        index < runs.size() && count_nights(runs.subspan(index)) >= baseline_nights; ++index) {
     const double cost =
         distance(part(levels, 0, index)) + distance(part(levels, index, levels.size()));
-    if (cost < least && is_step(levels, index)) std::tie(least, best) = std::pair(cost, index);
+    if (cost < least && is_step(levels, index)) {
+      least = cost;
+      best = index;
+    }
   }
   return best;
 }
@@ -79,10 +87,12 @@ std::optional<Drift> find_drift(RunSpan runs) {
     days.push_back(static_cast<double>((run->day() - runs.back()->day()).count()));
     seconds.push_back(*run->seconds);
   }
-  if (seconds.size() < 6) return std::nullopt;
+  if (seconds.size() < trends::least_drift_runs) return std::nullopt;
   const auto line = stats::fit_line(days, seconds);
   const double rise = line.slope * (days.back() - days.front());
-  if (rise < 0.1 * stats::mean(seconds) || line.slope < 4.5 * line.slope_error) return std::nullopt;
+  if (rise < trends::least_drift_rise * stats::mean(seconds) ||
+      line.slope < trends::slope_errors * line.slope_error)
+    return std::nullopt;
   for (std::size_t index = 1; index < seconds.size(); ++index) {
     const double as_step = stats::squares(part(seconds, 0, index)) +
                            stats::squares(part(seconds, index, seconds.size()));
@@ -97,7 +107,8 @@ std::optional<Step> find_jump(RunSpan runs, const Values& levels, int baseline_n
        index-- > 2 && count_nights(runs.subspan(index)) < baseline_nights;) {
     const auto before = part(levels, 0, index);
     const double usual = stats::median(before);
-    const double reach = std::max(least_jump, 3.5 * noise_of(before));
+    const double reach =
+        std::max(std::log(trends::least_jump), trends::jump_deviations * noise_of(before));
     const auto [least, most] = std::ranges::minmax(part(levels, index, levels.size()));
     if (least > usual + reach || most < usual - reach) longest = step_at(runs, levels, index);
   }
@@ -130,7 +141,7 @@ Values levels_of(RunSpan runs) {
 }  // namespace
 
 bool Step::is_the_machine() const {
-  return machine_ratio >= 1.1 && machine_ratio >= std::sqrt(ratio);
+  return machine_ratio >= trends::least_machine_step && machine_ratio >= std::sqrt(ratio);
 }
 
 double Drift::seconds_on(Day day) const {
@@ -139,7 +150,7 @@ double Drift::seconds_on(Day day) const {
 
 std::optional<Day> Drift::reaches(double limit) const {
   const double nights = std::ceil((limit - seconds_on_last_day) / seconds_per_night);
-  if (nights > 365) return std::nullopt;
+  if (nights > trends::farthest_drift_nights) return std::nullopt;
   return last_day + Days(static_cast<int>(std::max(nights, 0.0)));
 }
 
@@ -150,7 +161,9 @@ Trend find_trend(RunSpan runs, int baseline_nights) {
     trend.step->new_filter = true;
     runs = runs.subspan(*index);
   }
-  while (!runs.empty() && !(trend.drift = find_drift(runs))) {
+  while (!runs.empty()) {
+    trend.drift = find_drift(runs);
+    if (trend.drift) break;
     const auto levels = levels_of(runs);
     const auto index = best_step(runs, levels, baseline_nights);
     if (!index) {

@@ -1,4 +1,7 @@
 #include "workspace/findings.hpp"
+#include "frameworks/frameworks.hpp"
+#include "report/advice_text.hpp"
+#include "workspace/sample.hpp"
 #include "workspace/tests_at_risk.hpp"
 
 #include <algorithm>
@@ -7,36 +10,25 @@ namespace overrun {
 namespace {
 
 bool selects(Workspace& workspace, const Filter& filter, const Risk& risk) {
-  const auto& site = risk.worst();
-  return filter.has_test(risk.test) &&
-         std::ranges::any_of(risk.sites,
-                             [&](const SiteRisk& s) {
-                               return s.series->has_site([&](const std::string& name) {
-                                 return workspace.selects(filter, risk.build, name);
-                               });
-                             }) &&
-         (filter.has_status(name_of(risk.level())) ||
-          filter.has_status(name_of(site.series->runs.back().status)));
+  const auto is_selected = [&](const std::string& site) {
+    return workspace.selects(filter, risk.build, site);
+  };
+  const auto has_selected_site = [&](const SiteRisk& site) {
+    return site.series->has_site(is_selected);
+  };
+  const auto last_status = risk.worst().series->runs.back().status;
+  return filter.has_test(risk.test) && std::ranges::any_of(risk.sites, has_selected_site) &&
+         (filter.has_status(name_of(risk.level())) || filter.has_status(name_of(last_status)));
 }
 
 void note_quiet_builds(Workspace& workspace, const History& history, const Filter& filter,
                        Names& notes) {
-  std::map<std::string, std::set<Day>> nights;
-  std::set<Day> all;
-  for (const auto& submission : history.submissions) {
-    if (!workspace.selects(filter, submission->build, submission->site)) continue;
-    auto& own = nights[submission->build];
-    if (submission->extent != Extent::none) own.insert(*all.insert(submission->day).first);
-  }
-  Names quiet;
-  for (const auto& [build, own] : nights) {
-    if (own.size() * 2 < all.size()) quiet.push_back(fmt::format("{} ({})", build, own.size()));
-  }
-  if (quiet.empty()) return;
-  notes.push_back(
-      fmt::format("No result is not a pass: {} had results on fewer than half of {}: {}",
-                  counted(quiet.size(), "build"), counted(all.size(), "night"),
-                  shortened(join(quiet, ", "), 300)));
+  auto selected = history.submissions;
+  std::erase_if(selected, [&](const SubmissionPtr& submission) {
+    return !workspace.selects(filter, submission->build, submission->site);
+  });
+  const auto quiet = find_quiet_builds(selected);
+  if (!quiet.nights_by_build.empty()) notes.push_back(quiet_builds_text(quiet));
 }
 
 }  // namespace
@@ -79,7 +71,7 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
     auto result = survey(std::move(part), workspace.policy(), options, observer);
     // Where a test is one case, its twin is another test, which may not have been read.
     const auto needs_twin = [](const Advice& advice) {
-      return advice.is_listed() && split_case_name(advice.only_case).instantiated;
+      return advice.is_listed() && split_case_name(advice.invocation.only_case).instantiated;
     };
     if (std::ranges::none_of(result.advice, [&](const auto& test) {
           return std::ranges::any_of(test.second, needs_twin);
@@ -91,15 +83,21 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
 }
 
 Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::optional<double> limit,
-                         const Observer& observer, Tests tests) {
+                         const Observer& observer, Tests tests, PatchTarget target) {
   Findings findings;
+  findings.target = std::move(target);
+  if (!findings.target.source) findings.target.source = default_checkout(workspace);
   for (const auto& project : workspace.projects(filter)) {
     const auto days = workspace.window(project, filter);
     findings.surveys.push_back(
         survey_days(workspace, project.name, days, filter, limit, observer, tests));
   }
-  for (const auto& survey : findings.surveys) {
-    findings.builds.merge(describe_builds(survey.history, workspace.policy()));
+  for (auto& survey : findings.surveys) {
+    auto builds = describe_builds(survey.history, workspace.policy());
+    for (auto& [test, advice_by_build] : survey.advice) {
+      for (auto& advice : advice_by_build) fit_to_target(advice, builds, findings.target);
+    }
+    findings.builds.merge(builds);
     note_quiet_builds(workspace, survey.history, filter, findings.notes);
     for (const auto& risk : survey.risks) {
       if (selects(workspace, filter, risk)) findings.risks.push_back(&risk);

@@ -15,6 +15,7 @@ struct Findings {
   std::vector<const Risk*> risks;     // those that the filter selects, most urgent first
   std::vector<const Advice*> advice;  // likewise, without the tests that need none
   BuildInfos builds;
+  PatchTarget target;  // the advice is the best that it can express
 
   /// Builds that delivered few of their nights, so that a quiet day is not taken for a healthy one.
   Names notes;
@@ -44,9 +45,11 @@ struct Findings {
 /// the same either way.
 enum class Tests { at_risk, all };
 
-/// `limit` overrides every test's time limit.
+/// `limit` overrides every test's time limit. A target without a checkout gets the sample's own,
+/// in the sample.
 Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::optional<double> limit,
-                         const Observer& observer = {}, Tests tests = Tests::at_risk);
+                         const Observer& observer = {}, Tests tests = Tests::at_risk,
+                         PatchTarget target = {});
 
 /// One project's survey over some days.
 Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,

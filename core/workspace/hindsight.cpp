@@ -1,6 +1,7 @@
 #include "workspace/hindsight.hpp"
 
 #include "cache/records.hpp"
+#include "report/advice_text.hpp"
 #include "workspace/findings.hpp"
 
 #include <algorithm>
@@ -26,18 +27,6 @@ FollowUp follow(Workspace& workspace, const Change& change) {
   return follow_up(change, later, runs);
 }
 
-void learn_cases(const ListedLog& listed, KnownTests& known,
-                 std::map<std::string, std::set<std::string>>& seen) {
-  const auto& log = listed.log;
-  for (const auto& result : log.cases) seen[listed.test].insert(result.name);
-  if (log.truncated || log.interrupted() != nullptr || log.announced != std::ssize(log.cases))
-    return;
-  KnownTests::Log outline{GtestFilter(log.filter.value_or("")).excluded()};
-  for (const auto& result : log.cases)
-    outline.suites.insert(result.name.substr(0, result.name.find('.')));
-  known.logs[listed.test].insert(std::move(outline));
-}
-
 }  // namespace
 
 std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter) {
@@ -45,7 +34,7 @@ std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter) {
   for (const auto& change : list_changes(workspace.cache())) {
     if ((filter.project.empty() || filter.project == change.project) &&
         filter.has_build(change.build) && filter.has_test(change.test)) {
-      newest[{change.project, change.test, change.build}] = change;
+      newest[{change.project, change.test, change.build}] = Change::restore(change);
     }
   }
   std::vector<FollowUp> results;
@@ -56,7 +45,7 @@ std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter) {
 Names follow_up_news(Workspace& workspace) {
   Names lines;
   for (const auto& result : follow_ups(workspace, {})) {
-    if (result.is_news()) lines.push_back(result.headline());
+    if (result.is_news()) lines.push_back(follow_up_headline(result));
   }
   return lines;
 }
@@ -64,7 +53,7 @@ Names follow_up_news(Workspace& workspace) {
 std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter,
                                       const Path& source) {
   KnownTests known;
-  std::map<std::string, std::set<std::string>> seen;
+
   bool complete = false;
   for (const auto& project : workspace.projects(filter)) {
     const auto history = workspace.history(project.name, workspace.window(project, filter));
@@ -73,12 +62,12 @@ std::vector<StaleEntry> stale_entries(Workspace& workspace, const Filter& filter
       known.places += lower(submission->build + " " + submission->site + " ");
       complete |= submission->extent == Extent::complete;
       for (const auto& listed : list_case_logs(workspace.cache(), submission->id))
-        learn_cases(listed, known, seen);
+        known.learn(listed.test, listed.log);
     }
   }
   if (!complete)
     throw Error("only a complete submission proves that a test is gone, and these days hold none");
-  for (const auto& [test, logs] : known.logs) known.cases[test] = seen[test];
+
   auto entries = find_stale_entries(source, known);
   std::erase_if(entries, [&](const StaleEntry& entry) { return !filter.has_test(entry.test); });
   return entries;

@@ -1,5 +1,6 @@
 #include "workspace/nightly_report.hpp"
 #include <algorithm>
+#include "report/advice_text.hpp"
 #include "report/document.hpp"
 #include "report/failure_records.hpp"
 #include "timing/forecast/forecast.hpp"
@@ -46,7 +47,7 @@ void add_risks(Document& report, const Findings& findings, const History& histor
                           {risk.worst().worst_seconds ? worst_text(risk) : "not known"},
                           seconds(risk.limit.seconds),
                           {fmt::format("{} of {}", risk.worst().timeouts, risk.worst().runs)},
-                          {std::string(name_of(advice->change.action))}});
+                          {std::string(name_of(advice->change.action()))}});
     if ((risk.level() >= Level::act || advice->change.is_edit()) && urgent.size() < most_sections)
       urgent.push_back(advice);
   }
@@ -55,10 +56,10 @@ void add_risks(Document& report, const Findings& findings, const History& histor
   for (const auto* advice : urgent) {
     const auto& change = advice->change;
     Document::List list{{{"Cause", {std::string(name_of(advice->cause))}},
-                         {"Action", {std::string(name_of(change.action))}},
-                         {"Why", {advice->reason}}}};
-    for (const auto& name : change.disable) list.items.emplace_back("Disable", Text{name});
-    for (const auto& name : change.enable) list.items.emplace_back("Put back", Text{name});
+                         {"Action", {std::string(name_of(change.action()))}},
+                         {"Why", {reason_text(*advice)}}}};
+    for (const auto& name : change.cases().disable) list.items.emplace_back("Disable", Text{name});
+    for (const auto& name : change.cases().enable) list.items.emplace_back("Put back", Text{name});
     if (change.forecast) list.items.emplace_back("Forecast", Text{forecast_text(*change.forecast)});
     report.blocks.emplace_back(Document::Heading{4, change.test + " in " + change.build});
     report.blocks.emplace_back(

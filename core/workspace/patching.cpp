@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "cache/records.hpp"
 #include "patch/apply.hpp"
+#include "report/patch_text.hpp"
 
 namespace overrun {
 namespace {
@@ -17,43 +18,21 @@ void remember_written(Workspace& workspace, const Patch& patch) {
 
 }  // namespace
 
-PatchRequest patch_request(const Findings& findings, std::string style, std::optional<Path> source,
-                           std::optional<Action> remedy) {
-  PatchRequest request{std::move(style), std::move(source), {}, findings.builds};
-  for (const auto* advice : findings.advice) {
-    if (const auto* change = remedy ? advice->remedy(*remedy) : &advice->change)
-      request.items.push_back({*change, advice});
+PatchPlan plan_patch(const Findings& findings, const PatchChoices& choices) {
+  std::vector<const Advice*> selected;
+  for (const auto* risk : findings.risks) {
+    if (const auto* advice = findings.advice_for(*risk)) selected.push_back(advice);
   }
-  return request;
+  return plan_patch(selected, findings.builds, findings.target, choices);
 }
 
-std::vector<PatchItem> items_for_cases(const Findings& findings, const Names& disable,
-                                       const Names& enable) {
-  std::vector<PatchItem> items;
-  for (const auto* advice : findings.advice) {
-    if (!advice->model) continue;
-    Names off;
-    Names on;
-    for (const auto& estimate : advice->model->cases) {
-      if (any_glob_matches(estimate.hidden ? enable : disable, estimate.name))
-        (estimate.hidden ? on : off).push_back(estimate.name);
-    }
-    if (!off.empty() || !on.empty()) items.push_back({advice->change_with(off, on), advice});
-  }
-  if (items.empty())
-    throw Error("no case of the selected tests at risk matches {}",
-                join(disable.empty() ? enable : disable, " or "));
-  return items;
+Patch worded_patch(const PatchPlan& plan) {
+  return make_patch(plan, patch_wording());
 }
 
-Advice supported_by(const PatchRequest& request, const Advice& advice) {
-  auto supported = advice;
-  if (!request.source) return supported;
-  std::erase_if(supported.alternatives, [&](const Remedy& remedy) {
-    return !make_patch({request.style, request.source, {{remedy.change, &advice}}, request.builds})
-                .left_out.empty();
-  });
-  return supported;
+Advice with_possible_offers(const Findings& findings, Advice advice) {
+  note_obstacles(advice, findings.builds, findings.target);
+  return advice;
 }
 
 void apply_patch(Workspace& workspace, const Patch& patch, const Path& source) {
@@ -67,7 +46,9 @@ void save_patch(Workspace& workspace, const Patch& patch, const Path& file) {
 }
 
 void remember_patch(Workspace& workspace, const Patch& patch) {
-  store_changes(workspace.cache(), patch.changes);
+  std::vector<SavedChange> saved;
+  for (const auto& change : patch.changes) saved.push_back(change.saved());
+  store_changes(workspace.cache(), saved);
 }
 
 }  // namespace overrun

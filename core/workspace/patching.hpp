@@ -1,17 +1,18 @@
 #pragma once
 
+#include "patch/patch.hpp"
 #include "workspace/findings.hpp"
 
 namespace overrun {
 
-/// A request for the advised changes. With `remedy`, for that one wherever it is on offer.
-PatchRequest patch_request(const Findings& findings, std::string style, std::optional<Path> source,
-                           std::optional<Action> remedy = std::nullopt);
-/// The user's own choice: the cases that match the globs, in each selected test that has any.
-std::vector<PatchItem> items_for_cases(const Findings& findings, const Names& disable,
-                                       const Names& enable);
-/// The advice without the other remedies that the checkout cannot express.
-Advice supported_by(const PatchRequest& request, const Advice& advice);
+/// The advised changes for the findings' target, or the user's in their place.
+PatchPlan plan_patch(const Findings& findings, const PatchChoices& choices = {});
+
+/// The patch of a plan, with its comments and commit message.
+Patch worded_patch(const PatchPlan& plan);
+
+/// The advice, without the alternatives that the findings' checkout cannot express.
+Advice with_possible_offers(const Findings& findings, Advice advice);
 
 /// Writes the patch into the checkout, or into a file, and remembers it for the follow-up.
 void apply_patch(Workspace& workspace, const Patch& patch, const Path& source);

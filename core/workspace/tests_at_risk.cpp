@@ -7,8 +7,7 @@
 namespace overrun {
 namespace {
 
-constexpr std::size_t large_project_runs = 200'000;
-constexpr int references_in_a_build = 15;
+using parameters::risks::large_project_runs;
 
 /// Each test's longest run, if that took `least_seconds`. A timeout, or a run near a limit that its
 /// log states, counts as endless.
@@ -47,7 +46,7 @@ std::set<TestId> reference_tests(Workspace& workspace,
   std::set<TestId> tests;
   if (runs <= large_project_runs) return tests;
   for (const auto& [build, own] : builds)
-    tests.merge(draw_tests(workspace.cache(), own.second, references_in_a_build));
+    tests.merge(draw_tests(workspace.cache(), own.second, parameters::risks::reference_tests));
   return tests;
 }
 
@@ -64,12 +63,14 @@ void load_tests_at_risk(Workspace& workspace, History& history, std::optional<do
   }
   // The limits follow from the timeouts and from the passes that outlast them. So start with the
   // slowest tests, and take in more for as long as the lowest limit falls.
-  double scanned_from = 20;
+  double scanned_from = parameters::risks::first_scan_seconds;
   auto longest = longest_runs(workspace, history.submissions, scanned_from);
   std::set<TestId> loaded;
   for (double from = closer_look_share(policy) * limit.value_or(policy.default_limit);;) {
-    if (from < scanned_from)
-      longest = longest_runs(workspace, history.submissions, scanned_from = from);
+    if (from < scanned_from) {
+      scanned_from = from;
+      longest = longest_runs(workspace, history.submissions, scanned_from);
+    }
     for (const auto& [test, seconds] : longest) {
       if (seconds >= from) wanted.insert(test);
     }

@@ -1,5 +1,6 @@
 #include "advice/coverage.hpp"
 #include "formats/policy_file.hpp"
+#include "report/advice_text.hpp"
 #include "support/harness.hpp"
 #include "support/simulation.hpp"
 
@@ -39,7 +40,7 @@ class Advising : public Test {
   }
   std::string verdict(const std::string& build = "gnu-debug") {
     const auto& found = advice(build);
-    return fmt::format("{} {}", name_of(found.cause), name_of(found.change.action));
+    return fmt::format("{} {}", name_of(found.cause), name_of(found.change.action()));
   }
 
   std::vector<Submission> nights;
@@ -51,7 +52,7 @@ TEST_F(Advising, DropsTheIntTwinThatHelpsNotTheCaseThatWasCut) {
   steady("gnu-debug", 2.05);
   steady("intel-debug", 1);
   const auto& found = advice();
-  EXPECT_THAT(found.change.disable, ElementsAre(twin("b", "int")));
+  EXPECT_THAT(found.change.cases().disable, ElementsAre(twin("b", "int")));
   EXPECT_NEAR(found.change.forecast->seconds, 220 * 2.05 * 1.01, 5);
   EXPECT_GT(found.timeout_chance_of(found.unchanged), 0.8);
   EXPECT_FALSE(found.unverified);
@@ -61,8 +62,8 @@ TEST_F(Advising, SaysWhenTheTwinsAreNotEnough) {
   steady("gnu-debug", 4);
   steady("intel-debug", 1);
   const auto& found = advice();
-  EXPECT_THAT(lost_families(*found.model, found.change.disable), SizeIs(1));
-  EXPECT_THAT(found.reason, HasSubstr("not enough"));
+  EXPECT_THAT(lost_families(*found.model, found.change.cases().disable), SizeIs(1));
+  EXPECT_THAT(reason_text(found), HasSubstr("not enough"));
   const auto grid = coverage_grid(surveys.back().advice.at("t"), {found.change});
   EXPECT_EQ(grid.cells[1][0].before, 2);
   EXPECT_EQ(grid.cells[1][1].after, 2);
@@ -71,7 +72,7 @@ TEST_F(Advising, SaysWhenTheTwinsAreNotEnough) {
 TEST_F(Advising, OneTimedOutRunAloneIsUnverified) {
   nights.push_back(night_of("gnu-debug", 0));
   nights[0].runs = {gtest_run("t", twins({{"a", 10}, {"b", 320}, {"c", 5}}))};
-  EXPECT_THAT(advice().change.disable, Contains(twin("b", "int")));
+  EXPECT_THAT(advice().change.cases().disable, Contains(twin("b", "int")));
   EXPECT_TRUE(advice().unverified);
   EXPECT_GT(advice().model->unnamed.seconds, 0);
 }
@@ -95,8 +96,8 @@ TEST_F(Advising, NeverDropsALastPassingRun) {
   steady("gnu-debug", 1.85);
   EXPECT_EQ(verdict(), "slow_cases split");
   steady("intel-debug", 1.85);
-  for (const auto& name : advice().change.disable)
-    EXPECT_THAT(advice("intel-debug").change.disable, Not(Contains(name)));
+  for (const auto& name : advice().change.cases().disable)
+    EXPECT_THAT(advice("intel-debug").change.cases().disable, Not(Contains(name)));
   EXPECT_EQ(verdict("intel-debug"), "slow_cases disable");
 }
 
@@ -110,10 +111,11 @@ TEST_F(Advising, TruncatedPassesCoverAndAreForecast) {
       output =
           output.substr(0, 200) + "...\nThe rest of the test output was removed since it exceeds";
   }
-  EXPECT_THAT(advice().change.disable, ElementsAre(twin("b", "int")));
+  EXPECT_THAT(advice().change.cases().disable, ElementsAre(twin("b", "int")));
   EXPECT_NEAR(advice().change.forecast->seconds, 220 * 1.85 * 1.01, 5);
-  EXPECT_THAT(advice().reason, AllOf(HasSubstr("inferred"),
-                                     HasSubstr("CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE")));
+  EXPECT_THAT(
+      reason_text(advice()),
+      AllOf(HasSubstr("inferred"), HasSubstr("CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE")));
 }
 
 TEST_F(Advising, ProtectedBuildsKeepTheirCasesUntilTheyTimeOutRepeatedly) {
@@ -130,7 +132,7 @@ TEST_F(Advising, ThePolicyProtectsAndForces) {
   steady("gnu-opt", 0.1);
   policy.tests = {
       {.match = "t", .build = "*debug", .protect = {"S.b_*"}, .force = {twin("d", "size_t")}}};
-  EXPECT_THAT(advice().change.disable,
+  EXPECT_THAT(advice().change.cases().disable,
               AllOf(Contains(twin("d", "size_t")), Contains(twin("c", "int")),
                     Not(Contains(StartsWith("S.b")))));
 }
@@ -141,7 +143,7 @@ TEST_F(Advising, PutsBackWhatFitsAgain) {
   for (std::size_t i = 8; i < 16; ++i)
     nights[i].runs[0] =
         gtest_run("t", twins(families, 1.6), "-" + twin("b", "int") + ":" + twin("d", "size_t"));
-  EXPECT_THAT(advice().change.enable, ElementsAre(twin("d", "size_t")));
+  EXPECT_THAT(advice().change.cases().enable, ElementsAre(twin("d", "size_t")));
 }
 
 TEST_F(Advising, AHangStaysAHang) {
@@ -152,7 +154,7 @@ TEST_F(Advising, AHangStaysAHang) {
     nights[night].runs[0] = gtest_run("t", cases);
     EXPECT_EQ(verdict(), "hang investigate");
   }
-  EXPECT_THAT(advice().reason, HasSubstr(twin("d", "int") + " normally takes"));
+  EXPECT_THAT(reason_text(advice()), HasSubstr(twin("d", "int") + " normally takes"));
 }
 
 TEST_F(Advising, AHangNeedNotEatMostOfTheLimit) {
@@ -174,7 +176,7 @@ TEST_F(Advising, AHangNeedNotEatMostOfTheLimit) {
   for (std::size_t night = 12; night < 16; ++night)
     std::tie(nights[night].runs[0].status, nights[night].runs[0].seconds) =
         std::pair(Status::timeout, 600.1);
-  EXPECT_THAT(advice().reason, HasSubstr("after its last finished one"));
+  EXPECT_THAT(reason_text(advice()), HasSubstr("after its last finished one"));
 }
 
 TEST_F(Advising, ABuildThatDroppedTheTestCoversNothing) {
@@ -193,7 +195,7 @@ TEST_F(Advising, AFilterAtOneSiteSaysNothingOfAnother) {
   }
   steady("gnu-debug", 2.05, "slow");
   steady("intel-debug", 1);
-  EXPECT_THAT(advice().change.disable, ElementsAre(twin("b", "int")));
+  EXPECT_THAT(advice().change.cases().disable, ElementsAre(twin("b", "int")));
 }
 
 TEST_F(Advising, TwoSlowNightsDisableNothingEvenOnAWarmBaseline) {
@@ -216,8 +218,8 @@ TEST_F(Advising, ARegressionGetsAStopgapOnly) {
   add("gnu-debug", {1, 1, 1, 1, 2.2, 2.2, 2.2, 2.2});
   add("gnu-opt", {.1, .1, .1, .1, .22, .22, .22, .22});
   EXPECT_EQ(verdict(), "regression investigate");
-  EXPECT_THAT(advice().change.disable, IsEmpty());
-  EXPECT_THAT(advice().remedy(Action::disable)->disable, Contains(twin("b", "int")));
+  EXPECT_THAT(advice().change.cases().disable, IsEmpty());
+  EXPECT_THAT(advice().offer(Action::disable)->change.cases().disable, Contains(twin("b", "int")));
 }
 
 TEST_F(Advising, PassingTroubleDisablesNothing) {
@@ -270,8 +272,9 @@ TEST_F(Advising, PairsTwinsAcrossTestsThatAreOneCaseEach) {
       runs.push_back(gtest_run("prefix." + planned.name, {planned}, planned.name));
     }
   }
-  EXPECT_EQ(advice("gnu-debug", "prefix." + twin("a", "int")).change.action, Action::disable_test);
-  EXPECT_EQ(advice("gnu-debug", "prefix.S.alone").change.action, Action::raise_limit);
+  EXPECT_EQ(advice("gnu-debug", "prefix." + twin("a", "int")).change.action(),
+            Action::disable_test);
+  EXPECT_EQ(advice("gnu-debug", "prefix.S.alone").change.action(), Action::raise_limit);
 }
 
 TEST(Limits, AreRoundedFromTimeouts) {
@@ -309,8 +312,8 @@ TEST(Stopgaps, CountOnNoCaseThatOtherAdviceDrops) {
   const auto result = survey_of(nights, default_policy());
   std::map<std::string, int> drops;
   for (const auto& advice : result.advice.at("t")) {
-    ASSERT_NE(advice.remedy(Action::disable), nullptr);
-    for (const auto& name : advice.remedy(Action::disable)->disable) ++drops[name];
+    ASSERT_NE(advice.offer(Action::disable), nullptr);
+    for (const auto& name : advice.offer(Action::disable)->change.cases().disable) ++drops[name];
   }
   EXPECT_THAT(drops, AllOf(Not(IsEmpty()), Each(Pair(_, Lt(3)))));
 }
@@ -320,14 +323,15 @@ TEST_F(Advising, AForcedCaseThatIsNotEnoughHidesNoRemedy) {
   steady("intel-debug", 1);
   policy.tests = {{.match = "t", .protect = {"*"}, .force = {twin("d", "int")}}};
   EXPECT_EQ(verdict(), "slow_cases split");
-  EXPECT_THAT(advice().reason, HasSubstr("that alone leaves"));
-  EXPECT_THAT(advice().remedy(Action::disable)->disable, ElementsAre(twin("d", "int")));
+  EXPECT_THAT(reason_text(advice()), HasSubstr("that alone leaves"));
+  EXPECT_THAT(advice().offer(Action::disable)->change.cases().disable,
+              ElementsAre(twin("d", "int")));
 }
 
 TEST_F(Advising, ChangingAgentsAreOnePlace) {
   add("gnu-debug", {1, 1, 1, 1, 1, 2.5, 2.5, 1});
   for (std::size_t i = 0; i < nights.size(); ++i) nights[i].site = fmt::format("agent{}", i);
-  EXPECT_THAT(advice().reason, StartsWith("Timed out in 2 of 8 runs on changing agents"));
+  EXPECT_THAT(reason_text(advice()), StartsWith("Timed out in 2 of 8 runs on changing agents"));
   EXPECT_EQ(advice().risk.worst().series->site(), "agent6");
   EXPECT_TRUE(advice().risk.worst().series->has_site(
       [](const std::string& site) { return site == "agent5"; }));

@@ -29,7 +29,7 @@ ChoiceProblem draw_problem(ForecastModel& model, int cases) {
         {.name = std::string(1, static_cast<char>('a' + (i * 5) % 11)),
          .family = static_cast<std::size_t>(draw(0, i)),
          .time = {seconds, seconds * (measured ? 1 : 0.7), seconds * (measured ? 1 : 1.5)},
-         .evidence = measured ? Evidence::measured : Evidence::other_build,
+         .basis = measured ? TimeBasis::measured : TimeBasis::other_build,
          .hidden = draw(0, 15) == 0});
     problem.droppable.push_back(draw(0, 9) > 0);
     problem.forced.push_back(false);
@@ -39,10 +39,10 @@ ChoiceProblem draw_problem(ForecastModel& model, int cases) {
 }
 
 /// Tries every set in every build.
-void brute_force(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& keepers,
+void brute_force(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& constraints,
                  const Choice& so_far, std::optional<Choice>& best) {
   if (so_far.dropped.size() == problems.size()) {
-    for (const auto& entry : keepers) {
+    for (const auto& entry : constraints) {
       if (std::ranges::all_of(entry.second, [&](std::size_t build) {
             return has(so_far.dropped[build], entry.first);
           }))
@@ -68,7 +68,7 @@ void brute_force(const std::vector<ChoiceProblem>& problems, const CoverageConst
     next.cost += cost;
     std::ranges::sort(dropped);
     next.dropped.push_back(dropped);
-    brute_force(problems, keepers, next, best);
+    brute_force(problems, constraints, next, best);
   }
 }
 
@@ -78,19 +78,18 @@ TEST(Choice, EqualsBruteForce) {
     const int builds = draw(1, 3);
     std::deque<ForecastModel> models;
     std::vector<ChoiceProblem> problems;
-    CoverageConstraints keepers;
+    CoverageConstraints constraints;
     for (int build = 0; build < builds; ++build) {
-      problems.push_back(draw_problem(models.emplace_back(), builds == 1   ? 10
-                                                             : builds == 2 ? 5
-                                                                           : 4));
+      const std::map<int, int> cases_by_builds{{1, 10}, {2, 5}, {3, 4}};
+      problems.push_back(draw_problem(models.emplace_back(), cases_by_builds.at(builds)));
       for (const auto& estimate : models.back().cases) {
         if (!estimate.hidden && draw(0, 9) < (builds == 1 ? 1 : 6))
-          keepers[estimate.name].push_back(problems.size() - 1);
+          constraints[estimate.name].push_back(problems.size() - 1);
       }
     }
     std::optional<Choice> best;
-    brute_force(problems, keepers, {}, best);
-    const auto found = choose(problems, keepers, 1'000'000);
+    brute_force(problems, constraints, {}, best);
+    const auto found = choose(problems, constraints, 1'000'000);
     RC_ASSERT(!found.capped);
     RC_ASSERT(found.dropped == best->dropped);
     RC_ASSERT((found.cost == best->cost) == true);

@@ -84,7 +84,7 @@ void first_advice() {
     if (first > 0 || progress.phase != "Fetching builds and tests") return;
     Workspace reader({box.cache()});
     const auto findings = assess_timeouts(reader, {}, std::nullopt);
-    if (!findings.advice.empty() && findings.advice.front()->change.action == Action::disable)
+    if (!findings.advice.empty() && findings.advice.front()->change.action() == Action::disable)
       first = seconds_since(start);
   };
   const auto report =

@@ -1,10 +1,12 @@
 #include "formats/policy_file.hpp"
+#include "frameworks/frameworks.hpp"
 #include "patch/apply.hpp"
 #include "patch/ini/ini_file.hpp"
 #include "patch/style.hpp"
 #include "patch/tribits/atdm_files.hpp"
 #include "support/harness.hpp"
 #include "support/simulation.hpp"
+#include "workspace/patching.hpp"
 
 #include <gmock/gmock.h>
 
@@ -25,26 +27,25 @@ class Patching : public Test {
     night.runs = {gtest_run("t_MPI_1", {{"S.old", 200}, {"S.new", 500}})};
     found = survey_of({night}, default_policy());
     advice = found.advice.at("t_MPI_1").at(0);
-    request = {"atdm",
-               box / "src",
-               {{advice.change_with({"S.new"}, {}), &advice}},
-               describe_builds(found.history, default_policy())};
+    plan = {{"atdm", box / "src"},
+            {{advice.change_with({"S.new"}, {}), &advice}},
+            describe_builds(found.history, default_policy())};
     write("CMakeLists.txt", "add_subdirectory(a)\n");
   }
 
   void write(const std::string& path, const std::string& text) const {
     box.write("src/" + path, text);
   }
-  Change& change() { return request.items[0].change; }
+  Change& change() { return plan.items[0].change; }
 
   /// Applies the diff with git, checks that a second patch is empty, and returns a file.
   std::string patched(const std::string& path) const {
-    const auto patch = make_patch(request);
+    const auto patch = worded_patch(plan);
     box.write("p.diff", patch.text);
     const auto applied = box.shell("git init -q && git apply ../p.diff", "src");
     EXPECT_EQ(applied.code, 0) << applied.out << join(patch.left_out, "")
                                << join(patch.questions, "");
-    EXPECT_EQ(make_patch(request).text, "");
+    EXPECT_EQ(worded_patch(plan).text, "");
     return read(box / "src" / path);
   }
 
@@ -69,7 +70,7 @@ class Patching : public Test {
   Sandbox box;
   Survey found;
   Advice advice;
-  PatchRequest request;
+  PatchPlan plan;
 };
 
 TEST_F(Patching, EditsTheFirstCallAndKeepsItsLayout) {
@@ -100,72 +101,71 @@ TEST_F(Patching, OutdoesAForcedValue) {
 TEST_F(Patching, TakesAConditionalValueFromWhatReallyRan) {
   write(own, "IF (FALSE)\n" + call("--gtest_filter=-S.never") + "ENDIF()\n");
   write(tweaks + "Tweaks.cmake", call("--gtest_filter=-S.system"));
-  advice.filter = "-S.system";
+  advice.invocation.filter = "-S.system";
   EXPECT_EQ(value_in_cmake(), "--gtest_filter=-S.system:S.new");
 }
 
 TEST_F(Patching, RepeatsTheTestsOwnFilter) {
   write(own, "");
-  advice.filter = "S.*";
+  advice.invocation.filter = "S.*";
   EXPECT_EQ(value_in_cmake(), "--gtest_filter=S.*-S.new");
 }
 
 TEST_F(Patching, OutsideTextStaysText) {
   write(own, "# x\n");
-  change().disable = {"S.a\")\nmessage(FATAL_ERROR ${x};"};
+  change().remedy = ChangeCases{{"S.a\")\nmessage(FATAL_ERROR ${x};"}};
   EXPECT_EQ(value_in_cmake(), "--gtest_filter=-S.a???message?FATAL_ERROR???x??");
   write(own, "");
-  advice.filter = "-${evil}";
-  EXPECT_THAT(make_patch(request).left_out, SizeIs(1));
+  advice.invocation.filter = "-${evil}";
+  EXPECT_THAT(worded_patch(plan).left_out, SizeIs(1));
 }
 
 TEST_F(Patching, LeavesOutWhatWouldDoNothing) {
   write(own, "");
   change().test = "advanced";
-  EXPECT_THAT(make_patch(request).left_out, ElementsAre(HasSubstr("advanced test")));
-  change() = {.build = change().build, .test = "t_MPI_1", .action = Action::run_serial};
-  EXPECT_THAT(make_patch(request).left_out, ElementsAre(HasSubstr("_SET_RUN_SERIAL")));
+  EXPECT_THAT(worded_patch(plan).left_out, ElementsAre(HasSubstr("advanced test")));
+  change() = {.build = change().build, .test = "t_MPI_1", .remedy = RunAlone{}};
+  EXPECT_THAT(worded_patch(plan).left_out, ElementsAre(HasSubstr("_SET_RUN_SERIAL")));
   write("cmake/tribits/core/package_arch/TribitsAddTestHelpers.cmake", "_SET_RUN_SERIAL");
   EXPECT_THAT(patched(own), HasSubstr("ATDM_SET_ENABLE(t_MPI_1_SET_RUN_SERIAL ON)"));
 }
 
 TEST_F(Patching, TeuchosGetsNoGtestFilter) {
   write(own, "");
-  advice.framework = Framework::teuchos;
-  change().disable = {"G_int_A_UnitTest"};
+  advice.invocation.framework = framework_with(Framework::teuchos);
+  change().remedy = ChangeCases{{"G_int_A_UnitTest"}};
   EXPECT_EQ(value_in_cmake(), "--not-unit-test=G_int_A_UnitTest");
-  request.style = "cmake";
-  EXPECT_EQ(make_patch(request).text, "");
+  plan.target.style = "cmake";
+  EXPECT_EQ(worded_patch(plan).text, "");
 }
 
 TEST_F(Patching, WarnsWhenAFileServesOtherBuilds) {
   write(own, "");
   const auto other = change().build + "-complex";
-  request.builds[other] = {default_policy().for_build(other), {"ride"}};
-  EXPECT_THAT(make_patch(request).warnings, Contains(HasSubstr("also serves " + other)));
+  plan.builds[other] = {default_policy().for_build(other), {"ride"}};
+  EXPECT_THAT(worded_patch(plan).warnings, Contains(HasSubstr("also serves " + other)));
 }
 
 TEST_F(Patching, ASharedFileNeverTakesALastPassingRun) {
   write(own, "");
   const auto other = change().build + "-complex";
-  request.builds[other] = {default_policy().for_build(other), {"ride"}};
+  plan.builds[other] = {default_policy().for_build(other), {"ride"}};
   advice.passes_in = std::make_shared<std::map<std::string, Names>>(
       std::map<std::string, Names>{{"S.new", {other}}});
-  EXPECT_THAT(make_patch(request).left_out,
-              ElementsAre(HasSubstr("S.new would then pass nowhere")));
-  EXPECT_EQ(make_patch(request).text, "");
+  EXPECT_THAT(worded_patch(plan).left_out, ElementsAre(HasSubstr("S.new would then pass nowhere")));
+  EXPECT_EQ(worded_patch(plan).text, "");
 }
 
 TEST_F(Patching, RepeatsConditionalArgumentsThatTheTestRanWith) {
   write(own, "IF (1)\n" + call("--threads=2") + "ENDIF()\n");
-  advice.command = "t \"--threads=2\"";
+  advice.invocation.command = "t \"--threads=2\"";
   EXPECT_EQ(value_in_cmake(), "--threads=2;--gtest_filter=-S.new");
 }
 
 TEST_F(Patching, DoesNotPutBackWhatIsOffForCrashing) {
   write(own, "# Segfaults here\n" + call("--gtest_filter=-S.old"));
   change() = advice.change_with({}, {"S.old"});
-  EXPECT_THAT(make_patch(request).left_out, ElementsAre(HasSubstr("Segfault")));
+  EXPECT_THAT(worded_patch(plan).left_out, ElementsAre(HasSubstr("Segfault")));
 }
 
 TEST_F(Patching, FindsTheFileInEveryNamingPeriod) {
@@ -204,34 +204,34 @@ TEST_F(Patching, FindsTheFileInEveryNamingPeriod) {
 }
 
 TEST_F(Patching, ThePolicySettlesADoubtButStaysInTheCheckout) {
-  EXPECT_THAT(make_patch(request).questions, ElementsAre(HasSubstr("tweaks_file")));
-  auto& rule = request.builds.begin()->second.rule;
+  EXPECT_THAT(worded_patch(plan).questions, ElementsAre(HasSubstr("tweaks_file")));
+  auto& rule = plan.builds.begin()->second.rule;
   rule.tweaks_file = "mine.cmake";
   EXPECT_THAT(patched("mine.cmake"), HasSubstr("-S.new"));
   rule.tweaks_file = "../outside.cmake";
-  EXPECT_THROW(make_patch(request), Error);
+  EXPECT_THROW(worded_patch(plan), Error);
 }
 
 TEST_F(Patching, IniForcesAfterWhatItUses) {
-  request.style = "ini";
+  plan.target.style = "ini";
   const std::string path(config_specs_file);
   write(
       path,
       "[SLOW]\nopt-set-cmake-var t_MPI_1_EXTRA_ARGS STRING FORCE : \"--gtest_filter=-S.shared\"\n\n"
       "[white-ride-gnu-debug-openmp]\nopt-set-cmake-var t_MPI_1_EXTRA_ARGS STRING   : loses\nuse "
       "SLOW\n\n# all\n[all]\nuse white-ride-gnu-debug-openmp");
-  EXPECT_THAT(make_patch(request).warnings, Contains(HasSubstr("also serves [all]")));
+  EXPECT_THAT(worded_patch(plan).warnings, Contains(HasSubstr("also serves [all]")));
   EXPECT_THAT(
       patched(path),
       HasSubstr("t_MPI_1_EXTRA_ARGS STRING FORCE : \"--gtest_filter=-S.shared:S.new\"\n\n# all\n"));
-  change().disable = {"S.more"};
+  change().remedy = ChangeCases{{"S.more"}};
   EXPECT_THAT(patched(path),
               AllOf(HasSubstr("-S.shared:S.new:S.more\""), Not(HasSubstr("S.new\""))));
 }
 
 TEST_F(Patching, ApplyRefusesAFileThatChanged) {
-  request.style = "cmake";
-  const auto patch = make_patch(request);
+  plan.target.style = "cmake";
+  const auto patch = worded_patch(plan);
   write("CMakeLists.txt", "# edited meanwhile\n");
   EXPECT_THAT([&] { apply_edits(box / "src", patch.edits); },
               ThrowsMessage<Error>(HasSubstr("has changed")));
@@ -239,7 +239,7 @@ TEST_F(Patching, ApplyRefusesAFileThatChanged) {
 }
 
 TEST_F(Patching, LiftsTheCapOnOutput) {
-  request = {"cmake", box / "src", {}, {}, true};
+  plan = {{"cmake", box / "src"}, {}, {}, true};
   EXPECT_THAT(patched("CMakeLists.txt"), HasSubstr("configure_file(CTestCustom.cmake.in"));
   write("CTestCustom.cmake.in", "SET (CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 2048)\n");
   EXPECT_EQ(patched("CTestCustom.cmake.in"),

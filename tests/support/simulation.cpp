@@ -3,6 +3,7 @@
 #include "advice/coverage.hpp"
 #include "cache/query.hpp"
 #include "cache/store.hpp"
+#include "frameworks/frameworks.hpp"
 #include "support/harness.hpp"
 
 #include <fmt/core.h>
@@ -214,27 +215,31 @@ void SimulationScore::add(const Simulation& simulation, const Policy& policy) {
       causes[truth.cause].first += static_cast<int>(advice.cause == truth.cause);
       causes[truth.cause].second += 1;
     }
-    const bool removes = change.action == Action::disable || change.action == Action::disable_test;
+    const bool removes =
+        change.action() == Action::disable || change.action() == Action::disable_test;
     const bool passing_trouble = truth.cause == Cause::hang || truth.cause == Cause::one_off ||
                                  truth.cause == Cause::slow_machine;
     disabled_for_passing_trouble += static_cast<int>(removes && passing_trouble);
     if (truth.cause != Cause::slow_cases) continue;
 
-    const double after = total_of(truth.cases, change.disable);
+    const double after = total_of(truth.cases, change.cases().disable);
     if (advice.risk.worst().timeouts > 0 &&
         total_of(truth.cases) > policy.ceiling_share * simulated_limit) {
       timeouts += 1;
-      cured += chance_below(
-          change.action == Action::raise_limit ? change.new_limit : simulated_limit, after);
+      cured +=
+          chance_below(change.action() == Action::raise_limit ? change.as<RaiseLimit>()->new_limit
+                                                              : simulated_limit,
+                       after);
       cured_by_hand += chance_below(simulated_limit, total_of(truth.cases, cut_by_hand(advice)));
     }
-    if (change.action != Action::disable) continue;
+    if (change.action() != Action::disable) continue;
     patches += 1;
     errors.push_back(std::abs(change.forecast->seconds / after - 1));
     interval_holds +=
         chance_below(change.forecast->high, after) - chance_below(change.forecast->low, after);
-    needless_family_losses += static_cast<int>(lost_families(*advice.model, change.disable).size() >
-                                               least_families_lost(truth.cases, policy));
+    needless_family_losses +=
+        static_cast<int>(lost_families(*advice.model, change.cases().disable).size() >
+                         least_families_lost(truth.cases, policy));
     // With perfect knowledge, a test whose slow nights stay under the target is left alone.
     needless_cuts +=
         static_cast<int>(total_of(truth.cases) * std::exp(stats::z90 * Simulation::night_noise) <

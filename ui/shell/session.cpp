@@ -1,4 +1,5 @@
 #include "shell/session.hpp"
+#include "pages/risks/patch_settings.hpp"
 #include "widgets/look.hpp"
 #include "widgets/names.hpp"
 #include "workspace/hindsight.hpp"
@@ -13,8 +14,9 @@ Session::Session(WorkspaceOptions from, Filter selected, std::string selected_te
   cache = workspace.cache_path();
   for (const auto& project : workspace.projects({})) projects.push_back(project.name);
   if (!has(projects, filter.project)) filter.project.clear();  // it belongs to the other cache
-  findings = assess_timeouts(workspace, filter, std::nullopt, observer, tests);
   is_sample = workspace.is_sample();
+  findings =
+      assess_timeouts(workspace, filter, std::nullopt, observer, tests, chosen_target(is_sample));
   for (const auto& survey : findings.surveys) {
     std::set<std::string> builds;
     for (const auto& submission : survey.history.submissions) builds.insert(submission->build);
@@ -22,7 +24,7 @@ Session::Session(WorkspaceOptions from, Filter selected, std::string selected_te
       build_prefixes_[survey.history.project] =
           builds.begin()->substr(0, shared_prefix({builds.begin(), builds.end()}));
   }
-  checkout = default_checkout(workspace);
+
   if (is_sample) notes.emplace_back(sample_notice);
   std::ranges::move(follow_up_news(workspace), std::back_inserter(notes));
   notes.insert(notes.end(), findings.notes.begin(), findings.notes.end());

@@ -31,7 +31,6 @@ class Session {
   Names notes;
   bool is_sample = false;
   bool selects_results = false;
-  std::optional<Path> checkout;  // the sample's
 
  private:
   std::map<std::string, std::string> build_prefixes_;

@@ -7,6 +7,7 @@
 #include <QTabWidget>
 #include <QUrl>
 #include "charts/cases_chart.hpp"
+#include "report/timing_text.hpp"
 #include "widgets/look.hpp"
 #include "widgets/output_view.hpp"
 #include "widgets/widgets.hpp"

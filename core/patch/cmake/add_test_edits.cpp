@@ -76,16 +76,16 @@ void write_filter_argument(const PatchItem& item, StyleContext& context) {
     return c.name == "set" && c.argument(0) == variable && c.arguments.size() == 2;
   });
   const auto value =
-      changed_filter(present != nullptr ? GtestFilter(present->argument(1)) : filter_in_force(item),
-                     item.change)
-          .text();
+      changed_filter(framework_of(item),
+                     present != nullptr ? std::string(present->argument(1)) : filter_in_force(item),
+                     item.change.cases());
   if (present != nullptr) {
     if (present->argument(1) == value) return;
     text.replace(present->arguments[1].begin,
                  present->arguments[1].end - present->arguments[1].begin, '"' + value + '"');
-    insert_above(text, present->begin, comment_for(item));
+    insert_above(text, present->begin, context.comment);
   } else {
-    auto block = fmt::format("{}if({})\n  set({} \"{}\")\nendif()\n", comment_for(item), condition,
+    auto block = fmt::format("{}if({})\n  set({} \"{}\")\nendif()\n", context.comment, condition,
                              variable, value);
     if (auto original = flag->value.substr(gtest_filter_flag.size()); original != reference) {
       if (original.starts_with('"')) original = replace_all(original, "\"", "");
@@ -107,7 +107,8 @@ void write_shards(const PatchItem& item, StyleContext& context) {
   const auto condition = fmt::format("({}) AND TEST {}", build_condition(change.build, context),
                                      cmake_literal(change.test));
   if (guarded_by(definition, condition, [](const CmakeCommand&) { return true; }) != nullptr) {
-    if (contains(definition.text, fmt::format("GTEST_TOTAL_SHARDS={} ", change.shards))) return;
+    if (contains(definition.text, fmt::format("GTEST_TOTAL_SHARDS={} ", change.as<Split>()->parts)))
+      return;
     throw Inexpressible("it is already split in {}; raise the number of shards there",
                         definition.path);
   }
@@ -123,8 +124,8 @@ void write_shards(const PatchItem& item, StyleContext& context) {
     throw Inexpressible("its command uses a variable that changes later in {}", definition.path);
 
   const auto test = cmake_literal(change.test);
-  auto block = fmt::format("{}if({})\n", comment_for(item), condition);
-  for (int shard = 1; shard < change.shards; ++shard) {
+  auto block = fmt::format("{}if({})\n", context.comment, condition);
+  for (int shard = 1; shard < change.as<Split>()->parts; ++shard) {
     const auto copy = cmake_literal(fmt::format("{}_shard{}", change.test, shard + 1));
     block += fmt::format(
         "  add_test({0}{1}{2}\n"
@@ -139,12 +140,13 @@ void write_shards(const PatchItem& item, StyleContext& context) {
         "  endforeach()\n"
         "  set_property(TEST {1} APPEND PROPERTY ENVIRONMENT\n"
         "    GTEST_TOTAL_SHARDS={4} GTEST_SHARD_INDEX={5})\n",
-        definition.name_index == 1 ? "NAME " : "", copy, rest, test, change.shards, shard);
+        definition.name_index == 1 ? "NAME " : "", copy, rest, test, change.as<Split>()->parts,
+        shard);
   }
   block += fmt::format(
       "  set_property(TEST {} APPEND PROPERTY ENVIRONMENT\n    GTEST_TOTAL_SHARDS={} "
       "GTEST_SHARD_INDEX=0)\nendif()\n",
-      test, change.shards);
+      test, change.as<Split>()->parts);
   append_block(definition.text, block);
   context.checkout.write(definition.path, std::move(definition.text));
 }

@@ -59,17 +59,19 @@ void hook_script(const std::string& build, StyleContext& context) {
 std::pair<std::string, std::string> property_for(const PatchItem& item,
                                                  std::optional<std::string_view> present) {
   constexpr std::string_view set_filter = "GTEST_FILTER=set:";
-  switch (item.change.action) {
+  switch (item.change.action()) {
     case Action::disable_test: return {"DISABLED", "TRUE"};
     case Action::run_serial: return {"RUN_SERIAL", "TRUE"};
-    case Action::raise_limit: return {"TIMEOUT", fmt::format("{}", item.change.new_limit)};
+    case Action::raise_limit:
+      return {"TIMEOUT", fmt::format("{}", item.change.as<RaiseLimit>()->new_limit)};
     default: break;
   }
   const auto filter = present && present->starts_with(set_filter)
-                          ? GtestFilter(present->substr(set_filter.size()))
+                          ? std::string(present->substr(set_filter.size()))
                           : filter_in_force(item);
-  return {"ENVIRONMENT_MODIFICATION",
-          std::string(set_filter) + changed_filter(filter, item.change).text()};
+  return {
+      "ENVIRONMENT_MODIFICATION",
+      std::string(set_filter) + changed_filter(framework_of(item), filter, item.change.cases())};
 }
 
 }  // namespace
@@ -93,12 +95,13 @@ std::string build_condition(const std::string& build, StyleContext& context) {
 
 void write_cmake(const PatchItem& item, StyleContext& context) {
   const auto& change = item.change;
-  if (change.action == Action::split) return write_shards(item, context);
-  if (change.edits_cases()) {
-    if (item.advice->framework != Framework::gtest)
+  if (change.action() == Action::split) return write_shards(item, context);
+  if (change.scope() == Scope::cases) {
+    if (framework_of(item).id() != Framework::gtest)
       throw Inexpressible("no test property passes an argument to a Teuchos test");
-    if (filter_in_command(item.advice->command)) return write_filter_argument(item, context);
-    if (!item.advice->filter.empty() && item.advice->command.empty()) {
+    if (filter_in_command(item.advice->invocation.command))
+      return write_filter_argument(item, context);
+    if (!item.advice->invocation.filter.empty() && item.advice->invocation.command.empty()) {
       throw Inexpressible(
           "it ran with a filter, and no output shows its command, where a filter would beat the "
           "patch; import a Test.xml or a ctest -V log");
@@ -115,15 +118,15 @@ void write_cmake(const PatchItem& item, StyleContext& context) {
       });
   if (present == commands.rend()) {
     append_block(text, fmt::format("{}set_tests_properties({} PROPERTIES\n  {} \"{}\")\n",
-                                   comment_for(item), cmake_literal(change.test), property,
+                                   context.comment, cmake_literal(change.test), property,
                                    property_for(item, std::nullopt).second));
   } else if (const auto value = property_for(item, present->argument(3)).second;
              value != present->argument(3)) {
     const auto& argument = present->arguments[3];
     text.replace(argument.begin, argument.end - argument.begin, '"' + value + '"');
-    insert_above(text, present->begin, comment_for(item));
+    insert_above(text, present->begin, context.comment);
   }
-  if (change.edits_cases())
+  if (change.scope() == Scope::cases)
     context.warnings.emplace_back(
         "ENVIRONMENT_MODIFICATION needs CTest 3.22 or later, run from the top of the build folder");
   add_folder_last(context.checkout);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frameworks/gtest/gtest_filter.hpp"
 #include "patch/style.hpp"
 
 // Style `cmake` sets test properties from a folder of its own. Two changes cannot be made from
@@ -7,6 +8,8 @@
 namespace overrun {
 
 inline constexpr std::string_view overrides_folder = "test-overrides";
+
+void write_cmake(const PatchItem& item, StyleContext& context);
 
 /// The CMake condition that selects a build.
 std::string build_condition(const std::string& build, StyleContext& context);

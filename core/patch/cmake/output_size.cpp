@@ -1,3 +1,5 @@
+#include "patch/cmake/output_size.hpp"
+
 #include "base/pattern.hpp"
 #include "patch/style.hpp"
 #include "patch/text_edit.hpp"

@@ -1,6 +1,8 @@
+#include "patch/ini/ini_style.hpp"
+
 #include "patch/ini/ini_file.hpp"
-#include "patch/style.hpp"
 #include "patch/text_edit.hpp"
+#include "patch/tribits/variables.hpp"
 
 #include <algorithm>
 
@@ -63,22 +65,22 @@ void write_ini(const PatchItem& item, StyleContext& context) {
   const auto lines = file.expand(section);
   if (const auto* off = winner_of(lines, item.change.test + "_DISABLE");
       off != nullptr && upper(off->value) == "ON") {
-    if (item.change.action == Action::disable_test) return;
+    if (item.change.as<DisableTest>() != nullptr) return;
     throw Inexpressible("[{}] already disables the whole test", section.name);
   }
   const auto* winner = winner_of(lines, setting.variable);
-  const auto value =
-      setting.is_list ? changed_arguments(winner != nullptr ? winner->value : "", item) : "ON";
+  const auto present = winner != nullptr ? winner->value : "";
+  const auto value = setting.is_list ? changed_arguments(present, item) : "ON";
   if (winner != nullptr && winner->value == value) return;
 
   const auto written = setting.is_list ? '"' + value + '"' : value;
   if (std::ranges::any_of(section.lines, [&](const IniLine& line) { return &line == winner; })) {
     text->replace(winner->value_begin, winner->value_end - winner->value_begin,
                   (winner->value_begin == winner->value_end ? " " : "") + written);
-    insert_above(*text, winner->value_begin, comment_for(item));
+    insert_above(*text, winner->value_begin, context.comment);
   } else {
     insert_lines(*text, section.end,
-                 fmt::format("{}opt-set-cmake-var {} {} FORCE : {}\n", comment_for(item),
+                 fmt::format("{}opt-set-cmake-var {} {} FORCE : {}\n", context.comment,
                              setting.variable, setting.is_list ? "STRING" : "BOOL", written));
   }
   const auto users = file.users_of(section);

@@ -10,15 +10,18 @@ namespace overrun {
 namespace {
 
 /// The parts of a tweak file's name, such as `CUDA-9.2_GNU-7.2.0_DEBUG_CUDA_POWER8_KEPLER37`.
-struct Key {
+struct TweaksName {
   std::string compiler;  // with `-` between all words
   std::string type;
   std::string node;
   Names architectures;
   char separator = '-';
 
-  /// Of the three in which names were formed differently.
-  int period() const { return separator == '_' ? 2 : architectures.empty() ? 0 : 1; }
+  /// Names gained the architectures in August 2018, and `_` between their parts in 2019.
+  int period() const {
+    if (separator == '_') return 2;
+    return architectures.empty() ? 0 : 1;
+  }
 
   std::string file_name() const {
     static const Pattern second_compiler(R"(-([A-Z]))");
@@ -30,10 +33,10 @@ struct Key {
   }
 };
 
-std::optional<Key> key_of_file(const std::string& name) {
+std::optional<TweaksName> key_of_file(const std::string& name) {
   static const Pattern form(
       R"(^(.+?)[-_](RELEASE[-_]DEBUG|RELEASE|DEBUG)([-_])(CUDA|SERIAL|OPENMP|PTHREAD)((?:[-_][A-Z0-9]+)*)\.cmake$)");
-  Key key;
+  TweaksName key;
   std::string separator;
   std::string architectures;
   if (!form.find(name, &key.compiler, &key.type, &separator, &key.node, &architectures))
@@ -47,7 +50,7 @@ std::optional<Key> key_of_file(const std::string& name) {
 }
 
 /// As ATDM's scripts find the parts: by searching the name, first hit first.
-Key key_of_build(const BuildInfo& build) {
+TweaksName key_of_build(const BuildInfo& build) {
   const auto name = lower(build.rule.match);
   const auto first_hit = [&](std::initializer_list<std::pair<const char*, const char*>> options,
                              const char* otherwise) {
@@ -56,11 +59,13 @@ Key key_of_build(const BuildInfo& build) {
     return std::string(hit == options.end() ? otherwise : hit->second);
   };
   const auto facets = facets_from_name(name);
-  Key key{.compiler = upper(facet(facets, "compiler")),
-          .architectures = split(upper(facet(facets, "arch")), "-")};
+  TweaksName key{.compiler = upper(facet(facets, "compiler")),
+                 .architectures = split(upper(facet(facets, "arch")), "-")};
   if (const auto cuda = facet(facets, "cuda"); !cuda.empty()) {
-    key.compiler = (cuda == unknown_version ? "CUDA" : "CUDA-" + cuda) +
-                   (key.compiler.empty() ? "" : "-" + key.compiler);
+    const auto host_compiler = key.compiler;
+    key.compiler = "CUDA";
+    if (cuda != unknown_version) key.compiler += "-" + cuda;
+    if (!host_compiler.empty()) key.compiler += "-" + host_compiler;
   }
   key.type = first_hit({{"release-debug", "RELEASE-DEBUG"},
                         {"release_debug", "RELEASE-DEBUG"},
@@ -74,7 +79,7 @@ Key key_of_build(const BuildInfo& build) {
   return key;
 }
 
-[[noreturn]] void ask(const BuildInfo& build, const std::string& problem) {
+[[noreturn]] void ask_for_tweaks_file(const BuildInfo& build, const std::string& problem) {
   throw InDoubt("{}. Name it in the policy: [[build]] match = \"{}\", tweaks_file = \"...\"",
                 problem, build.rule.match);
 }
@@ -94,22 +99,23 @@ std::string system_folder(const BuildInfo& build, const Checkout& checkout) {
       systems.push_back(system);
   }
   if (systems.empty())
-    ask(build, fmt::format("no folder {}/<system>/tweaks fits its name or sites", atdm_folder));
+    ask_for_tweaks_file(
+        build, fmt::format("no folder {}/<system>/tweaks fits its name or sites", atdm_folder));
   std::ranges::sort(systems, std::greater(), &std::string::size);
   if (!std::ranges::all_of(systems,
                            [&](const auto& system) { return contains(systems.front(), system); })) {
-    ask(build, "it could belong to the systems " + join(systems, " and "));
+    ask_for_tweaks_file(build, "it could belong to the systems " + join(systems, " and "));
   }
   return fmt::format("{}/{}/tweaks", atdm_folder, systems.front());
 }
 
-bool same_kind_of_node(const Key& a, const Key& b) {
+bool same_kind_of_node(const TweaksName& a, const TweaksName& b) {
   return (a.node == "CUDA") == (b.node == "CUDA");
 }
 
 /// A system's scripts may fill in the versions that a build's name leaves out.
-std::string compiler_spelling(const BuildInfo& build, const Key& wanted,
-                              const std::vector<Key>& files) {
+std::string compiler_spelling(const BuildInfo& build, const TweaksName& wanted,
+                              const std::vector<TweaksName>& files) {
   std::set<std::string> longer;
   for (const auto& file : files) {
     if (file.compiler == wanted.compiler) return wanted.compiler;
@@ -121,8 +127,9 @@ std::string compiler_spelling(const BuildInfo& build, const Key& wanted,
       wanted.compiler == "CUDA" && longer.contains(stated))
     return stated;
   if (!longer.empty())
-    ask(build, fmt::format("its name says {}, but the files say {}", wanted.compiler,
-                           join({longer.begin(), longer.end()}, " or ")));
+    ask_for_tweaks_file(build,
+                        fmt::format("its name says {}, but the files say {}", wanted.compiler,
+                                    join({longer.begin(), longer.end()}, " or ")));
   return wanted.compiler;
 }
 
@@ -136,15 +143,15 @@ bool has_early_name(const std::string& path) {
 std::string tweaks_file_of(const BuildInfo& build, const Checkout& checkout) {
   if (!build.rule.tweaks_file.empty()) return build.rule.tweaks_file;
   const auto folder = system_folder(build, checkout);
-  std::vector<Key> files;
+  std::vector<TweaksName> files;
   for (const auto& name : checkout.list(folder)) {
     if (const auto key = key_of_file(name)) files.push_back(*key);
   }
   auto wanted = key_of_build(build);
-  if (wanted.compiler.empty()) ask(build, "its name does not give the compiler");
+  if (wanted.compiler.empty()) ask_for_tweaks_file(build, "its name does not give the compiler");
   wanted.compiler = compiler_spelling(build, wanted, files);
 
-  const auto has_architectures = [&](const Key& file) {
+  const auto has_architectures = [&](const TweaksName& file) {
     return file.architectures.empty() ||
            std::ranges::all_of(wanted.architectures,
                                [&](const auto& a) { return has(file.architectures, a); });
@@ -152,12 +159,12 @@ std::string tweaks_file_of(const BuildInfo& build, const Checkout& checkout) {
   std::set<std::string> existing;
   std::set<std::string> by_analogy;
   std::string leftover;
-  const auto has_version = [](const Key& key) {
+  const auto has_version = [](const TweaksName& key) {
     return std::ranges::any_of(key.compiler, is_digit);
   };
   bool spelling_is_known = has_version(wanted);
   // A file named as in an earlier period than its neighbours is a leftover that nothing reads.
-  const int period = files.empty() ? 0 : std::ranges::max(files, {}, &Key::period).period();
+  const int period = files.empty() ? 0 : std::ranges::max(files, {}, &TweaksName::period).period();
   for (const auto& file : files) {
     auto like_it = wanted;
     like_it.separator = file.separator;
@@ -173,14 +180,16 @@ std::string tweaks_file_of(const BuildInfo& build, const Checkout& checkout) {
       by_analogy.insert(like_it.file_name());
   }
   if (existing.empty() && !leftover.empty())
-    ask(build, fmt::format("{} is named as in an earlier period than the other files of {}",
+    ask_for_tweaks_file(
+        build, fmt::format("{} is named as in an earlier period than the other files of {}",
                            leftover, folder));
   if (!existing.empty() && by_analogy.size() > 1) {
-    ask(build, fmt::format("its file in {} could be {}", folder,
-                           join({by_analogy.begin(), by_analogy.end()}, " or ")));
+    ask_for_tweaks_file(build, fmt::format("its file in {} could be {}", folder,
+                                           join({by_analogy.begin(), by_analogy.end()}, " or ")));
   }
   if (existing.empty() && (by_analogy.size() != 1 || !spelling_is_known)) {
-    ask(build,
+    ask_for_tweaks_file(
+        build,
         fmt::format("{} has no file for it, and its other files do not settle the name", folder));
   }
   return folder + "/" + *(existing.empty() ? by_analogy : existing).begin();

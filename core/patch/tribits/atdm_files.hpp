@@ -1,6 +1,7 @@
 #pragma once
 
-#include "patch/plan.hpp"
+#include "patch/builds.hpp"
+#include "patch/checkout.hpp"
 
 namespace overrun {
 

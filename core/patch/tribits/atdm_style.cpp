@@ -1,10 +1,12 @@
+#include "patch/tribits/atdm_style.hpp"
+
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
 #include "frameworks/frameworks.hpp"
 #include "patch/cmake_script.hpp"
-#include "patch/style.hpp"
 #include "patch/text_edit.hpp"
 #include "patch/tribits/atdm_files.hpp"
+#include "patch/tribits/variables.hpp"
 
 #include <algorithm>
 
@@ -52,9 +54,9 @@ std::optional<Setter> as_setter(const CmakeCommand& command) {
 }
 
 /// Follows a build's files in the order in which CMake reads them.
-class Walk {
+class SetterSearch {
  public:
-  Walk(StyleContext& context, const std::string& own_file, const std::string& variable)
+  SetterSearch(StyleContext& context, const std::string& own_file, const std::string& variable)
       : context_(context), variable_(variable) {
     read(own_file, true, false, std::nullopt);
     read((Path(own_file).parent_path() / "Tweaks.cmake").generic_string(), false, false,
@@ -78,30 +80,36 @@ class Walk {
       const bool maybe = conditional || command.block_begin;
       if (command.name == "include") {
         if (is_own && !first_include) first_include = at;
-        const auto folder = Path(file).parent_path().generic_string();
-        const auto path = replace_all(command.argument(0), "${CMAKE_CURRENT_LIST_DIR}",
-                                      folder.empty() ? "." : folder);
-        if (path == command.argument(0) || contains(path, "${")) {
-          if (at)
-            context_.warnings.push_back(
-                fmt::format("{} includes {}, which was not followed", file, command.argument(0)));
-          continue;
-        }
-        const auto included = Path(path).lexically_normal().generic_string();
-        includes.push_back(included);
-        if (++depth_ > input_limits::nesting)
-          throw PastLimit("{} nests includes deeper than the limit of {} levels", file,
-                          input_limits::nesting);
-        read(included, false, maybe, at);
-        --depth_;
-      } else if (auto setter =
-                     command.argument(0) == variable_ ? as_setter(command) : std::nullopt) {
-        setter->file = file;
-        setter->conditional = maybe;
-        setter->reached_at = at;
-        setters.push_back(std::move(*setter));
+        follow_include(file, command, maybe, at);
+        continue;
       }
+      auto setter = as_setter(command);
+      if (!setter || command.argument(0) != variable_) continue;
+      setter->file = file;
+      setter->conditional = maybe;
+      setter->reached_at = at;
+      setters.push_back(std::move(*setter));
     }
+  }
+
+  void follow_include(const std::string& file, const CmakeCommand& command, bool conditional,
+                      std::optional<std::size_t> reached_at) {
+    const auto folder = Path(file).parent_path().generic_string();
+    const auto path = replace_all(command.argument(0), "${CMAKE_CURRENT_LIST_DIR}",
+                                  folder.empty() ? "." : folder);
+    if (path == command.argument(0) || contains(path, "${")) {
+      if (reached_at)
+        context_.warnings.push_back(
+            fmt::format("{} includes {}, which was not followed", file, command.argument(0)));
+      return;
+    }
+    const auto included = Path(path).lexically_normal().generic_string();
+    includes.push_back(included);
+    if (++depth_ > input_limits::nesting)
+      throw PastLimit("{} nests includes deeper than the limit of {} levels", file,
+                      input_limits::nesting);
+    read(included, false, conditional, reached_at);
+    --depth_;
   }
 
   StyleContext& context_;
@@ -127,11 +135,11 @@ std::string inherited_arguments(const Setter* winner, const PatchItem& item,
   if (!winner->conditional) return winner->value();
   // What the test last ran with tells whether the condition holds.
   const auto arguments = split(winner->value(), ";");
-  const auto& advice = *item.advice;
-  const auto is_filter = [](const std::string& argument) {
-    return argument.starts_with(gtest_filter_flag);
+  const auto& invocation = item.advice->invocation;
+  const auto is_filter = [&](const std::string& argument) {
+    return argument.starts_with(framework_of(item).filter_flag());
   };
-  if (advice.command.empty() && !std::ranges::all_of(arguments, is_filter)) {
+  if (invocation.command.empty() && !std::ranges::all_of(arguments, is_filter)) {
     throw Inexpressible(
         "{} gives it arguments inside a condition, and no output shows whether that holds",
         winner->file);
@@ -140,8 +148,8 @@ std::string inherited_arguments(const Setter* winner, const PatchItem& item,
       "{} sets {} inside a condition; the new call hides that, and repeats what {} last ran with",
       winner->file, winner->command.argument(0), item.change.build));
   const auto was_used = [&](const std::string& argument) {
-    return is_filter(argument) ? filter_in_command(argument) == advice.filter
-                               : contains(advice.command, argument);
+    return is_filter(argument) ? filter_in_command(argument) == invocation.filter
+                               : contains(invocation.command, argument);
   };
   return std::ranges::all_of(arguments, was_used) ? winner->value() : "";
 }
@@ -171,12 +179,12 @@ std::string call_text(const TribitsSetting& setting, const std::string& value, S
 void warn_of_other_builds(const std::string& file, const std::string& build,
                           StyleContext& context) {
   Names others;
-  Names unused;
-  StyleContext quiet{context.checkout, context.builds, unused};
+  StyleContext quiet{context.checkout, context.builds};
   for (const auto& [name, info] : context.builds) {
     try {
       const auto theirs = name == build ? "" : tweaks_file_of(info, context.checkout);
-      if (!theirs.empty() && (theirs == file || has(Walk(quiet, theirs, "").includes, file)))
+      if (!theirs.empty() &&
+          (theirs == file || has(SetterSearch(quiet, theirs, "").includes, file)))
         others.push_back(name);
     } catch (const Error&) {
       continue;  // that build's file is its own question
@@ -196,20 +204,20 @@ bool is_on(const std::string& value) {
 void write_atdm(const PatchItem& item, StyleContext& context) {
   const auto setting = tribits_setting(item, context);
   const auto file = tweaks_file_of(context.builds.at(item.change.build), context.checkout);
-  if (item.change.action == Action::run_serial && has_early_name(file) &&
+  if (item.change.as<RunAlone>() != nullptr && has_early_name(file) &&
       context.checkout.list("cmake/tribits/core").empty()) {
     throw Inexpressible("tweak files were named like {} before TriBITS read <test>_SET_RUN_SERIAL",
                         Path(file).filename().string());
   }
-  const auto disabling = Walk(context, file, item.change.test + "_DISABLE").setters;
+  const auto disabling = SetterSearch(context, file, item.change.test + "_DISABLE").setters;
   if (const auto* off = winner_of(disabling);
       off != nullptr && !off->conditional && is_on(off->value())) {
-    if (item.change.action == Action::disable_test) return;
+    if (item.change.as<DisableTest>() != nullptr) return;
     throw Inexpressible("{} already disables the whole test", off->file);
   }
 
-  const Walk walk(context, file, setting.variable);
-  const auto* winner = winner_of(walk.setters);
+  const SetterSearch search(context, file, setting.variable);
+  const auto* winner = winner_of(search.setters);
   const auto value =
       setting.is_list ? changed_arguments(inherited_arguments(winner, item, context), item) : "ON";
   if (winner != nullptr && !winner->conditional &&
@@ -220,7 +228,7 @@ void write_atdm(const PatchItem& item, StyleContext& context) {
                         setting.variable);
   }
 
-  if (winner != nullptr && item.change.disable.empty() && !item.change.enable.empty())
+  if (winner != nullptr && item.change.action() == Action::watch)
     refuse_to_restore_broken(*winner, context.checkout);
 
   const auto present = context.checkout.read(file);
@@ -229,22 +237,25 @@ void write_atdm(const PatchItem& item, StyleContext& context) {
     const auto& arguments = winner->command.arguments;
     text.replace(arguments[1].begin, arguments[winner->value_count].end - arguments[1].begin,
                  setting.is_list ? '"' + value + '"' : value);
-    insert_above(text, winner->command.begin, comment_for(item));
+    insert_above(text, winner->command.begin, context.comment);
   } else if (winner != nullptr && winner->strength != Strength::first_wins) {
     if (!winner->reached_at)
       throw Inexpressible("{} forces {} after the build's own file is read", winner->file,
                           setting.variable);
-    append_block(text, comment_for(item) + call_text(setting, value, winner->strength));
+    append_block(text, context.comment + call_text(setting, value, winner->strength));
   } else {
     // The first set wins, so the call must stand above any other and above the includes.
-    const auto block = comment_for(item) + call_text(setting, value, Strength::first_wins);
+    const auto block = context.comment + call_text(setting, value, Strength::first_wins);
     const auto at =
-        std::min(walk.first_include.value_or(text.size()),
+        std::min(search.first_include.value_or(text.size()),
                  winner != nullptr ? winner->reached_at.value_or(text.size()) : text.size());
     const auto commands = parse_cmake(text, file);
     const auto next = std::ranges::find(commands, at, &CmakeCommand::begin);
-    next != commands.end() ? insert_lines(text, next->comment_begin, block + "\n")
-                           : append_block(text, block);
+    if (next == commands.end()) {
+      append_block(text, block);
+    } else {
+      insert_lines(text, next->comment_begin, block + "\n");
+    }
   }
   if (!present)
     context.warnings.push_back(fmt::format(

@@ -7,7 +7,7 @@
 namespace overrun {
 
 /// Case times from elsewhere: another build, another site, or the nights before a step.
-struct Donor {
+struct ReferenceTimes {
   std::string build;
   Facets facets;
   Profile profile;
@@ -15,25 +15,26 @@ struct Donor {
   bool before_step = false;
 };
 
-/// A log-normal belief about a time.
-struct Belief {
+/// An estimate of a time, as a log-normal distribution.
+struct TimeEstimate {
   double log_seconds = 0;
   double deviation = 0;
-  Evidence evidence = Evidence::other_build;
+  TimeBasis basis = TimeBasis::other_build;
 };
 
-/// Estimates the cases that a build did not finish, from their twins and from donors.
+/// Estimates the cases that a build did not finish, from their twins and from references.
 class CrossBuildEstimator {
  public:
-  /// `donors` are ordered most similar first. Keeps references to its arguments.
+  /// `references` are ordered most similar first. Keeps references to its arguments.
   CrossBuildEstimator(const Profile& own, const std::string& build, const Facets& facets,
-                      const std::vector<const Donor*>& donors, double limit, double case_variance);
+                      const std::vector<const ReferenceTimes*>& references, double limit,
+                      double case_variance);
 
-  /// The more certain of what the twin says and what the donors say.
-  std::optional<Belief> estimate(const std::string& name) const;
+  /// The more certain of what the twin says and what the references say.
+  std::optional<TimeEstimate> estimate(const std::string& name) const;
   /// The time outside any case.
-  std::optional<Belief> overhead() const;
-  /// How unsure the common scale of the donors is.
+  std::optional<TimeEstimate> overhead() const;
+  /// How unsure the common scale of the references is.
   double scale_deviation() const;
 
  private:
@@ -43,17 +44,20 @@ class CrossBuildEstimator {
     double log_scale = 0;
     double variance = 0;  // of one family around the scale
     double families = 0;  // how many the scale rests on
+
+    double scale_variance() const;
   };
 
-  Scaled scale(const Donor& donor, bool same_build, bool same_mode, double limit) const;
-  std::optional<Belief> from_twin(const std::string& name) const;
+  Scaled scale(const ReferenceTimes& reference, bool same_build, bool same_mode,
+               double limit) const;
+  std::optional<TimeEstimate> from_twin(const std::string& name) const;
   template <typename SecondsIn>
-  std::optional<Belief> from_donors(SecondsIn seconds_in) const;
+  std::optional<TimeEstimate> from_references(SecondsIn seconds_in) const;
 
   const Profile& own_;
   double case_variance_;
   std::unordered_map<std::string, std::vector<const Profile::Case*>> finished_by_family_;
-  std::vector<Scaled> donors_;
+  std::vector<Scaled> references_;
 };
 
 }  // namespace overrun

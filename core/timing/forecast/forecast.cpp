@@ -39,7 +39,7 @@ double squared_doubt(const ForecastModel& model, const Selection& running,
     sum += square(estimate.time.seconds * reach(model.case_factor, side));
     if (in_anchor) continue;
     of_family[estimate.family] += reach(estimate.time, side);
-    if (estimate.evidence == Evidence::other_build || estimate.evidence == Evidence::same_build)
+    if (estimate.basis == TimeBasis::other_build || estimate.basis == TimeBasis::same_build)
       borrowed += estimate.time.seconds;
   }
   for (const double doubt : of_family) sum += square(doubt);
@@ -63,7 +63,9 @@ Selection ForecastModel::with(const Names& disable, const Names& enable) const {
 
 double ForecastModel::total(const Selection& selection) const {
   double sum = outside.seconds + unnamed.seconds;
-  for (std::size_t i = 0; i < cases.size(); ++i) sum += selection[i] ? cases[i].time.seconds : 0;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (selection[i]) sum += cases[i].time.seconds;
+  }
   return sum;
 }
 
@@ -86,17 +88,15 @@ Forecast ForecastModel::forecast(const Selection& selection, double unnamed_shar
 
 double timeout_chance(const Forecast& forecast, double limit) {
   if (forecast.seconds <= 0) return 0;
-  // Each half of the interval is read as that of a log-normal distribution.
-  const double end =
-      limit >= forecast.seconds ? forecast.high : std::max(forecast.low, 1e-3 * forecast.seconds);
-  const double deviation = std::max(std::abs(std::log(end / forecast.seconds)) / stats::z90, 1e-6);
+  // Each half of the interval is read as that of a log-normal distribution. The floors keep its
+  // logarithms finite where the interval reaches 0 or has no width.
+  constexpr double lowest_fraction = 1e-3;
+  constexpr double least_deviation = 1e-6;
+  double end = forecast.high;
+  if (limit < forecast.seconds) end = std::max(forecast.low, lowest_fraction * forecast.seconds);
+  const double deviation =
+      std::max(std::abs(std::log(end / forecast.seconds)) / stats::z90, least_deviation);
   return stats::normal_cdf(std::log(forecast.seconds / limit) / deviation);
-}
-
-std::string forecast_text(const Forecast& forecast) {
-  const auto low = seconds_text(forecast.low);
-  return fmt::format("about {} ({} to {})", seconds_text(forecast.seconds),
-                     low.substr(0, low.size() - 2), seconds_text(forecast.high));
 }
 
 }  // namespace overrun

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "frameworks/frameworks.hpp"
+#include "model/case_name.hpp"
 #include "model/change.hpp"
 
 namespace overrun {
 
 /// Where a case's time comes from, best first.
-enum class Evidence { measured, twin, same_build, other_build, bound_only };
+enum class TimeBasis { measured, twin, same_build, other_build, bound_only };
 
 struct CaseEstimate {
   std::string name;
@@ -14,7 +14,7 @@ struct CaseEstimate {
   std::size_t family = 0;  // equal for twins; below the number of cases
   /// The typical time, and how unsure that is. A measured case has no interval of its own.
   Forecast time;
-  Evidence evidence = Evidence::measured;
+  TimeBasis basis = TimeBasis::measured;
   bool hidden = false;  // the filter in force excludes it
 };
 
@@ -52,8 +52,5 @@ struct ForecastModel {
 
 /// The chance that a run with this forecast takes `limit` or longer.
 double timeout_chance(const Forecast& forecast, double limit);
-
-/// "about 412 s (370 to 460 s)".
-std::string forecast_text(const Forecast& forecast);
 
 }  // namespace overrun

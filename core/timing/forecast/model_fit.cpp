@@ -1,5 +1,8 @@
 #include "timing/forecast/model_fit.hpp"
 
+#include "frameworks/frameworks.hpp"
+#include "timing/parameters.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -10,12 +13,9 @@ namespace {
 
 using stats::square;
 
-// Night-to-night noise that is assumed until runs show better, and how many nights that counts for.
-constexpr double usual_night_noise = 0.06;
-constexpr double usual_case_noise = 0.05;
-constexpr double prior_nights = 2;
-constexpr double most_borrowed_nights = 6;
-constexpr double least_noise = 0.015;
+namespace forecasts = parameters::forecasts;
+
+constexpr double tiny = 1e-9;  // keeps a divisor above 0
 
 Forecast scaled(const Forecast& time, double factor) {
   return {time.seconds * factor, time.low * factor, time.high * factor};
@@ -27,24 +27,26 @@ Forecast exactly(double seconds) {
 /// From the median to the upper end, for the next of `nights` values with this variance.
 double prediction_factor(double variance, double nights, double borrowed_nights = 0) {
   nights = std::max(nights, 1.0);
-  return std::exp(stats::student_quantile(0.95, nights + borrowed_nights + 4) *
+  return std::exp(stats::student_quantile(stats::high_quantile,
+                                          nights + borrowed_nights + forecasts::prior_degrees) *
                   std::sqrt(variance * (1 + 1 / nights)));
 }
 
-/// The belief, given that the case ran for `bound` without finishing.
-Forecast above_bound(const std::optional<Belief>& belief, double bound) {
-  const Forecast unsupported{1.4 * bound, bound, 2.5 * bound};
-  if (!belief) return unsupported;
-  if (belief->deviation == 0) return exactly(std::exp(belief->log_seconds));
-  const double excluded =
-      bound > 0 ? stats::normal_cdf((std::log(bound) - belief->log_seconds) / belief->deviation)
-                : 0;
-  if (excluded > 0.9999) return unsupported;
+/// The guess, given that the case ran for `bound` without finishing.
+Forecast above_bound(const std::optional<TimeEstimate>& guess, double bound) {
+  const Forecast unsupported{forecasts::cut_case_median * bound, bound,
+                             forecasts::cut_case_high * bound};
+  if (!guess) return unsupported;
+  if (guess->deviation == 0) return exactly(std::exp(guess->log_seconds));
+  double excluded = 0;
+  if (bound > 0)
+    excluded = stats::normal_cdf((std::log(bound) - guess->log_seconds) / guess->deviation);
+  if (excluded > forecasts::refuted_fraction) return unsupported;
   const auto quantile = [&](double p) {
-    return std::exp(belief->log_seconds +
-                    belief->deviation * stats::normal_quantile(excluded + p * (1 - excluded)));
+    return std::exp(guess->log_seconds +
+                    guess->deviation * stats::normal_quantile(excluded + p * (1 - excluded)));
   };
-  return {quantile(0.5), quantile(0.05), quantile(0.95)};
+  return {quantile(0.5), quantile(1 - stats::high_quantile), quantile(stats::high_quantile)};
 }
 
 struct Totals {
@@ -58,47 +60,56 @@ std::optional<Totals> totals_of(RunSpan runs) {
   stats::Values passes;
   stats::Values timeouts;
   for (const auto* run : runs) {
-    if (run->timed()) (run->timed_out() ? timeouts : passes).push_back(log_seconds(*run));
+    if (!run->timed()) continue;
+    if (run->timed_out()) {
+      timeouts.push_back(log_seconds(*run));
+    } else {
+      passes.push_back(log_seconds(*run));
+    }
   }
   // A rare pass among timeouts says nothing of how far over the limit the others would have run.
-  if (passes.empty() || timeouts.size() > 3 * passes.size()) return std::nullopt;
-  const auto fit = stats::fit_censored(passes, timeouts, usual_night_noise / 2);
+  if (passes.empty() || timeouts.size() > forecasts::most_timeouts_per_pass * passes.size())
+    return std::nullopt;
+  const auto fit = stats::fit_censored(passes, timeouts, forecasts::usual_night_noise / 2);
   return Totals{std::exp(timeouts.empty() ? stats::robust_mean(passes) : fit.mean),
                 {fit.squares, static_cast<double>(passes.size() + timeouts.size() - 1)},
                 passes.size(),
                 timeouts.size()};
 }
 
-class Fitter {
+class ModelFitter {
  public:
-  explicit Fitter(const FitInput& input)
+  explicit ModelFitter(const FitInput& input)
       : input_(input), own_(input.runs), nights_(own_.of_nights) {
     Scatter other_nights;
     auto cases = own_.of_cases;
-    for (const auto* donor : input.donors) {
+    for (const auto* reference : input.references) {
       if (!own_.cases.empty() && std::ranges::none_of(own_.cases, [&](const auto& c) {
-            return donor->profile.find(c.name);
+            return reference->profile.find(c.name);
           }))
         continue;
-      donors_.push_back(donor);
-      if (donor->before_step || donor->profile.of_nights.variance(0, 1) > square(0.25))
-        continue;  // or erratic
-      other_nights += donor->profile.of_nights;
-      cases += donor->profile.of_cases;
+      references_.push_back(reference);
+      if (reference->before_step ||
+          reference->profile.of_nights.variance(0, 1) > square(forecasts::erratic_noise))
+        continue;
+      other_nights += reference->profile.of_nights;
+      cases += reference->profile.of_cases;
     }
-    night_prior_ = other_nights.variance(square(usual_night_noise), prior_nights);
+    night_prior_ =
+        other_nights.variance(square(forecasts::usual_night_noise), forecasts::prior_nights);
     // Other builds of the test tell of its noise too, which matters while this one has few nights.
-    borrowed_nights_ = std::min(other_nights.degrees, most_borrowed_nights);
-    case_variance_ = cases.variance(square(usual_case_noise), 0.5);
+    borrowed_nights_ = std::min(other_nights.degrees, forecasts::most_borrowed_nights);
+    case_variance_ =
+        cases.variance(square(forecasts::usual_case_noise), forecasts::prior_case_nights);
   }
 
   std::optional<ForecastModel> fit() {
-    const CrossBuildEstimator borrower(own_, input_.build, input_.facets, donors_, input_.limit,
-                                       case_variance_);
-    if (const auto overhead = borrower.overhead()) model_.outside = above_bound(overhead, 0);
+    const CrossBuildEstimator estimator(own_, input_.build, input_.facets, references_,
+                                        input_.limit, case_variance_);
+    if (const auto overhead = estimator.overhead()) model_.outside = above_bound(overhead, 0);
     bound_outside_time();
-    for (const auto& name : case_names()) add_case(name, borrower);
-    model_.scale_factor = std::exp(stats::z90 * borrower.scale_deviation());
+    for (const auto& name : case_names()) add_case(name, estimator);
+    model_.scale_factor = std::exp(stats::z90 * estimator.scale_deviation());
     model_.unnamed_cases += std::max(own_.announced.value_or(0) - running_names_, 0);
     number_families();
     follow_cut_twins();
@@ -120,31 +131,32 @@ class Fitter {
   }
 
  private:
-  /// The cases seen here; then, from donors, those yet to come and those that the filter hides.
+  /// The cases seen here; then, from references, those yet to come and those that the filter hides.
   Names case_names() {
     Names names;
     std::set<std::string_view> listed;
     for (const auto& known : own_.cases) {
       names.push_back(known.name);
       listed.insert(known.name);
-      running_names_ += static_cast<int>(input_.filter.runs(known.name));
+      running_names_ += static_cast<int>(input_.filter->runs(known.name));
     }
     bool open = !own_.whole;
-    for (const auto* donor : donors_) {
-      const auto& theirs = donor->profile.cases;
+    for (const auto* reference : references_) {
+      const auto& theirs = reference->profile.cases;
       // What runs before a case that was seen here, and was not seen itself, is not built here.
       auto reached = theirs.size();
       while (reached > 0 && (own_.gaps || own_.find(theirs[reached - 1].name) == nullptr))
         --reached;
       for (std::size_t i = 0; i < theirs.size(); ++i) {
         const auto& name = theirs[i].name;
-        const bool to_come = open && i >= reached && input_.filter.runs(name) &&
+        const bool to_come = open && i >= reached && input_.filter->runs(name) &&
                              running_names_ < own_.announced.value_or(running_names_ + 1);
-        if (!(to_come || input_.filter.can_put_back(name)) || !listed.insert(name).second) continue;
+        if (!(to_come || input_.filter->can_put_back(name)) || !listed.insert(name).second)
+          continue;
         names.push_back(name);
         running_names_ += static_cast<int>(to_come);
       }
-      if (!own_.announced && donor->profile.whole) open = false;
+      if (!own_.announced && reference->profile.whole) open = false;
     }
     return names;
   }
@@ -163,23 +175,24 @@ class Fitter {
                std::min(outside.high, most)};
   }
 
-  void add_case(const std::string& name, const CrossBuildEstimator& borrower) {
+  void add_case(const std::string& name, const CrossBuildEstimator& estimator) {
     CaseEstimate estimate{
-        .name = name, .parts = split_case_name(name), .hidden = !input_.filter.runs(name)};
+        .name = name, .parts = split_case_name(name), .hidden = !input_.filter->runs(name)};
     const auto* known = own_.find(name);
-    // The longest of many noisy bounds overstates the typical one.
-    const double bound = known == nullptr ? 0
-                                          : std::max(known->bound - model_.outside.seconds, 0.0) /
-                                                std::exp(std::sqrt(case_variance_));
+    double bound = 0;
+    if (known != nullptr) {
+      // The longest of many noisy bounds overstates the typical one.
+      bound = std::max(known->bound - model_.outside.seconds, 0.0) /
+              std::exp(std::sqrt(case_variance_));
+    }
     if (known != nullptr && known->seconds) {
-      // A case with a record of finishing is not redefined by the nights on which it was cut.
-      estimate.time =
-          exactly(known->finishes >= 3 ? *known->seconds : std::max(*known->seconds, bound));
-    } else if (const auto belief = borrower.estimate(name); belief || bound > 0) {
-      estimate.time = above_bound(belief, bound);
-      estimate.evidence = belief ? belief->evidence : Evidence::bound_only;
-      if (belief && bound > std::exp(belief->log_seconds))
-        lifted_[name] = estimate.time.seconds / std::exp(belief->log_seconds);
+      const bool is_settled = known->finishes >= forecasts::settled_finishes;
+      estimate.time = exactly(is_settled ? *known->seconds : std::max(*known->seconds, bound));
+    } else if (const auto guess = estimator.estimate(name); guess || bound > 0) {
+      estimate.time = above_bound(guess, bound);
+      estimate.basis = guess ? guess->basis : TimeBasis::bound_only;
+      if (guess && bound > std::exp(guess->log_seconds))
+        outran_by_[name] = estimate.time.seconds / std::exp(guess->log_seconds);
     } else {
       model_.unnamed_cases += static_cast<int>(!estimate.hidden);
       return;
@@ -197,11 +210,11 @@ class Fitter {
   /// If a cut case outran its estimate, so will its unseen twins.
   void follow_cut_twins() {
     for (const auto& cut : model_.cases) {
-      const auto lift = lifted_.find(cut.name);
-      if (lift == lifted_.end() || cut.evidence == Evidence::twin) continue;
+      const auto outran = outran_by_.find(cut.name);
+      if (outran == outran_by_.end() || cut.basis == TimeBasis::twin) continue;
       for (auto& twin : model_.cases) {
         if (twin.family == cut.family && own_.find(twin.name) == nullptr)
-          twin.time = scaled(twin.time, lift->second);
+          twin.time = scaled(twin.time, outran->second);
       }
     }
   }
@@ -213,8 +226,12 @@ class Fitter {
     double measured = model_.outside.seconds;
     double borrowed = 0;
     for (const auto& estimate : model_.cases) {
-      if (!estimate.hidden)
-        (estimate.evidence == Evidence::measured ? measured : borrowed) += estimate.time.seconds;
+      if (estimate.hidden) continue;
+      if (estimate.basis == TimeBasis::measured) {
+        measured += estimate.time.seconds;
+      } else {
+        borrowed += estimate.time.seconds;
+      }
     }
     model_.outside = exactly(model_.outside.seconds);
     const double rest = totals.seconds - measured;
@@ -222,36 +239,38 @@ class Fitter {
       model_.unnamed = exactly(rest - borrowed);
     } else if (rest > 0 && borrowed > 0) {
       for (auto& estimate : model_.cases) {
-        if (estimate.evidence != Evidence::measured)
+        if (estimate.basis != TimeBasis::measured)
           estimate.time = scaled(estimate.time, rest / borrowed);
       }
     } else {
-      rescale(model_, totals.seconds / std::max(measured + borrowed, 1e-9));
+      rescale(model_, totals.seconds / std::max(measured + borrowed, tiny));
     }
   }
 
-  /// Cases that no log anywhere names are not free. Most cases are quick, so they get a modest
-  /// share of the mean of the others; the advice then counts as unverified.
+  /// Cases that no log anywhere names are not free. The advice then counts as unverified.
   void allow_for_unnamed() {
     const double seen = model_.total(model_.as_it_runs());
     const double mean = seen / std::max(static_cast<double>(model_.cases.size()), 1.0);
-    double guess = std::min(0.25 * mean * model_.unnamed_cases, 0.1 * input_.limit);
+    double guess = std::min(forecasts::unnamed_case_fraction * mean * model_.unnamed_cases,
+                            forecasts::most_unnamed_share * input_.limit);
     // Truncated timeouts hide where the time went, but not that it was spent.
     if (own_.gaps && std::ranges::all_of(input_.runs, &StoredRun::timed_out))
       guess = std::max(guess, input_.limit - seen);
-    model_.unnamed = {guess, 0.1 * guess, 2 * guess};
+    model_.unnamed = {guess, forecasts::unnamed_low * guess, forecasts::unnamed_high * guess};
   }
 
   void set_noise() {
-    const double of_total = std::max(
-        nights_.variance(night_prior_, prior_nights + borrowed_nights_), square(least_noise));
+    const double of_total =
+        std::max(nights_.variance(night_prior_, forecasts::prior_nights + borrowed_nights_),
+                 square(forecasts::least_noise));
     // The cases' own noise is part of that of the total; what remains of it is the night's.
     const auto running = model_.as_it_runs();
-    const double total = std::max(model_.total(running), 1e-9);
+    const double total = std::max(model_.total(running), tiny);
     double concentration = 0;
-    for (const auto& estimate : model_.cases)
-      concentration += estimate.hidden ? 0 : square(estimate.time.seconds / total);
-    const double of_case = std::min(case_variance_, of_total / std::max(concentration, 1e-9));
+    for (const auto& estimate : model_.cases) {
+      if (!estimate.hidden) concentration += square(estimate.time.seconds / total);
+    }
+    const double of_case = std::min(case_variance_, of_total / std::max(concentration, tiny));
     model_.night_factor = prediction_factor(std::max(of_total - of_case * concentration, 0.0),
                                             nights_.degrees + 1, borrowed_nights_);
     model_.case_factor = prediction_factor(of_case, nights_.degrees + 1, borrowed_nights_);
@@ -260,26 +279,28 @@ class Fitter {
   const FitInput& input_;
   Profile own_;
   Scatter nights_;
-  std::vector<const Donor*> donors_;
+  std::vector<const ReferenceTimes*> references_;
   double night_prior_ = 0;
   double borrowed_nights_ = 0;
   double case_variance_ = 0;
   int running_names_ = 0;
-  std::map<std::string, double> lifted_;
+  /// For each cut case that outran its estimate, by what factor.
+  std::map<std::string, double> outran_by_;
   ForecastModel model_;
 };
 
 }  // namespace
 
 std::optional<ForecastModel> fit_model(const FitInput& input) {
-  return Fitter(input).fit();
+  return ModelFitter(input).fit();
 }
 
 std::optional<ForecastModel> fit_totals(RunSpan runs) {
   const auto totals = totals_of(runs);
   if (!totals) return std::nullopt;
   const double variance = std::max(
-      totals->scatter.variance(square(usual_night_noise), prior_nights), square(least_noise));
+      totals->scatter.variance(square(forecasts::usual_night_noise), forecasts::prior_nights),
+      square(forecasts::least_noise));
   return ForecastModel{.unnamed = exactly(totals->seconds),
                        .night_factor = prediction_factor(variance, totals->scatter.degrees + 1),
                        .anchored = true};

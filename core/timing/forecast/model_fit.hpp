@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frameworks/gtest/gtest_filter.hpp"
+#include "frameworks/framework.hpp"
 #include "timing/forecast/cross_build.hpp"
 
 namespace overrun {
@@ -10,8 +10,8 @@ struct FitInput {
   RunList runs;  // those that tell what the next night will be like
   std::string build;
   Facets facets;
-  std::vector<const Donor*> donors;  // most similar first
-  GtestFilter filter;
+  std::vector<const ReferenceTimes*> references;  // most similar first
+  std::shared_ptr<const CaseFilter> filter;       // in force; never null
   double limit = 0;
 };
 

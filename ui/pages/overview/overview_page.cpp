@@ -3,6 +3,7 @@
 #include <QPushButton>
 #include <QSettings>
 #include "pages/risks/risk_model.hpp"
+#include "report/timing_text.hpp"
 #include "widgets/look.hpp"
 #include "widgets/table.hpp"
 

@@ -50,7 +50,7 @@ void ReplayPage::list() {
   tabs_->setCurrentIndex(has_stand_in ? 0 : 1);
   setFocusProxy(tabs_->currentWidget());
   const auto* advice = session_->findings.advice_for(focus->project, focus->test, focus->build);
-  trace_->suggest(advice != nullptr ? advice->command : "", focus->case_name);
+  trace_->suggest(advice != nullptr ? advice->invocation.command : "", focus->case_name);
 }
 
 }  // namespace overrun::ui

@@ -5,6 +5,7 @@
 
 #include "advice/coverage.hpp"
 #include "pages/risks/case_model.hpp"
+#include "report/advice_text.hpp"
 #include "timing/forecast/forecast.hpp"
 #include "widgets/look.hpp"
 
@@ -20,33 +21,17 @@
 namespace overrun::ui {
 namespace {
 
-std::string title_of(const Change& change) {
-  switch (change.action) {
-    case Action::disable: return "Disable " + counted(change.disable.size(), "case");
-    case Action::split: return fmt::format("Split into {} shards", change.shards);
-    case Action::run_serial: return "Run it alone";
-    case Action::raise_limit: return "Raise the limit to " + seconds_text(change.new_limit);
-    case Action::disable_test: return "Disable the whole test";
-    case Action::investigate: return "Investigate";
-    default:
-      return change.enable.empty() ? "Change nothing"
-                                   : "Put back " + counted(change.enable.size(), "case");
-  }
-}
-
 /// The table beside it gives the cases' full names in its tooltips.
 std::string readable_reason(const Advice& advice) {
-  Names names;
-  for (const auto& [name, cover] : advice.cover) names.push_back(name);
-  names.insert(names.end(), advice.change.enable.begin(), advice.change.enable.end());
-  std::ranges::sort(names, std::greater(), &std::string::size);
-  auto reason = advice.reason;
-  for (const auto& name : names) {
-    if (contains(reason, name)) reason = replace_all(reason, name, short_case(name));
-  }
-  return advice.times_out_with.empty()
-             ? reason
-             : reason + "\nOn the same nights: " + join(advice.times_out_with, ", ");
+  auto reason = reason_text(advice, [](const std::string& name) { return short_case(name); });
+  if (!advice.times_out_with.empty())
+    reason += "\nOn the same nights: " + join(advice.times_out_with, ", ");
+  return reason;
+}
+
+QColor outlook_colour(Outlook outlook) {
+  if (outlook == Outlook::likely) return vermilion;
+  return outlook == Outlook::unlikely ? green : orange;
 }
 
 }  // namespace
@@ -130,16 +115,17 @@ void AdvicePane::show_advice(const Advice* advice, const Change& change) {
                                           : qt(readable_reason(*advice)));
   cases_->show(advice, change);
   table_->setVisible(cases_->rowCount() > 0);
-  offer(advice, advice == nullptr ? std::vector<Remedy>() : advice->alternatives);
+  offer(advice, advice == nullptr ? Advice() : *advice);
   show_forecast();
 }
 
-void AdvicePane::offer(const Advice* advice, const std::vector<Remedy>& alternatives) {
+void AdvicePane::offer(const Advice* advice, const Advice& checked) {
   if (advice != advice_) return;
   offers_.clear();
   if (advice != nullptr) {
     offers_.push_back({advice->change, "As advised"});
-    offers_.insert(offers_.end(), alternatives.begin(), alternatives.end());
+    for (const auto* other : checked.alternatives())
+      offers_.push_back({other->change, offer_text(*other, checked)});
     if (advice->change.is_edit())
       offers_.push_back({advice->change_with({}, {}), "Leave this test out of the patch"});
   }
@@ -150,12 +136,12 @@ void AdvicePane::list_remedies() {
   remedies_->clear();
   int current = -1;
   for (const auto& [change, summary] : offers_) {
-    const bool is_current = change.does_the_same_as(change_);
+    const bool is_current = change.remedy == change_.remedy;
     if (is_current && current < 0) current = remedies_->count();
-    remedies_->addItem(qt((remedies_->count() == 0 ? "Advised: " : "Or: ") + title_of(change)));
+    remedies_->addItem(qt((remedies_->count() == 0 ? "Advised: " : "Or: ") + change_title(change)));
     remedies_->setItemData(remedies_->count() - 1, tooltip(summary), Qt::ToolTipRole);
   }
-  if (current < 0) remedies_->addItem(qt("Your choice: " + title_of(change_)));
+  if (current < 0) remedies_->addItem(qt("Your choice: " + change_title(change_)));
   remedies_->setCurrentIndex(current < 0 ? remedies_->count() - 1 : current);
   remedies_->setVisible(advice_ != nullptr);
 }
@@ -170,26 +156,9 @@ void AdvicePane::choose(const Change& change) {
 void AdvicePane::show_forecast() {
   forecast_->setVisible(advice_ != nullptr);
   if (advice_ == nullptr) return;
-  const auto chance = advice_->timeout_chance_after(change_);
-  std::string text = change_.action == Action::disable_test
-                         ? "The test no longer runs in this build."
-                         : "There is no forecast: only lower bounds are known.";
-  if (chance && change_.action != Action::disable_test) {
-    text = fmt::format("Next run: {}. A timeout is {} ({}).", forecast_text(*change_.forecast),
-                       *chance >= 0.5    ? "likely"
-                       : *chance >= 0.05 ? "possible"
-                                         : "unlikely",
-                       *chance < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * *chance));
-    if (const auto lost =
-            advice_->model ? lost_families(*advice_->model, change_.disable) : Names();
-        !lost.empty())
-      text += fmt::format(" Families lost here: {}.", lost.size());
-    if (advice_->unverified) text += " Unverified.";
-  }
-  forecast_->setText(qt(text));
-  tint(forecast_, !chance || advice_->unverified || (*chance >= 0.05 && *chance < 0.5) ? orange
-                  : *chance >= 0.5                                                     ? vermilion
-                                                                                       : green);
+  forecast_->setText(qt(outlook_text(*advice_, change_)));
+  tint(forecast_,
+       outlook_colour(advice_->unverified ? Outlook::possible : advice_->outlook_after(change_)));
 }
 
 }  // namespace overrun::ui

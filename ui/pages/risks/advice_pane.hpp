@@ -24,7 +24,7 @@ class AdvicePane : public QWidget {
   /// `advice` may be null, and must outlive its showing.
   void show_advice(const Advice* advice, const Change& change);
   /// Limits the remedies on offer to those that the checkout can express.
-  void offer(const Advice* advice, const std::vector<Remedy>& alternatives);
+  void offer(const Advice* advice, const Advice& checked);
 
  Q_SIGNALS:
   void replay_wanted(const std::string& case_name);
@@ -44,7 +44,11 @@ class AdvicePane : public QWidget {
   QTableView* table_;
   QLabel* forecast_;
   const Advice* advice_ = nullptr;
-  std::vector<Remedy> offers_;
+  struct Entry {
+    Change change;
+    std::string summary;
+  };
+  std::vector<Entry> offers_;
   Change change_;
 };
 

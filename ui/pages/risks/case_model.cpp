@@ -12,7 +12,7 @@ void CaseModel::show(const Advice* advice, const Change& change) {
   advice_ = advice;
   change_ = change;
   rows_.clear();
-  if (advice != nullptr && advice->model && advice->only_case.empty()) {
+  if (advice != nullptr && advice->model && advice->invocation.only_case.empty()) {
     // The slowest families first, with twins together.
     std::vector<double> of_family(advice->model->cases.size());
     for (const auto& estimate : advice->model->cases)
@@ -29,8 +29,8 @@ const CaseEstimate* CaseModel::case_at(int row) const {
 }
 
 bool CaseModel::is_off(const CaseEstimate& estimate) const {
-  return estimate.hidden ? !has(change_.enable, estimate.name)
-                         : has(change_.disable, estimate.name);
+  return estimate.hidden ? !has(change_.cases().enable, estimate.name)
+                         : has(change_.cases().disable, estimate.name);
 }
 
 QVariant CaseModel::data(const QModelIndex& index, int role) const {
@@ -38,7 +38,7 @@ QVariant CaseModel::data(const QModelIndex& index, int role) const {
                                  "lower bound"};
   const auto* estimate = case_at(index.row());
   if (estimate == nullptr) return {};
-  const bool measured = estimate->evidence == Evidence::measured;
+  const bool measured = estimate->basis == TimeBasis::measured;
   if (role == Qt::CheckStateRole && index.column() == name)
     return is_off(*estimate) ? Qt::Checked : Qt::Unchecked;
   if (role == Qt::TextAlignmentRole && index.column() == seconds)
@@ -55,7 +55,7 @@ QVariant CaseModel::data(const QModelIndex& index, int role) const {
   if (index.column() == seconds)
     return (measured ? "" : "≈ ") + qt(seconds_text(estimate->time.seconds));
   if (has(advice_->protected_cases, estimate->name)) return "protected";
-  return estimate->hidden ? "off already" : bases.value(static_cast<int>(estimate->evidence));
+  return estimate->hidden ? "off already" : bases.value(static_cast<int>(estimate->basis));
 }
 
 QVariant CaseModel::headerData(int section, Qt::Orientation orientation, int role) const {
@@ -69,18 +69,19 @@ Qt::ItemFlags CaseModel::flags(const QModelIndex& index) const {
   const bool can_tick =
       estimate != nullptr && index.column() == name &&
       !has(advice_->protected_cases, estimate->name) &&
-      (!estimate->hidden || GtestFilter(advice_->filter).can_put_back(estimate->name));
+      (!estimate->hidden || advice_->invocation.read_filter()->can_put_back(estimate->name));
   return QAbstractTableModel::flags(index) | (can_tick ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
 }
 
 bool CaseModel::setData(const QModelIndex& index, const QVariant& value, int role) {
   if (role != Qt::CheckStateRole || !flags(index).testFlag(Qt::ItemIsUserCheckable)) return false;
   const auto& estimate = *case_at(index.row());
-  auto& list = estimate.hidden ? change_.enable : change_.disable;
+  auto cases = change_.cases();
+  auto& list = estimate.hidden ? cases.enable : cases.disable;
   std::erase(list, estimate.name);
   if ((value.toInt() == Qt::Checked) != estimate.hidden) list.push_back(estimate.name);
   std::ranges::sort(list);
-  change_ = advice_->change_with(change_.disable, change_.enable);
+  change_ = advice_->change_with(cases.disable, cases.enable);
   Q_EMIT dataChanged(index, index);
   Q_EMIT ticked(change_);
   return true;

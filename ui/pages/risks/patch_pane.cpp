@@ -3,6 +3,7 @@
 #include "widgets/widgets.hpp"
 #include "workspace/patching.hpp"
 
+#include "pages/risks/patch_settings.hpp"
 #include "widgets/look.hpp"
 
 #include <QApplication>
@@ -20,8 +21,6 @@
 
 namespace overrun::ui {
 namespace {
-
-constexpr auto checkout_setting = "checkout";
 
 class DiffColours : public QSyntaxHighlighter {
  public:
@@ -49,9 +48,9 @@ QPlainTextEdit* text_tab(QTabWidget* tabs, const char* name, const QString& titl
   return text;
 }
 
-struct Made {
+struct PatchAndOffers {
   Patch patch;
-  std::vector<Remedy> supported;
+  Advice checked;
 };
 
 }  // namespace
@@ -96,9 +95,13 @@ PatchPane::PatchPane(QWidget* parent)
   layout->addWidget(tabs_, 1);
   layout->addLayout(bottom);
 
-  connect(style_, &QComboBox::currentIndexChanged, this, &PatchPane::rebuild);
+  forget_passing_choices();
+  connect(style_, &QComboBox::currentIndexChanged, this, [this] {
+    choose_style(style_->currentData().toString().toStdString());
+    Q_EMIT target_changed();
+  });
   connect(keep_output_, &QCheckBox::toggled, this, &PatchPane::rebuild);
-  connect(checkout_button_, &QPushButton::clicked, this, &PatchPane::choose_checkout);
+  connect(checkout_button_, &QPushButton::clicked, this, &PatchPane::ask_for_checkout);
   connect(copy_, &QPushButton::clicked, this, [this] {
     const bool message_shown = tabs_->currentWidget() == commit_;
     QApplication::clipboard()->setText(qt(message_shown ? patch_.commit_message : patch_.text));
@@ -114,49 +117,45 @@ PatchPane::PatchPane(QWidget* parent)
   });
 }
 
-void PatchPane::show_patch(SessionPtr session, std::vector<PatchItem> items,
-                           const Advice* current) {
-  if (!session_ || session_->is_sample != session->is_sample) {
-    const auto remembered = QSettings().value(checkout_setting).toString().toStdString();
-    checkout_ = session->is_sample || remembered.empty() ? session->checkout : Path(remembered);
-  }
-  std::tie(session_, items_, current_) = std::tuple(std::move(session), std::move(items), current);
+void PatchPane::show_patch(SessionPtr session, PatchChoices choices, const Advice* current) {
+  session_ = std::move(session);
+  choices_ = std::move(choices);
+  current_ = current;
   rebuild();
 }
 
-void PatchPane::choose_checkout() {
+void PatchPane::ask_for_checkout() {
   const auto folder = dialogs().folder(this, "Choose the project's checkout");
   if (folder.isEmpty() || !session_) return;
-  checkout_ = folder.toStdString();
-  if (!session_->is_sample) QSettings().setValue(checkout_setting, folder);
-  rebuild();
+  choose_checkout(session_->is_sample, folder.toStdString());
+  Q_EMIT target_changed();
 }
 
 void PatchPane::rebuild() {
   if (!session_) return;
+  const auto& checkout = session_->findings.target.source;
   checkout_button_->setText(
-      checkout_ ? qt("In: " + shortened(checkout_->filename().string(), 20)).replace("&", "&&")
-                : "Choose checkout…");
-  checkout_button_->setToolTip(tooltip(checkout_.value_or("The source tree to patch").string()));
+      checkout ? qt("In: " + shortened(checkout->filename().string(), 20)).replace("&", "&&")
+               : "Choose checkout…");
+  checkout_button_->setToolTip(tooltip(checkout.value_or("The source tree to patch").string()));
   // Until the patch has caught up with the ticks, it cannot be taken.
   copy_->setEnabled(false);
   save_->setEnabled(false);
-  const PatchRequest asked{style_->currentData().toString().toStdString(), checkout_, items_,
-                           session_->findings.builds, keep_output_->isChecked()};
+  choices_.keep_output = keep_output_->isChecked();
   job_.start(
-      [session = session_, current = current_, asked](const Observer&) {
-        auto request = asked;
-        if (request.style.empty()) request.style = detect_style(request.source);
-        if (!request.source && style_needs_source(request.style))
-          throw Error("This style edits a checkout: choose one.");
-        Made made{make_patch(request)};
-        if (current != nullptr) made.supported = supported_by(request, *current).alternatives;
+      [session = session_, current = current_, choices = choices_](const Observer&) {
+        const auto plan = plan_patch(session->findings, choices);
+        if (!plan.target.source && !plan.target.style.empty() &&
+            style_needs_source(plan.target.style))
+          throw Error("Choose your checkout to write this change.");
+        PatchAndOffers made{worded_patch(plan)};
+        if (current != nullptr) made.checked = with_possible_offers(session->findings, *current);
         return made;
       },
-      [this](Made made) {
+      [this](PatchAndOffers made) {
         patch_ = std::move(made.patch);
         show_result();
-        Q_EMIT remedies_checked(current_, made.supported);
+        Q_EMIT remedies_checked(current_, made.checked);
       });
 }
 
@@ -178,11 +177,10 @@ void PatchPane::show_result() {
   copy_->setEnabled(!patch_.text.empty());
   save_->setEnabled(!patch_.text.empty());
   if (current_ == nullptr) return;
-  const auto item = std::ranges::find(items_, current_, &PatchItem::advice);
-  const auto at = item == items_.end() ? std::string::npos : position_in_patch(patch_, *item);
-  if (at != std::string::npos)
-    diff_->verticalScrollBar()->setValue(static_cast<int>(std::count(
-        patch_.text.begin(), patch_.text.begin() + static_cast<std::ptrdiff_t>(at), '\n')));
+  const auto position = patch_.positions.find(TestInBuild::of(current_->risk));
+  if (position == patch_.positions.end()) return;
+  const auto above = std::string_view(patch_.text).substr(0, position->second);
+  diff_->verticalScrollBar()->setValue(static_cast<int>(std::ranges::count(above, '\n')));
 }
 
 /// Remembers the patch for the follow-up, after saving it if there is a file.
@@ -190,9 +188,12 @@ void PatchPane::keep(const QString& file) {
   writer_.start(
       [options = session_->options, patch = patch_, file](const Observer&) {
         Workspace workspace(options);
-        file.isEmpty() ? remember_patch(workspace, patch)
-                       : save_patch(workspace, patch, file.toStdString());
-        return file.isEmpty() ? QString("Copied the patch.") : "Saved " + file;
+        if (file.isEmpty()) {
+          remember_patch(workspace, patch);
+          return QString("Copied the patch.");
+        }
+        save_patch(workspace, patch, file.toStdString());
+        return QString("Saved " + file);
       },
       [this](const QString& text) { Q_EMIT message(text); });
 }

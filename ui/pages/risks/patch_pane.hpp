@@ -1,5 +1,6 @@
 #pragma once
 
+#include "patch/patch.hpp"
 #include "shell/job.hpp"
 #include "shell/session.hpp"
 
@@ -22,17 +23,18 @@ class PatchPane : public QWidget {
   explicit PatchPane(QWidget* parent = nullptr);
 
   /// The diff scrolls to `current`, which may be null.
-  void show_patch(SessionPtr session, std::vector<PatchItem> items, const Advice* current);
+  void show_patch(SessionPtr session, PatchChoices choices, const Advice* current);
 
  Q_SIGNALS:
-  void remedies_checked(const overrun::Advice* advice,
-                        const std::vector<overrun::Remedy>& supported);
+  void remedies_checked(const overrun::Advice* advice, const overrun::Advice& checked);
+  /// The checkout or the style is another, and with it perhaps the advice.
+  void target_changed();
   void message(const QString& text);
 
  private:
   void rebuild();
   void show_result();
-  void choose_checkout();
+  void ask_for_checkout();
   void keep(const QString& file);
 
   QComboBox* style_;
@@ -46,9 +48,9 @@ class PatchPane : public QWidget {
   QPushButton* copy_;
   QPushButton* save_;
   SessionPtr session_;
-  std::vector<PatchItem> items_;
+  PatchChoices choices_;
   const Advice* current_ = nullptr;
-  std::optional<Path> checkout_;
+
   Patch patch_;
   Job job_;
   Job writer_;

@@ -1,6 +1,7 @@
 #include "pages/risks/risk_model.hpp"
 #include "shell/job.hpp"
 
+#include "report/timing_text.hpp"
 #include "widgets/look.hpp"
 
 #include <QPainter>
@@ -49,10 +50,10 @@ void paint_nights(QPainter& painter, const QRectF& area, const Risk& risk, DayRa
 }  // namespace
 
 std::string action_text(const Advice& advice) {
-  const auto& change = advice.change;
-  if (change.action == Action::disable) return fmt::format("disable {}", change.disable.size());
-  return change.enable.empty() ? replace_all(name_of(change.action), "_", " ")
-                               : fmt::format("put back {}", change.enable.size());
+  const auto& cases = advice.change.cases();
+  if (!cases.disable.empty()) return fmt::format("disable {}", cases.disable.size());
+  if (!cases.enable.empty()) return fmt::format("put back {}", cases.enable.size());
+  return replace_all(name_of(advice.change.action()), "_", " ");
 }
 
 void RiskModel::show(SessionPtr session, const Search& search, bool with_healthy) {
@@ -114,12 +115,13 @@ QVariant RiskModel::data(const QModelIndex& index, int role) const {
   if (role == Qt::DisplayRole) return qt(text_of(*risk, index.column()));
   if (role == Qt::DecorationRole && index.column() == level) return colour_of(risk->level());
   if (role != Qt::ToolTipRole) return {};
-  return tooltip(fmt::format(
-      "{}\n{} in {}\n{} in {} on {}\nThe limit{} is {}", risk->test, risk->build, risk->project,
-      counted(static_cast<std::size_t>(risk->worst().timeouts), "timeout"),
-      counted(static_cast<std::size_t>(risk->worst().runs), "run"), risk->worst().series->place(),
-      risk->limit.seconds ? " of " + seconds_text(*risk->limit.seconds) : "",
-      explain(risk->limit.source)));
+  return tooltip(fmt::format("{}\n{} in {}\n{} in {} on {}\nThe limit{} is {}", risk->test,
+                             risk->build, risk->project,
+                             counted(static_cast<std::size_t>(risk->worst().timeouts), "timeout"),
+                             counted(static_cast<std::size_t>(risk->worst().runs), "run"),
+                             place_text(*risk->worst().series),
+                             risk->limit.seconds ? " of " + seconds_text(*risk->limit.seconds) : "",
+                             limit_source_text(risk->limit.source)));
 }
 
 QVariant RiskModel::headerData(int section, Qt::Orientation orientation, int role) const {

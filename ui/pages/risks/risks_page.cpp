@@ -8,6 +8,7 @@
 #include "pages/risks/risk_model.hpp"
 #include "widgets/look.hpp"
 #include "widgets/run_pane.hpp"
+#include "workspace/patching.hpp"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -54,14 +55,14 @@ RisksPage::RisksPage(QWidget* parent)
     pick(run);
   });
   connect(advice_, &AdvicePane::chosen, this, [this](const Change& change) {
-    choices_[key_of(*risk_)] = change;
+    choices_.changes[TestInBuild::of(*risk_)] = change;
     // "As advised" goes on following the advice.
-    if (change.does_the_same_as(session_->findings.advice_for(*risk_)->change))
-      choices_.erase(key_of(*risk_));
+    if (change.remedy == session_->findings.advice_for(*risk_)->change.remedy)
+      choices_.changes.erase(TestInBuild::of(*risk_));
     show_choices();
   });
   connect(advice_, &AdvicePane::rule_wanted, this, [this](const std::string& name, CaseRule rule) {
-    choices_.erase(key_of(*risk_));
+    choices_.changes.erase(TestInBuild::of(*risk_));
     Q_EMIT change_wanted(
         [build = risk_->build, test = risk_->test, name, rule](Workspace& workspace) {
           workspace.set_case_rule(build, test, name, rule);
@@ -75,6 +76,10 @@ RisksPage::RisksPage(QWidget* parent)
     Q_EMIT page_wanted("explore", {risk_->project, risk_->test, risk_->build, name});
   });
   connect(patch_, &PatchPane::remedies_checked, advice_, &AdvicePane::offer);
+  connect(patch_, &PatchPane::target_changed, this, [this] {
+    Q_EMIT change_wanted(
+        [](Workspace&) { return std::string("The advice now fits this checkout and style."); });
+  });
   connect(&steps_job_, &Job::failed, this, &RisksPage::message);
   connect(patch_, &PatchPane::message, this, &RisksPage::message);
   connect(run_, &RunPane::output_wanted, this, &RisksPage::output_wanted);
@@ -116,7 +121,7 @@ void RisksPage::lay_out() {
 
 void RisksPage::load() {
   if (std::exchange(cache_, session_->cache) != session_->cache) {
-    choices_.clear();
+    choices_ = {};
     selected_ = {};
   }
   risk_ = nullptr;
@@ -136,13 +141,18 @@ void RisksPage::select_again() {
   const auto [project, test, build] = selected_;
   const auto index = model_->index(std::max(model_->row_of(project, test, build), 0),
                                    std::max(table_->horizontalHeader()->sortIndicatorSection(), 0));
-  index.isValid() ? table_->setCurrentIndex(index) : select(nullptr);
+  if (index.isValid()) {
+    table_->setCurrentIndex(index);
+  } else {
+    select(nullptr);
+  }
 }
 
 void RisksPage::select(const Risk* risk) {
   if (std::exchange(risk_, risk) == risk && risk != nullptr) return;
   const auto* advice = risk != nullptr ? session_->findings.advice_for(*risk) : nullptr;
-  advice_->show_advice(advice, advice != nullptr ? change_for(*advice) : Change{});
+  advice_->show_advice(
+      advice, advice != nullptr ? choices_.change_for(*advice).value_or(advice->change) : Change{});
   advice_->setVisible(risk != nullptr);
   show_choices();
   if (risk == nullptr) {
@@ -162,7 +172,7 @@ void RisksPage::select(const Risk* risk) {
       });
   // The run that was picked before, else the latest timeout, else the latest run.
   const auto& runs = risk->worst().series->runs;
-  const bool same = std::exchange(selected_, key_of(*risk)) == key_of(*risk);
+  const bool same = std::exchange(selected_, TestInBuild::of(*risk)) == TestInBuild::of(*risk);
   const auto timeout = std::ranges::find_if(runs.rbegin(), runs.rend(), &StoredRun::timed_out);
   const auto* shown =
       timeout != runs.rend() && risk->worst().timeouts > 0 ? &*timeout : &runs.back();
@@ -176,31 +186,13 @@ void RisksPage::pick(const StoredRun* run) {
   run_->show_run(session_, run, risk_ != nullptr ? risk_->limit.seconds : std::nullopt);
 }
 
-Change RisksPage::change_for(const Advice& advice) const {
-  const auto choice = choices_.find(key_of(advice.risk));
-  if (choice == choices_.end()) return advice.change;
-  // The forecast is made anew, since more runs may have arrived.
-  auto chosen = choice->second;
-  std::erase_if(chosen.disable,
-                [&](const std::string& name) { return has(advice.protected_cases, name); });
-  if (chosen.action <= Action::disable) return advice.change_with(chosen.disable, chosen.enable);
-  const auto* remedy = advice.remedy(chosen.action);
-  return remedy != nullptr ? *remedy : advice.change;
-}
-
 void RisksPage::show_choices() {
   const auto& findings = session_->findings;
-  std::vector<PatchItem> items;
   std::vector<Change> changes;
-  for (const auto* risk : findings.risks) {
-    const auto* advice = findings.advice_for(*risk);
-    if (advice == nullptr) continue;
-    if (auto change = change_for(*advice); change.is_edit())
-      items.push_back({changes.emplace_back(std::move(change)), advice});
-  }
+  for (const auto& item : plan_patch(findings, choices_).items) changes.push_back(item.change);
   const auto* current = risk_ != nullptr ? findings.advice_for(*risk_) : nullptr;
   coverage_->show(current != nullptr ? findings.coverage(*current, changes) : CoverageGrid{});
-  patch_->show_patch(session_, std::move(items), current);
+  patch_->show_patch(session_, choices_, current);
 }
 
 }  // namespace overrun::ui

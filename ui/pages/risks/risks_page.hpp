@@ -32,15 +32,11 @@ class RisksPage : public Page {
   void list() override;
 
  private:
-  using Key = std::tuple<std::string, std::string, std::string>;  // project, test, build
-  static Key key_of(const Risk& risk) { return {risk.project, risk.test, risk.build}; }
-
   void lay_out();
   void select_again();
   void select(const Risk* risk);
   void pick(const StoredRun* run);
   void show_choices();
-  Change change_for(const Advice& advice) const;
 
   QCheckBox* show_all_;
   QLabel* headline_;
@@ -53,9 +49,9 @@ class RisksPage : public Page {
   PatchPane* patch_;
   Path cache_;
   const Risk* risk_ = nullptr;
-  Key selected_;
+  TestInBuild selected_;
   std::optional<RunKey> picked_;
-  std::map<Key, Change> choices_;  // where they differ from the advice
+  PatchChoices choices_;
   Job steps_job_;
 };
 

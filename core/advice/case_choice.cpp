@@ -1,0 +1,197 @@
+#include "advice/case_choice.hpp"
+
+#include "advice/choice.hpp"
+#include "advice/coverage.hpp"
+
+namespace overrun {
+namespace {
+
+/// Whether one slow pass has raised the level although the next night should stay below that mark.
+bool was_one_slow_pass(const Assessment& assessment, const Policy& policy) {
+  const auto& advice = assessment.advice;
+  return advice.risk.worst().timeouts == 0 && advice.unchanged &&
+         advice.unchanged->high < policy.act_share * assessment.limit();
+}
+
+bool may_lose_cases(const Assessment& assessment, const Policy& policy) {
+  return assessment.calls_for_action() && assessment.has_cases() && !assessment.keeps_all_cases &&
+         !was_one_slow_pass(assessment, policy);
+}
+
+ChoiceProblem problem_of(const Assessment& assessment, const Policy& policy) {
+  const auto& model = *assessment.advice.model;
+  ChoiceProblem problem{.model = &model,
+                        .preferred = preferred_cases(model, policy),
+                        .ceiling = assessment.advice.ceiling,
+                        .target = policy.target_share * assessment.limit()};
+  for (const auto& estimate : model.cases) {
+    const bool saves_enough =
+        estimate.time.seconds >= policy.least_saving_share * assessment.limit();
+    problem.forced.push_back(any_glob_matches(assessment.rule.force, estimate.name));
+    problem.droppable.push_back(saves_enough &&
+                                !any_glob_matches(assessment.rule.protect, estimate.name));
+  }
+  return problem;
+}
+
+Cover cover_kept(const Assessment& build, const Names& given_up, const std::string& name) {
+  const auto found = build.advice.cover.find(name);
+  if (found == build.advice.cover.end() || has(given_up, name) || build.advice.change.drops(name))
+    return Cover::none;
+  return found->second;
+}
+
+/// The cases that pass only in builds which are being chosen for.
+CoverageConstraints constraints_of(const std::vector<Assessment>& builds,
+                                   const std::map<std::size_t, std::size_t>& problem_of_build,
+                                   const GivenUp& given_up) {
+  CoverageConstraints constraints;
+  Names safe;
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    for (const auto& [name, cover] : builds[i].advice.cover) {
+      if (cover_kept(builds[i], given_up[i], name) < Cover::inferred ||
+          any_glob_matches(builds[i].rule.force, name))
+        continue;
+      if (problem_of_build.contains(i)) {
+        constraints[name].push_back(problem_of_build.at(i));
+      } else {
+        safe.push_back(name);
+      }
+    }
+  }
+  for (const auto& name : safe) constraints.erase(name);
+  return constraints;
+}
+
+bool framework_can_exclude(const Invocation& invocation, std::size_t count) {
+  const auto most = invocation.framework->most_exclusions();
+  return !most || invocation.read_filter()->excluded().size() + count <= *most;
+}
+
+/// The running cases that have a twin which the policy prefers.
+Names less_preferred_twins(const ForecastModel& model, const std::vector<bool>& preferred) {
+  std::set<std::size_t> families_with_preference;
+  for (std::size_t i = 0; i < model.cases.size(); ++i) {
+    if (preferred[i]) families_with_preference.insert(model.cases[i].family);
+  }
+  Names twins;
+  for (std::size_t i = 0; i < model.cases.size(); ++i) {
+    const auto& estimate = model.cases[i];
+    if (!preferred[i] && !estimate.hidden && families_with_preference.contains(estimate.family))
+      twins.push_back(estimate.name);
+  }
+  return twins;
+}
+
+/// Whether a disabled case was off for its time alone, as far as results can tell.
+bool was_off_for_time(const CaseEstimate& estimate, const Assessment& own,
+                      const std::vector<Assessment>& builds, const Policy& policy) {
+  const auto passes_in = [&](const Assessment& other) {
+    const auto cover = other.advice.cover.find(estimate.name);
+    return cover != other.advice.cover.end() && cover->second == Cover::passes;
+  };
+  const auto fails_in = [&](const Assessment& other) {
+    return has(other.seen_failing, estimate.name);
+  };
+  return estimate.time.seconds >= policy.least_saving_share * own.limit() &&
+         !any_glob_matches(own.rule.force, estimate.name) &&
+         std::ranges::any_of(builds, passes_in) && std::ranges::none_of(builds, fails_in);
+}
+
+/// The least is put back first.
+struct PutBackRank {
+  bool family_runs = false;
+  bool is_less_preferred = false;
+  double seconds = 0;
+  std::string name;
+
+  auto operator<=>(const PutBackRank&) const = default;
+};
+
+PutBackRank put_back_rank(const CaseEstimate& estimate, const ForecastModel& model,
+                          const Policy& policy) {
+  std::vector<CaseName> twins{estimate.parts};
+  bool family_runs = false;
+  for (const auto& twin : model.cases) {
+    if (twin.family != estimate.family) continue;
+    twins.push_back(twin.parts);
+    family_runs |= !twin.hidden;
+  }
+  return {family_runs, !preferred_twins(twins, policy.prefer_types)[0], estimate.time.seconds,
+          estimate.name};
+}
+
+}  // namespace
+
+std::map<std::size_t, CaseSet> choose_cases(const std::vector<Assessment>& builds, Cause cause,
+                                            const GivenUp& given_up, const Policy& policy) {
+  std::map<std::size_t, std::size_t> problem_of_build;
+  std::vector<ChoiceProblem> problems;
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    if (builds[i].advice.cause != cause || !may_lose_cases(builds[i], policy)) continue;
+    problem_of_build[i] = problems.size();
+    problems.push_back(problem_of(builds[i], policy));
+  }
+  if (problems.empty()) return {};
+  const auto choice =
+      choose(problems, constraints_of(builds, problem_of_build, given_up), policy.search_cap);
+  std::map<std::size_t, CaseSet> sets;
+  for (const auto& [build, problem] : problem_of_build) {
+    const auto& dropped = choice.dropped[problem];
+    sets[build].capped = choice.capped;
+    if (choice.solved[problem] &&
+        framework_can_exclude(builds[build].advice.invocation, dropped.size()))
+      sets[build].dropped = dropped;
+  }
+  return sets;
+}
+
+CaseLosses losses_from(const Names& dropped, const Assessment& own,
+                       const std::vector<Assessment>& builds, const GivenUp& given_up,
+                       const Policy& policy) {
+  const auto& model = *own.advice.model;
+  CaseLosses losses{.families = lost_families(model, dropped)};
+  for (const auto& name : dropped) {
+    auto best = Cover::none;
+    for (std::size_t i = 0; i < builds.size(); ++i) {
+      if (builds[i].advice.risk.build != own.advice.risk.build)
+        best = std::max(best, cover_kept(builds[i], given_up[i], name));
+    }
+    if (best < Cover::inferred) losses.passing_nowhere.push_back(name);
+    if (best == Cover::inferred) losses.cover_inferred.push_back(name);
+  }
+  const auto preferred = preferred_cases(model, policy);
+  bool loses_more_than_twins = !losses.families.empty();
+  for (std::size_t i = 0; i < model.cases.size(); ++i)
+    loses_more_than_twins |= preferred[i] && has(dropped, model.cases[i].name);
+  const auto twins = less_preferred_twins(model, preferred);
+  const auto with_twins_only = model.forecast(model.with(twins, {}));
+  if (loses_more_than_twins && !twins.empty() && with_twins_only.high >= own.advice.ceiling)
+    losses.with_twins_only = with_twins_only;
+  return losses;
+}
+
+Names cases_to_put_back(const Assessment& own, const std::vector<Assessment>& builds,
+                        const Policy& policy) {
+  const auto& advice = own.advice;
+  if (!own.has_cases() || advice.unverified) return {};
+  if (advice.risk.worst().timeouts > 0 || advice.risk.level() >= Level::act) return {};
+  const auto& model = *advice.model;
+  const auto filter = advice.invocation.read_filter();
+  std::vector<PutBackRank> candidates;
+  for (const auto& estimate : model.cases) {
+    if (filter->can_put_back(estimate.name) && was_off_for_time(estimate, own, builds, policy))
+      candidates.push_back(put_back_rank(estimate, model, policy));
+  }
+  std::ranges::sort(candidates);
+  Names enable;
+  for (const auto& candidate : candidates) {
+    enable.push_back(candidate.name);
+    if (model.forecast(model.with({}, enable)).high > policy.put_back_share * own.limit())
+      enable.pop_back();
+  }
+  std::ranges::sort(enable);
+  return enable;
+}
+
+}  // namespace overrun

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "advice/assessment.hpp"
+
+// Which cases of a test to switch off or back on, with all its builds in view.
+namespace overrun {
+
+/// The cases to disable in one build.
+struct CaseSet {
+  std::optional<Names> dropped;  // empty if no set will do
+  bool capped = false;           // the search was cut short
+};
+
+/// For each build, the cases that its advice may switch off. They are no cover for another build.
+using GivenUp = std::vector<Names>;
+
+/// Chooses for the builds that need action from this cause, by their position in `builds`. Each
+/// case that passes somewhere is left running in a build where it does.
+std::map<std::size_t, CaseSet> choose_cases(const std::vector<Assessment>& builds, Cause cause,
+                                            const GivenUp& given_up, const Policy& policy);
+
+/// What it costs to drop these cases from `own`, which is one of `builds`.
+CaseLosses losses_from(const Names& dropped, const Assessment& own,
+                       const std::vector<Assessment>& builds, const GivenUp& given_up,
+                       const Policy& policy);
+
+/// The disabled cases that fit again: those of families with nothing running first, then the
+/// quickest.
+Names cases_to_put_back(const Assessment& own, const std::vector<Assessment>& builds,
+                        const Policy& policy);
+
+}  // namespace overrun

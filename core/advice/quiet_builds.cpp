@@ -1,0 +1,25 @@
+#include "advice/quiet_builds.hpp"
+
+#include "timing/parameters.hpp"
+
+namespace overrun {
+
+QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions) {
+  std::map<std::string, std::set<Day>> days_by_build;
+  std::set<Day> all_days;
+  for (const auto& submission : submissions) {
+    auto& own = days_by_build[submission->build];
+    if (submission->extent == Extent::none) continue;
+    own.insert(submission->day);
+    all_days.insert(submission->day);
+  }
+  QuietBuilds quiet{.nights = all_days.size()};
+  const double least =
+      parameters::evidence::quiet_build_fraction * static_cast<double>(quiet.nights);
+  for (const auto& [build, days] : days_by_build) {
+    if (static_cast<double>(days.size()) < least) quiet.nights_by_build[build] = days.size();
+  }
+  return quiet;
+}
+
+}  // namespace overrun

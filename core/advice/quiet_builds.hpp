@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/history.hpp"
+
+#include <map>
+
+namespace overrun {
+
+/// Builds that delivered few of their nights, so that a quiet day is not taken for a healthy one.
+struct QuietBuilds {
+  std::map<std::string, std::size_t> nights_by_build;  // with results
+  std::size_t nights = 0;                              // on which any build had some
+};
+
+QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions);
+
+}  // namespace overrun

@@ -1,0 +1,22 @@
+#include "patch/builds.hpp"
+
+namespace overrun {
+
+BuildInfos describe_builds(const History& history, const Policy& policy) {
+  BuildInfos builds;
+  for (const auto& submission : history.submissions) {
+    auto [build, is_new] = builds.try_emplace(submission->build);
+    if (is_new) build->second.rule = policy.for_build(submission->build);
+    if (!has(build->second.sites, submission->site))
+      build->second.sites.push_back(submission->site);
+  }
+  std::map<std::string_view, int> mpi_lead;
+  for (const auto& test : history.tests) {
+    for (const auto& series : test.series)
+      mpi_lead[series.build()] += contains(test.test, "_MPI_") ? 1 : -1;
+  }
+  for (auto& [name, build] : builds) build.has_mpi_names = mpi_lead[name] >= 0;
+  return builds;
+}
+
+}  // namespace overrun

@@ -1,0 +1,27 @@
+#include "patch/filter_style.hpp"
+
+#include "base/overloaded.hpp"
+
+namespace overrun {
+
+std::string filter_line(const PatchItem& item) {
+  const auto refuse = []() -> std::string { throw Inexpressible("a filter cannot express it"); };
+  const auto how = std::visit(
+      Overloaded{
+          [&](const ChangeCases& cases) {
+            const auto& framework = framework_of(item);
+            return std::string(framework.filter_flag()) +
+                   changed_filter(framework, item.advice->invocation.filter, cases);
+          },
+          [&](const Split& split) { return framework_of(item).shard_settings(split.parts); },
+          [&](const NoEdit&) { return refuse(); },
+          [&](const RunAlone&) { return refuse(); },
+          [&](const RaiseLimit&) { return refuse(); },
+          [&](const DisableTest&) { return refuse(); },
+      },
+      item.change.remedy);
+  return fmt::format("{}\t{}\t{}\n", one_line(item.change.build), one_line(item.change.test),
+                     one_line(how));
+}
+
+}  // namespace overrun

@@ -1,0 +1,212 @@
+#include "patch/patch.hpp"
+
+#include "patch/cmake/cmake_style.hpp"
+#include "patch/cmake/output_size.hpp"
+#include "patch/filter_style.hpp"
+#include "patch/ini/ini_file.hpp"
+#include "patch/ini/ini_style.hpp"
+#include "patch/tribits/atdm_files.hpp"
+#include "patch/tribits/atdm_style.hpp"
+
+#include <array>
+
+namespace overrun {
+namespace {
+
+struct Style {
+  std::string_view name;
+  void (*write)(const PatchItem&, StyleContext&);  // null if it edits no file
+};
+
+constexpr std::array styles{
+    Style{"atdm", write_atdm},
+    Style{"ini", write_ini},
+    Style{"cmake", write_cmake},
+    Style{"filter", nullptr},
+};
+
+const Style& style_named(std::string_view name) {
+  const auto* style = std::ranges::find(styles, name, &Style::name);
+  if (style == styles.end())
+    throw UsageError("'{}' is no patch style; choose from {}", name, join(patch_styles(), ", "));
+  return *style;
+}
+
+const Style& style_for(const PatchTarget& target) {
+  if (!target.style.empty()) return style_named(target.style);
+  if (!target.source) return style_named("filter");
+  const Checkout checkout(*target.source);
+  if (checkout.read(std::string(config_specs_file))) return style_named("ini");
+  return style_named(checkout.list(std::string(atdm_folder)).empty() ? "cmake" : "atdm");
+}
+
+/// The advice spares each case's last passing run, but a file that serves several builds can take
+/// it all the same.
+class CoverGuard {
+ public:
+  /// Throws if the edit for `item`, which also reaches `others`, leaves a case passing nowhere.
+  void admit(const PatchItem& item, const Names& others) {
+    auto off = off_;
+    for (const auto& [name, builds] : *item.advice->passes_in) {
+      if (!item.change.drops(name)) continue;
+      auto& where = off[{item.change.test, name}];
+      where.push_back(item.change.build);
+      where.insert(where.end(), others.begin(), others.end());
+      shared_ |= !others.empty();
+      const auto is_off = [&](const std::string& build) { return has(where, build); };
+      if (shared_ && builds != Names{item.change.build} && std::ranges::all_of(builds, is_off)) {
+        throw Inexpressible(
+            "builds share a file, so that {} would then pass nowhere; pick other cases with "
+            "--disable, or give the build a file of its own",
+            name);
+      }
+    }
+    off_ = std::move(off);
+  }
+
+ private:
+  std::map<std::pair<std::string, std::string>, Names> off_;  // the builds, by test and case
+  bool shared_ = false;
+};
+
+std::string subject_of(const Change& change) {
+  return fmt::format("{} in {} ({})", change.test, change.build, name_of(change.action()));
+}
+
+/// What a reviewer should know of an item, in any style.
+Names warnings_for(const PatchItem& item) {
+  const auto subject = subject_of(item.change);
+  Names warnings;
+  if (item.advice->unverified)
+    warnings.push_back(subject + " is unverified: no complete run backs all of its forecast");
+  for (const auto& name : item.advice->protected_cases) {
+    if (item.change.drops(name))
+      warnings.push_back(fmt::format("{} drops {}, which the policy protects", subject, name));
+  }
+  if (!item.change.cases().enable.empty())
+    warnings.push_back(subject + " puts cases back; check that they were off for their time alone");
+  if (item.change.remedy != item.advice->change.remedy) return warnings;
+  for (const auto& offer : item.advice->offers) {
+    if (!offer.obstacle || offer.change.remedy == item.change.remedy) continue;
+    warnings.push_back(fmt::format("{} stands in for {}: {}", subject,
+                                   name_of(offer.change.action()), *offer.obstacle));
+  }
+  return warnings;
+}
+
+class PatchWriter {
+ public:
+  PatchWriter(const PatchTarget& target, const BuildInfos& builds)
+      : style_(style_for(target)), builds_(builds) {
+    patch_.style = style_.name;
+    if (style_.write == nullptr) return;
+    if (!target.source)
+      throw UsageError("style {} edits a checkout: give it with --source", style_.name);
+    checkout_.emplace(*target.source);
+  }
+
+  /// Throws Inexpressible or InDoubt, and then leaves no trace.
+  void add(const PatchItem& item, const std::string& explanation) {
+    if (!checkout_) {
+      const auto line = filter_line(item);
+      patch_.text += line;
+      return note_written(item, line, {});
+    }
+    auto edited = *checkout_;
+    const auto comment = wrapped(explanation, "# ");
+    StyleContext context{edited, builds_, comment};
+    style_.write(item, context);
+    guard_.admit(item, context.also_reached);
+    if (std::ranges::equal(edited.edits(), checkout_->edits(), {}, &FileEdit::after,
+                           &FileEdit::after))
+      return;
+    checkout_ = std::move(edited);
+    note_written(item, "+" + replace_all(trim(comment), "\n", "\n+"), context.warnings);
+  }
+
+  void add_output_size() {
+    if (!checkout_) throw Inexpressible("a filter cannot express it");
+    write_output_size(*checkout_);
+  }
+
+  /// Runs one of the two above, and notes why it failed, if it does.
+  void attempt(const std::string& subject, const std::function<void()>& edit) {
+    try {
+      edit();
+    } catch (const Inexpressible& why) {
+      patch_.left_out.push_back(fmt::format("{}: {}", subject, why.what()));
+    } catch (const InDoubt& why) {
+      patch_.questions.push_back(fmt::format("{}: {}", subject, why.what()));
+    }
+  }
+
+  Patch finish(const PatchWording& wording) {
+    if (checkout_) {
+      patch_.edits = checkout_->edits();
+      patch_.text = unified_diff(patch_.edits);
+    }
+    for (const auto& [test, start] : starts_) {
+      if (const auto at = patch_.text.find(start); at != std::string::npos)
+        patch_.positions[test] = at;
+    }
+    if (!patch_.text.empty()) patch_.commit_message = wording.commit_message(written_);
+    return std::move(patch_);
+  }
+
+ private:
+  void note_written(const PatchItem& item, const std::string& start, const Names& style_warnings) {
+    written_.push_back(item);
+    patch_.changes.push_back(item.change);
+    starts_[TestInBuild::of(item.advice->risk)] = start;
+    for (const auto& warnings : {warnings_for(item), style_warnings}) {
+      for (const auto& warning : warnings) {
+        if (!has(patch_.warnings, warning)) patch_.warnings.push_back(warning);
+      }
+    }
+  }
+
+  const Style& style_;
+  const BuildInfos& builds_;
+  std::optional<Checkout> checkout_;
+  CoverGuard guard_;
+  Patch patch_;
+  std::vector<PatchItem> written_;
+  std::map<TestInBuild, std::string> starts_;  // the text with which each item begins in the patch
+};
+
+}  // namespace
+
+Names patch_styles() {
+  Names names;
+  for (const auto& style : styles) names.emplace_back(style.name);
+  return names;
+}
+
+bool style_needs_source(const std::string& style) {
+  return style_named(style).write != nullptr;
+}
+
+Patch make_patch(const PatchPlan& plan, const PatchWording& wording) {
+  PatchWriter writer(plan.target, plan.builds);
+  for (const auto& item : plan.items) {
+    if (!item.change.is_edit()) continue;
+    writer.attempt(subject_of(item.change), [&] { writer.add(item, wording.explain(item)); });
+  }
+  if (plan.keep_output) writer.attempt("the output size", [&] { writer.add_output_size(); });
+  return writer.finish(wording);
+}
+
+std::optional<std::string> why_inexpressible(const PatchItem& item, const BuildInfos& builds,
+                                             const PatchTarget& target) {
+  try {
+    PatchWriter(target, builds).add(item, "");
+  } catch (const Inexpressible& why) {
+    return why.what();
+  } catch (const Error&) {
+    // A doubt or a broken file is no reason to pick another remedy. The patch will report it.
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+}  // namespace overrun

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "patch/checkout.hpp"
+#include "patch/plan.hpp"
+
+namespace overrun {
+
+/// The words that go into a patch, which report/ supplies.
+struct PatchWording {
+  /// The reason and the figures of one change, for a comment.
+  std::function<std::string(const PatchItem&)> explain = [](const PatchItem&) { return ""; };
+  /// For the items that the patch holds. There are none if it only lifts the cap on output.
+  std::function<std::string(const std::vector<PatchItem>&)> commit_message = [](const auto&) {
+    return "";
+  };
+};
+
+struct Patch {
+  std::string style;
+  std::string text;  // a diff; for style `filter`, a line for each test
+  std::vector<FileEdit> edits;
+  std::string commit_message;
+  std::vector<Change> changes;                   // those that it holds
+  std::map<TestInBuild, std::size_t> positions;  // of those in `text`
+  Names warnings;
+  Names left_out;   // changes that this style or checkout cannot express, and why
+  Names questions;  // what is in doubt, and how to settle that
+};
+
+Names patch_styles();
+bool style_needs_source(const std::string& style);
+
+/// Reads the checkout but writes nothing.
+Patch make_patch(const PatchPlan& plan, const PatchWording& wording = {});
+
+/// Why a patch for the target would leave this item out. Empty if it would not.
+std::optional<std::string> why_inexpressible(const PatchItem& item, const BuildInfos& builds,
+                                             const PatchTarget& target);
+
+}  // namespace overrun

@@ -1,0 +1,331 @@
+#include "report/advice_text.hpp"
+
+#include "advice/coverage.hpp"
+#include "base/overloaded.hpp"
+#include "timing/parameters.hpp"
+
+#include <fmt/core.h>
+
+namespace overrun {
+namespace {
+
+constexpr std::size_t most_cases_named = 6;
+
+Names labels_of(const Names& cases, const CaseLabel& label) {
+  Names labels;
+  for (const auto& name : cases) labels.push_back(label(name));
+  return labels;
+}
+
+/// Joins sentences, of which some may be empty.
+std::string paragraph(Names sentences) {
+  std::erase(sentences, "");
+  return join(sentences, " ");
+}
+
+std::string what_happened(const Risk& risk, const CaseLabel& label) {
+  const auto& site = risk.worst();
+  const auto runs = counted(static_cast<std::size_t>(site.runs), "run");
+  const auto place = place_text(*site.series);
+  if (site.timeouts == 0) {
+    return fmt::format("Took up to {} ({:.0f}% of the limit) in {} on {}.",
+                       seconds_text(site.worst_seconds.value_or(0)), 100 * risk.share(), runs,
+                       place);
+  }
+  auto text = fmt::format("Timed out in {} of {} on {}", site.timeouts, runs, place);
+  const auto* log =
+      (*std::ranges::find_if(site.current.rbegin(), site.current.rend(), &StoredRun::timed_out))
+          ->log();
+  if (log != nullptr && log->interrupted() != nullptr)
+    text += ", last while running " + label(log->interrupted()->name);
+  return text + ".";
+}
+
+std::string situation(const Advice& advice, const CaseLabel& label) {
+  const auto& risk = advice.risk;
+  const auto amount = risk.limit.seconds ? " of " + seconds_text(*risk.limit.seconds) : "";
+  Names sentences{what_happened(risk, label),
+                  fmt::format("The limit{} is {}.", amount, limit_source_text(risk.limit.source))};
+  if (const auto day = advice.site_quiet_since()) {
+    sentences.push_back(
+        fmt::format("That site has not reported since {}, though others have; if it is gone for "
+                    "good, leave it out with --site.",
+                    day_text(*day)));
+  }
+  sentences.push_back(sign_text(advice.sign, risk));
+  if (const auto day = risk.drift_reaches_limit()) {
+    sentences.push_back(
+        fmt::format("It grows by {} a night, and at that rate reaches the limit on {}.",
+                    seconds_text(risk.worst().trend.drift->seconds_per_night), day_text(*day)));
+  }
+  return paragraph(sentences);
+}
+
+std::string cover_text(const CaseLosses& losses, const CaseLabel& label) {
+  if (!losses.passing_nowhere.empty())
+    return fmt::format("No other build is known to pass {}.",
+                       some_of(labels_of(losses.passing_nowhere, label), most_cases_named));
+  if (!losses.cover_inferred.empty())
+    return fmt::format("That another build passes {} is inferred from truncated output.",
+                       some_of(labels_of(losses.cover_inferred, label), most_cases_named));
+  return "Every dropped case still passes in another build.";
+}
+
+std::string disabling_text(const Offer& offer, const Advice& advice, const CaseLabel& label) {
+  const auto& losses = offer.losses;
+  Names sentences{fmt::format("As it is, it needs {}.", forecast_text(*advice.unchanged))};
+  if (losses.with_twins_only) {
+    sentences.push_back(
+        fmt::format("Dropping only the less preferred twins is not enough: that leaves {}.",
+                    forecast_text(*losses.with_twins_only)));
+  }
+  sentences.push_back(
+      fmt::format("Disable {}: it then takes {}.",
+                  some_of(labels_of(offer.change.cases().disable, label), most_cases_named),
+                  forecast_text(*offer.change.forecast)));
+  if (losses.families.empty()) {
+    sentences.emplace_back("Every family keeps a case in this build.");
+  } else {
+    sentences.push_back(
+        fmt::format("This build loses {} altogether.", some_of(losses.families, most_cases_named)));
+  }
+  sentences.push_back(cover_text(losses, label));
+  return paragraph(sentences);
+}
+
+std::string cases_text(const Offer& offer, const Advice& advice, const CaseLabel& label) {
+  const auto& cases = offer.change.cases();
+  const auto forecast = forecast_text(*offer.change.forecast);
+  if (offer.merit == Merit::put_back) {
+    return fmt::format(
+        "Some of its cases are off; if that was for their time, it is no longer needed. There is "
+        "room to put back {}: it then takes {}.",
+        join(labels_of(cases.enable, label), ", "), forecast);
+  }
+  if (offer.merit == Merit::forced_but_too_slow) {
+    return fmt::format("The policy forces {} off, but that alone leaves {}.",
+                       join(labels_of(cases.disable, label), ", "), forecast);
+  }
+  if (offer.merit == Merit::stopgap) return "As a stopgap: " + disabling_text(offer, advice, label);
+  auto text = disabling_text(offer, advice, label);
+  if (!advice.forced_cases.empty())
+    text += " The policy forces " + join(labels_of(advice.forced_cases, label), ", ") + " off.";
+  return text;
+}
+
+std::string split_text(const Split& split, const Forecast& forecast, const Advice& advice) {
+  const bool much_is_unknown =
+      advice.model->unnamed.seconds >
+      parameters::remedies::much_unnamed_share * *advice.risk.limit.seconds;
+  return fmt::format("Split it into {} shards, which loses no coverage: the slowest takes {}{}.",
+                     split.parts, forecast_text(forecast),
+                     much_is_unknown ? ", if the cases without times spread fairly evenly" : "");
+}
+
+std::string no_case_set_text(NoCaseSet why, const Advice& advice) {
+  switch (why) {
+    case NoCaseSet::single_case: return "The test is a single case, so a filter cannot help.";
+    case NoCaseSet::policy_keeps_all: return "The policy keeps all cases in this build.";
+    case NoCaseSet::no_case_times: return "No case times are known for it.";
+    case NoCaseSet::too_many_for_framework:
+      return fmt::format("{} can exclude only one case, and that would not do.",
+                         advice.invocation.framework->name());
+    case NoCaseSet::none_fits: break;
+  }
+  return fmt::format(
+      "No set of cases that may be dropped brings it under {:.0f}% of the limit; protected cases, "
+      "and a case's last passing run, stay.",
+      100 * advice.ceiling / *advice.risk.limit.seconds);
+}
+
+std::string decision_text(const Advice& advice, const CaseLabel& label) {
+  Names sentences;
+  if (advice.may_be_a_hang) {
+    sentences.emplace_back(
+        "With little but timeouts, and no case times, slow cases cannot be told from a hang. Fetch "
+        "its output, or run it once with a higher limit.");
+  }
+  if (advice.has_room) {
+    sentences.push_back(fmt::format("The next run should take {}, which leaves enough room.",
+                                    forecast_text(*advice.unchanged)));
+  }
+  for (const auto* other : advice.alternatives()) {
+    if (other->merit == Merit::forced_but_too_slow)
+      sentences.push_back(offer_text(*other, advice, label));
+  }
+  if (advice.no_case_set) sentences.push_back(no_case_set_text(*advice.no_case_set, advice));
+  if (const auto* taken = advice.taken_offer()) {
+    if (taken->merit == Merit::twin_test_passes) {
+      sentences.push_back(fmt::format(
+          "Its twin {} passes in this build and keeps the family covered.", *advice.twin_test));
+    }
+    sentences.push_back(offer_text(*taken, advice, label));
+  }
+  for (const auto* other : advice.alternatives()) {
+    if (other->merit != Merit::stopgap) continue;
+    sentences.push_back(fmt::format("As a stopgap, disabling {} would do.",
+                                    join(labels_of(other->change.cases().disable, label), ", ")));
+  }
+  return paragraph(sentences);
+}
+
+std::string own_choice_text(const Advice& advice) {
+  return fmt::format(
+      "With your choice of cases it takes {}, against a limit of {}: a timeout has a chance of "
+      "{:.0f}%.",
+      forecast_text(advice.change.forecast.value_or(Forecast{})),
+      seconds_text(advice.risk.limit.seconds.value_or(0)),
+      100 * advice.timeout_chance_after(advice.change).value_or(0));
+}
+
+/// What makes the advice less sure than it sounds.
+std::string caveats(const Advice& advice) {
+  Names sentences;
+  if (advice.unverified)
+    sentences.emplace_back("This is unverified: no complete run backs all of the forecast.");
+  if (advice.search_capped)
+    sentences.emplace_back("The search hit its cap, so a cheaper set of cases may exist.");
+  if (advice.truncated && advice.cause != Cause::hang) sentences.emplace_back(truncation_hint);
+  return paragraph(sentences);
+}
+
+std::string shared_timeouts_text(const Advice& advice) {
+  const auto& site = advice.risk.worst();
+  // Tests that time out every night do so together by chance.
+  if (advice.times_out_with_count == 0 || site.timeouts == site.runs) return "";
+  return fmt::format("{} timed out on just the same nights, which points to one cause.",
+                     counted(advice.times_out_with_count, "other test"));
+}
+
+std::string_view outlook_word(Outlook outlook) {
+  if (outlook == Outlook::likely) return "likely";
+  return outlook == Outlook::possible ? "possible" : "unlikely";
+}
+
+std::string effect_text(const FollowUp& result) {
+  switch (result.effect) {
+    case Effect::waiting: return "No run has arrived since.";
+    case Effect::unknown: return "No output since shows whether it is in force.";
+    case Effect::not_in_effect:
+      return fmt::format(
+          "On {} the test still runs as before. Check that the patch is merged, that this build "
+          "reads the file, and that it was configured from scratch.",
+          join(result.lagging_sites, " and "));
+    case Effect::in_effect: break;
+  }
+  if (result.test_is_absent)
+    return fmt::format("The test is absent on {}.", day_text(result.since));
+  return fmt::format("In effect since {}.", day_text(result.since));
+}
+
+}  // namespace
+
+std::string reason_text(const Advice& advice, const CaseLabel& label) {
+  if (advice.picked_by == PickedBy::user && advice.taken_offer() == nullptr)
+    return paragraph({own_choice_text(advice), caveats(advice)});
+  return paragraph({situation(advice, label), decision_text(advice, label), caveats(advice),
+                    shared_timeouts_text(advice)});
+}
+
+std::string offer_text(const Offer& offer, const Advice& advice, const CaseLabel& label) {
+  const auto forecast = offer.change.forecast.value_or(Forecast{});
+  return std::visit(
+      Overloaded{
+          [](const NoEdit&) { return std::string("Leave it as it is."); },
+          [&](const ChangeCases&) { return cases_text(offer, advice, label); },
+          [&](const Split& split) { return split_text(split, forecast, advice); },
+          [&](const RunAlone&) {
+            return fmt::format(
+                "Run it alone (RUN_SERIAL): going by its quickest nights, it then takes {}.",
+                forecast_text(forecast));
+          },
+          [&](const RaiseLimit& raised) {
+            return fmt::format("Raise its limit to {}: it takes {}.",
+                               seconds_text(raised.new_limit), forecast_text(forecast));
+          },
+          [](const DisableTest&) {
+            return std::string(
+                "Disable the whole test in this build, which loses all its coverage here.");
+          },
+      },
+      offer.change.remedy);
+}
+
+std::string change_title(const Change& change) {
+  return std::visit(
+      Overloaded{
+          [](const NoEdit& none) {
+            return std::string(none.investigate ? "Investigate" : "Change nothing");
+          },
+          [](const ChangeCases& cases) {
+            if (cases.disable.empty()) return "Put back " + counted(cases.enable.size(), "case");
+            return "Disable " + counted(cases.disable.size(), "case");
+          },
+          [](const Split& split) { return fmt::format("Split into {} shards", split.parts); },
+          [](const RunAlone&) { return std::string("Run it alone"); },
+          [](const RaiseLimit& raised) {
+            return "Raise the limit to " + seconds_text(raised.new_limit);
+          },
+          [](const DisableTest&) { return std::string("Disable the whole test"); },
+      },
+      change.remedy);
+}
+
+std::string outlook_text(const Advice& advice, const Change& change) {
+  if (change.as<DisableTest>() != nullptr) return "The test no longer runs in this build.";
+  const auto chance = advice.timeout_chance_after(change);
+  if (!chance) return "There is no forecast: only lower bounds are known.";
+  const double percent = 100 * *chance;
+  Names sentences{fmt::format("Next run: {}. A timeout is {} ({}).",
+                              forecast_text(*change.forecast),
+                              outlook_word(advice.outlook_after(change)),
+                              percent < 1 ? "under 1%" : fmt::format("{:.0f}%", percent))};
+  const auto lost = advice.model ? lost_families(*advice.model, change.cases().disable) : Names();
+  constexpr std::size_t most_families_named = 2;
+  if (!lost.empty())
+    sentences.push_back(some_of(lost, most_families_named) + " will no longer run in this build.");
+  if (advice.unverified) sentences.emplace_back("Unverified.");
+  return paragraph(sentences);
+}
+
+std::string advice_text(const Advice& advice) {
+  auto text =
+      fmt::format("{} in {}\n  {}; cause: {}; action: {}\n{}", one_line(advice.risk.test),
+                  one_line(advice.risk.build), name_of(advice.risk.level()), name_of(advice.cause),
+                  name_of(advice.change.action()), wrapped(reason_text(advice), "  "));
+  for (const auto& name : advice.change.cases().disable)
+    text += "    disable " + one_line(name) + "\n";
+  for (const auto& name : advice.change.cases().enable)
+    text += "    enable  " + one_line(name) + "\n";
+  for (const auto* other : advice.alternatives())
+    text += wrapped("Or: " + offer_text(*other, advice), "  ");
+  for (const auto& link : advice.links) text += "  " + one_line(link) + "\n";
+  return text;
+}
+
+std::string follow_up_text(const FollowUp& result) {
+  if (!result.forecast_held) return effect_text(result);
+  const auto& forecast = *result.change.forecast;
+  return fmt::format(
+      "{} {} took {} in the median, with {}; the forecast of {} to {} {}.", effect_text(result),
+      counted(static_cast<std::size_t>(result.runs), "run"), seconds_text(*result.seconds),
+      counted(static_cast<std::size_t>(result.timeouts), "timeout"), seconds_text(forecast.low),
+      seconds_text(forecast.high), *result.forecast_held ? "held" : "did not hold");
+}
+
+std::string follow_up_headline(const FollowUp& result) {
+  return fmt::format("Patch for {} in {}: {}", result.change.test, result.change.build,
+                     follow_up_text(result));
+}
+
+std::string quiet_builds_text(const QuietBuilds& quiet) {
+  constexpr std::size_t longest_list = 300;
+  Names builds;
+  for (const auto& [build, nights] : quiet.nights_by_build)
+    builds.push_back(fmt::format("{} ({})", build, nights));
+  return fmt::format("No result is not a pass: {} had results on fewer than half of {}: {}",
+                     counted(builds.size(), "build"), counted(quiet.nights, "night"),
+                     shortened(join(builds, ", "), longest_list));
+}
+
+}  // namespace overrun

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "advice/advice.hpp"
+#include "advice/follow_up.hpp"
+#include "advice/quiet_builds.hpp"
+#include "report/timing_text.hpp"
+
+// Words for advice and for what came of it.
+namespace overrun {
+
+/// How a case's name is to be shown.
+using CaseLabel = std::function<std::string(const std::string&)>;
+inline std::string full_name(const std::string& name) {
+  return name;
+}
+
+/// What happened, why, what to do, and how sure that is.
+std::string reason_text(const Advice& advice, const CaseLabel& label = full_name);
+/// What an offer does, brings and costs.
+std::string offer_text(const Offer& offer, const Advice& advice,
+                       const CaseLabel& label = full_name);
+/// A few words: "Disable 2 cases".
+std::string change_title(const Change& change);
+/// What the next run will be like after a change, and which families it loses.
+std::string outlook_text(const Advice& advice, const Change& change);
+/// The whole advice as paragraphs for a terminal.
+std::string advice_text(const Advice& advice);
+
+std::string follow_up_text(const FollowUp& result);
+/// The same, with the test and the build.
+std::string follow_up_headline(const FollowUp& result);
+std::string quiet_builds_text(const QuietBuilds& quiet);
+
+}  // namespace overrun

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "advice/signs.hpp"
+#include "timing/forecast/forecast.hpp"
+#include "timing/risk.hpp"
+
+// Words for limits, forecasts and the signs of a cause.
+namespace overrun {
+
+/// The advice that goes with truncated output.
+inline constexpr std::string_view truncation_hint =
+    "The output was truncated, so its cases are partial; this is not a hang. To keep it whole, put "
+    "set(CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 0) in CTestCustom.cmake (FAILED in place of "
+    "PASSED for tests that do not pass).";
+
+/// "about 412 s (370 to 460 s)".
+std::string forecast_text(const Forecast& forecast);
+/// The slowest run, as `≥ 600 s` if it timed out. Empty if no time is known.
+std::string worst_text(const Risk& risk);
+/// Continues "The limit is ...".
+std::string_view limit_source_text(LimitSource source);
+/// Where a series ran, for a sentence.
+std::string place_text(const Series& series);
+/// Whole sentences; none for a test that is just steadily slow.
+std::string sign_text(const Sign& sign, const Risk& risk);
+
+}  // namespace overrun
