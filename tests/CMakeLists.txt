@@ -18,6 +18,10 @@ add_library(faulty-disk MODULE support/faulty_disk/faulty_disk.cpp)
 target_compile_options(faulty-disk PRIVATE -fno-sanitize=all)
 set_target_properties(faulty-disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
+add_executable(gtest-program support/gtest_program/main.cpp)
+target_compile_options(gtest-program PRIVATE -O0)
+target_link_libraries(gtest-program PRIVATE GTest::gtest)
+
 if(TARGET overrun_kokkos)
   add_executable(traced-program execute/traced_program.cpp)
   target_link_libraries(traced-program PRIVATE overrun_kokkos)
@@ -46,13 +50,14 @@ function(overrun_tests name)
   add_executable(${name} ${sources})
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE overrun_test_support GTest::gmock)
-  add_dependencies(${name} overrun overrun-tracer faulty-disk ${kokkos_programs})
+  add_dependencies(${name} overrun overrun-tracer faulty-disk gtest-program ${kokkos_programs})
 endfunction()
 
 overrun_tests(core_tests frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
   failures/*.cpp compare/*.cpp patch/*.cpp execute/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
 target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLiteCpp overrun_runner_plain overrun_fuzzed)
 target_compile_definitions(core_tests PRIVATE "CACHE_FORMATS=\"${CMAKE_CURRENT_SOURCE_DIR}/cache/formats\""
+  "OLDER_PATCHES=\"${CMAKE_CURRENT_SOURCE_DIR}/patch/older\""
   "FUZZ_SEEDS=\"${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds\"" "MANUAL=\"${PROJECT_SOURCE_DIR}/docs\"")
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
 
