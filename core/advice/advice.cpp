@@ -8,15 +8,18 @@ namespace {
 
 /// Lower is cheaper. Empty for a remedy that is never advised.
 std::optional<std::size_t> cost_rank(Merit merit) {
-  // The first two never meet any of the others.
+  // The first three never meet any of the others.
   constexpr std::array cheapest_first{
       Merit::erratic,
       Merit::put_back,
-      Merit::cases,
+      Merit::forced,
+      Merit::twins,
       Merit::split,
+      Merit::few_cases,
       Merit::twin_test_passes,
       Merit::only_passes_elsewhere,
       Merit::raise_limit,
+      Merit::many_cases,
       Merit::forced_but_too_slow,
   };
   const auto* found = std::ranges::find(cheapest_first, merit);

@@ -2,6 +2,7 @@
 
 #include "advice/cause.hpp"
 #include "advice/change.hpp"
+#include "advice/shrink.hpp"
 #include "frameworks/framework.hpp"
 
 #include <functional>
@@ -22,6 +23,9 @@ struct Invocation {
   std::string filter;
   std::string command;    // empty if no output shows it
   std::string only_case;  // set where the test is one case, as gtest_discover_tests makes
+  /// The framework filters first and deals then, so a filter on one shard would move its other
+  /// cases to shards that do not expect them.
+  std::optional<Shard> shard;
 
   std::unique_ptr<CaseFilter> read_filter() const;
 };
@@ -39,8 +43,11 @@ struct CaseLosses {
 enum class Merit {
   none,     // it would work, and is only listed
   stopgap,  // likewise, until a regression is fixed
-  cases,
+  twins,    // few cases, each with a twin that stays, and each passing in another build
   split,
+  few_cases,
+  many_cases,             // more than the policy advises; only if nothing else can be written
+  forced,                 // by the policy, although the test does not need it
   twin_test_passes,       // the test is one case, and can go
   only_passes_elsewhere,  // so the test can go from this build
   raise_limit,
@@ -58,13 +65,15 @@ struct Offer {
   std::optional<std::string> obstacle;
 };
 
-/// Why slow cases cannot be answered by disabling some.
+/// Why slow cases are not answered by disabling a few twins.
 enum class NoCaseSet {
   single_case,
+  shard,
   policy_keeps_all,
   no_case_times,
   too_many_for_framework,
   none_fits,
+  costs_more,  // a set would do, but it is no few twins with cover
 };
 
 /// How likely a timeout is. Without a forecast, it is possible.
@@ -91,6 +100,7 @@ struct Advice {
   bool may_be_a_hang = false;  // there is little but timeouts, and no case times
   std::optional<NoCaseSet> no_case_set;
   std::optional<std::string> twin_test;  // where the test is one case: a twin that passes in time
+  std::optional<Shrink> shrink;
   Names forced_cases;
   Names protected_cases;
 
@@ -120,7 +130,8 @@ struct Advice {
   const Offer* taken_offer() const;
   /// All other offers without an obstacle.
   std::vector<const Offer*> alternatives() const;
-  /// The offer of one kind, with or without an obstacle, or null.
+  /// The offer of one kind, with or without an obstacle, or null. Of two sets of cases it is the
+  /// best, however many it takes.
   const Offer* offer(Action action) const;
   /// The offers that may be advised, the cheapest first.
   std::vector<Offer*> ranked_offers();

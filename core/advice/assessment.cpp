@@ -72,6 +72,7 @@ void read_newest_output(const Risk& risk, Advice& advice) {
   invocation.framework = framework_with(log.framework);
   invocation.filter = filter_of(*newest).value_or("");
   invocation.command = newest->details->command;
+  invocation.shard = log.shard;
   if (log.cases.size() == 1 && log.announced == 1 &&
       invocation.read_filter()->selects_only(log.cases[0].name))
     invocation.only_case = log.cases[0].name;
@@ -109,7 +110,8 @@ void note_cover(const Risk& risk, const std::vector<ReferenceTimes>& references,
   }
   for (const auto& reference : references) {
     for (const auto& known : reference.profile.cases) {
-      if (passed_unseen) raise(known.name, Cover::inferred);
+      // A shard's filter does not say which cases it ran.
+      if (passed_unseen && !advice.invocation.shard) raise(known.name, Cover::inferred);
       if (reference.build == risk.build && looks_hung(known, assessment.limit())) {
         assessment.seen_failing.push_back(known.name);
       }
@@ -200,12 +202,23 @@ Instant newest_start(const Risk& risk) {
   return newest;
 }
 
+/// What a build passed long ago, it may no longer build.
+void discount_silent_builds(std::vector<Assessment>& builds) {
+  Instant newest{};
+  for (const auto& build : builds) newest = std::max(newest, build.advice.change.newest_run);
+  for (auto& build : builds) {
+    if (newest - build.advice.change.newest_run <= Days(parameters::evidence::silent_build_days))
+      continue;
+    for (auto& [name, cover] : build.advice.cover) cover = std::min(cover, Cover::runs);
+  }
+}
+
 void note_policy_cases(Assessment& assessment) {
   auto& advice = assessment.advice;
   for (const auto& [name, cover] : advice.cover) {
     if (any_glob_matches(assessment.rule.protect, name)) advice.protected_cases.push_back(name);
   }
-  if (!assessment.has_cases()) return;
+  if (!assessment.takes_filter()) return;
   for (const auto& estimate : advice.model->cases) {
     if (!estimate.hidden && any_glob_matches(assessment.rule.force, estimate.name))
       advice.forced_cases.push_back(estimate.name);
@@ -223,7 +236,7 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     auto& advice = assessment.advice;
     advice.risk = risk;
     advice.ceiling = policy.ceiling_share * assessment.limit();
-    assessment.rule = policy.for_test(risk.build, risk.test);
+    assessment.rule = policy.for_test(risk.build, risk.test, risk.whole_test);
     assessment.keeps_all_cases =
         table.keeps_all_cases(risk.build) && risk.worst().timeouts < policy.keep_until_timeouts;
     read_newest_output(risk, advice);
@@ -235,6 +248,7 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     note_policy_cases(assessment);
     advice.cited = runs_to_cite(risk.worst());
   }
+  discount_silent_builds(assessments);
   return assessments;
 }
 

@@ -19,10 +19,12 @@ struct Assessment {
   bool has_cases() const {
     return advice.model && !advice.model->cases.empty() && advice.invocation.only_case.empty();
   }
+  /// Whether a filter on this test alone switches off just the cases that it names.
+  bool takes_filter() const { return has_cases() && !advice.invocation.shard; }
   bool calls_for_action() const { return advice.risk.level() >= Level::act && !unsettled; }
 };
 
-/// One for each of `builds`, which are the risks of one test.
+/// One for each of `builds`, which are the risks of one test and of its parts.
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
                                const Policy& policy);
 

@@ -14,11 +14,12 @@ bool was_one_slow_pass(const Assessment& assessment, const Policy& policy) {
 }
 
 bool may_lose_cases(const Assessment& assessment, const Policy& policy) {
-  return assessment.calls_for_action() && assessment.has_cases() && !assessment.keeps_all_cases &&
-         !was_one_slow_pass(assessment, policy);
+  return assessment.calls_for_action() && assessment.takes_filter() &&
+         !assessment.keeps_all_cases && !was_one_slow_pass(assessment, policy);
 }
 
-ChoiceProblem problem_of(const Assessment& assessment, const Policy& policy) {
+ChoiceProblem problem_of(const Assessment& assessment, const ChoiceRules& rules,
+                         const Policy& policy) {
   const auto& model = *assessment.advice.model;
   ChoiceProblem problem{.model = &model,
                         .preferred = preferred_cases(model, policy),
@@ -30,6 +31,15 @@ ChoiceProblem problem_of(const Assessment& assessment, const Policy& policy) {
     problem.forced.push_back(any_glob_matches(assessment.rule.force, estimate.name));
     problem.droppable.push_back(saves_enough &&
                                 !any_glob_matches(assessment.rule.protect, estimate.name));
+  }
+  if (rules.most_cases)
+    problem.most_cases =
+        *rules.most_cases + static_cast<int>(assessment.advice.forced_cases.size());
+  const auto& invocation = assessment.advice.invocation;
+  if (const auto most = invocation.framework->most_exclusions()) {
+    const auto left =
+        static_cast<int>(*most) - static_cast<int>(invocation.read_filter()->excluded().size());
+    problem.most_cases = std::clamp(left, 0, problem.most_cases);
   }
   return problem;
 }
@@ -61,11 +71,6 @@ CoverageConstraints constraints_of(const std::vector<Assessment>& builds,
   }
   for (const auto& name : safe) constraints.erase(name);
   return constraints;
-}
-
-bool framework_can_exclude(const Invocation& invocation, std::size_t count) {
-  const auto most = invocation.framework->most_exclusions();
-  return !most || invocation.read_filter()->excluded().size() + count <= *most;
 }
 
 /// The running cases that have a twin which the policy prefers.
@@ -123,25 +128,23 @@ PutBackRank put_back_rank(const CaseEstimate& estimate, const ForecastModel& mod
 
 }  // namespace
 
-std::map<std::size_t, CaseSet> choose_cases(const std::vector<Assessment>& builds, Cause cause,
-                                            const GivenUp& given_up, const Policy& policy) {
+CaseSets choose_cases(const std::vector<Assessment>& builds, const ChoiceRules& rules,
+                      const GivenUp& given_up, const Policy& policy) {
   std::map<std::size_t, std::size_t> problem_of_build;
   std::vector<ChoiceProblem> problems;
   for (std::size_t i = 0; i < builds.size(); ++i) {
-    if (builds[i].advice.cause != cause || !may_lose_cases(builds[i], policy)) continue;
+    if (builds[i].advice.cause != rules.cause || !may_lose_cases(builds[i], policy)) continue;
     problem_of_build[i] = problems.size();
-    problems.push_back(problem_of(builds[i], policy));
+    problems.push_back(problem_of(builds[i], rules, policy));
   }
   if (problems.empty()) return {};
-  const auto choice =
-      choose(problems, constraints_of(builds, problem_of_build, given_up), policy.search_cap);
-  std::map<std::size_t, CaseSet> sets;
+  CoverageConstraints constraints;
+  if (rules.keeps_cover) constraints = constraints_of(builds, problem_of_build, given_up);
+  const auto choice = choose(problems, constraints, policy.search_cap);
+  CaseSets sets;
   for (const auto& [build, problem] : problem_of_build) {
-    const auto& dropped = choice.dropped[problem];
     sets[build].capped = choice.capped;
-    if (choice.solved[problem] &&
-        framework_can_exclude(builds[build].advice.invocation, dropped.size()))
-      sets[build].dropped = dropped;
+    if (choice.solved[problem]) sets[build].dropped = choice.dropped[problem];
   }
   return sets;
 }
@@ -174,7 +177,8 @@ CaseLosses losses_from(const Names& dropped, const Assessment& own,
 Names cases_to_put_back(const Assessment& own, const std::vector<Assessment>& builds,
                         const Policy& policy) {
   const auto& advice = own.advice;
-  if (!own.has_cases() || advice.unverified) return {};
+  // The filter of a split test also hides the cases that its other parts run.
+  if (!own.takes_filter() || advice.unverified || advice.risk.parts() > 1) return {};
   if (advice.risk.worst().timeouts > 0 || advice.risk.level() >= Level::act) return {};
   const auto& model = *advice.model;
   const auto filter = advice.invocation.read_filter();

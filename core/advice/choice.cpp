@@ -73,24 +73,42 @@ class BuildSearch {
 
   /// Gives the search a bound from its first step, and an answer should it be capped.
   void start_greedily() {
+    drop_greedily([&](const ChoiceCost& losses, std::size_t i) {
+      return std::tuple(losses.families, losses.preferred, -seconds(i));
+    });
+    // The cheapest cases may be too many, where a few slow ones would do.
+    if (best_cost_.unsolved > 0)
+      drop_greedily([&](const ChoiceCost&, std::size_t i) { return -seconds(i); });
+  }
+
+  /// Drops one case after another, each time the one with the lowest `rank`.
+  void drop_greedily(const auto& rank) {
     auto selection = selection_;
-    while (true) {
+    for (int dropped = 0;; ++dropped) {
       if (const auto cost = cost_of(problem_, selection); cost < best_cost_) {
         best_cost_ = cost;
         best_ = selection;
       }
-      std::optional<std::tuple<int, int, double, std::size_t>> next;
+      const bool meets_target = best_cost_.unsolved == 0 && best_cost_.excess_milliseconds == 0;
+      if (meets_target || dropped == problem_.most_cases) return;
+      std::optional<std::pair<decltype(rank(ChoiceCost(), 0)), std::size_t>> next;
       for (const auto i : open_) {
         if (!selection[i]) continue;
         selection[i] = false;
-        const auto losses = losses_of(problem_, selection);
+        const std::pair candidate(rank(losses_of(problem_, selection), i), i);
         selection[i] = true;
-        const std::tuple candidate(losses.families, losses.preferred, -seconds(i), i);
         if (!next || candidate < *next) next = candidate;
       }
-      if (!next || (best_cost_.unsolved == 0 && best_cost_.excess_milliseconds == 0)) return;
-      selection[std::get<3>(*next)] = false;
+      if (!next) return;
+      selection[next->second] = false;
     }
+  }
+
+  /// The time that the largest `count` of some savings make.
+  static double largest_sum(std::vector<double> savings, int count) {
+    std::ranges::sort(savings, std::greater());
+    const auto end = savings.begin() + std::min<std::ptrdiff_t>(count, std::ssize(savings));
+    return std::accumulate(savings.begin(), end, 0.0);
   }
 
   bool can_win(const ChoiceCost& cost) const {
@@ -178,6 +196,14 @@ class BuildSearch {
     if (!fits(model.total(fewest))) return no_solution;
 
     const auto so_far = losses_of(problem_, selection_);
+    const int cases_left = problem_.most_cases - so_far.cases;
+    const double total = model.total(selection_);
+    if (cases_left < 0) return no_solution;
+    if (std::cmp_less(cases_left, open_.size() - depth)) {
+      std::vector<double> undecided;
+      for (auto at = depth; at < open_.size(); ++at) undecided.push_back(seconds(open_[at]));
+      if (!fits(total - largest_sum(undecided, cases_left))) return no_solution;
+    }
     auto savings = savings_from(depth, fewest);
     auto bound = so_far;
     bound.families += needed(model.total(fewest) + sum(savings.closing), savings.closing, fits);
@@ -189,12 +215,12 @@ class BuildSearch {
                   list.begin() + std::min<std::ptrdiff_t>(count, std::ssize(list)));
     };
     allow(savings.alone, best_cost_.families - so_far.families);
-    const double total = model.total(selection_);
     bound.preferred += needed(total - sum(pool), savings.preferred, fits);
     if (bound.preferred != best_cost_.preferred) return bound;
 
     allow(savings.preferred, best_cost_.preferred - so_far.preferred);
-    bound.excess_milliseconds = excess_of(problem_, upper_end(total - sum(pool)));
+    bound.excess_milliseconds =
+        excess_of(problem_, upper_end(total - largest_sum(pool, cases_left)));
     if (bound.excess_milliseconds != best_cost_.excess_milliseconds) return bound;
 
     std::ranges::sort(pool, std::greater());
@@ -296,6 +322,7 @@ ChoiceCost cost_of(const ChoiceProblem& problem, const Selection& selection) {
       std::ranges::count(selection, true) == 0 && problem.model->unnamed_cases == 0;
   if (upper_end >= problem.ceiling || runs_nothing) return no_solution;
   auto cost = losses_of(problem, selection);
+  if (cost.cases > problem.most_cases) return no_solution;
   cost.excess_milliseconds = excess_of(problem, upper_end);
   return cost;
 }

@@ -2,6 +2,7 @@
 
 #include "timing/forecast/forecast.hpp"
 
+#include <limits>
 #include <map>
 
 namespace overrun {
@@ -14,6 +15,7 @@ struct ChoiceProblem {
   std::vector<bool> preferred;  // the twins to keep
   double ceiling = 0;           // the forecast's upper end must fall below this
   double target = 0;            // and should fall below this
+  int most_cases = std::numeric_limits<int>::max();  // that may be off, the forced ones included
 };
 
 /// Minimised in this order.
@@ -35,7 +37,8 @@ struct Choice {
   bool capped = false;  // the search was cut short, so a better choice may exist
 };
 
-/// The cost of running just `selection`. Unsolved if its upper end is not under the ceiling.
+/// The cost of running just `selection`. Unsolved if its upper end is not under the ceiling, or too
+/// many cases are off.
 ChoiceCost cost_of(const ChoiceProblem& problem, const Selection& selection);
 
 /// For a case, the problems of which at least one must keep it.

@@ -34,13 +34,16 @@ Names lost_families(const ForecastModel& model, const Names& disable) {
   return lost;
 }
 
-CoverageGrid coverage_grid(const std::vector<Advice>& builds, const std::vector<Change>& changes) {
+CoverageGrid coverage_grid(const std::vector<const Advice*>& builds,
+                           const std::vector<Change>& changes) {
   CoverageGrid grid;
   std::map<std::string, std::map<std::size_t, CoverageGrid::Cell>> cells;
-  for (const auto& advice : builds) {
+  for (const auto* each : builds) {
+    const auto& advice = *each;
     if (advice.cover.empty()) continue;
-    const auto column = grid.builds.size();
-    grid.builds.push_back(advice.risk.build);
+    if (!has(grid.builds, advice.risk.build)) grid.builds.push_back(advice.risk.build);
+    const auto column = static_cast<std::size_t>(std::ranges::find(grid.builds, advice.risk.build) -
+                                                 grid.builds.begin());
     const auto found = std::ranges::find_if(changes, [&](const Change& c) {
       return std::tie(c.project, c.build, c.test) ==
              std::tie(advice.risk.project, advice.risk.build, advice.risk.test);

@@ -21,7 +21,9 @@ struct CoverageGrid {
   std::vector<std::vector<Cell>> cells;  // by family, then build
 };
 
-/// `builds` is the advice for one test. A build without an entry in `changes` stays as it is.
-CoverageGrid coverage_grid(const std::vector<Advice>& builds, const std::vector<Change>& changes);
+/// `builds` is the advice for one test and its parts. A build without an entry in `changes` stays
+/// as it is.
+CoverageGrid coverage_grid(const std::vector<const Advice*>& builds,
+                           const std::vector<Change>& changes);
 
 }  // namespace overrun

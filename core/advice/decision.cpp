@@ -1,6 +1,7 @@
 #include "advice/decision.hpp"
 
 #include "advice/case_choice.hpp"
+#include "advice/coverage.hpp"
 
 namespace overrun {
 namespace {
@@ -12,13 +13,7 @@ class Decision {
       : builds_(builds), policy_(policy), given_up_(builds.size()) {}
 
   void decide() {
-    sets_ = choose_cases(builds_, Cause::slow_cases, given_up_, policy_);
-    for (std::size_t i = 0; i < builds_.size(); ++i) {
-      given_up_[i] = builds_[i].advice.forced_cases;
-      if (!sets_.contains(i)) continue;
-      if (sets_[i].dropped) given_up_[i] = *sets_[i].dropped;
-      builds_[i].advice.search_capped = sets_[i].capped;
-    }
+    choose_case_sets();
     for (std::size_t i = 0; i < builds_.size(); ++i) {
       offer_whole_test_remedies(builds_[i]);
       weigh_offers(i);
@@ -30,6 +25,79 @@ class Decision {
   }
 
  private:
+  void choose_case_sets() {
+    best_sets_ = choose_cases(builds_, {}, given_up_, policy_);
+    const auto is_long = [&](const auto& entry) {
+      return entry.second.dropped && !is_few(*entry.second.dropped, builds_[entry.first]);
+    };
+    const auto is_unsolved = [](const auto& entry) { return !entry.second.dropped; };
+    short_sets_ = best_sets_;
+    if (std::ranges::any_of(best_sets_, is_long))
+      short_sets_ = choose_cases(builds_, {.most_cases = policy_.most_cases}, given_up_, policy_);
+    if (std::ranges::any_of(best_sets_, is_unsolved))
+      uncovered_sets_ = choose_cases(builds_, {.keeps_cover = false}, given_up_, policy_);
+    for (std::size_t i = 0; i < builds_.size(); ++i) {
+      given_up_[i] = dropped_in(short_sets_, i).value_or(builds_[i].advice.forced_cases);
+      if (short_sets_.contains(i)) builds_[i].advice.search_capped = short_sets_[i].capped;
+    }
+  }
+
+  static std::optional<Names> dropped_in(const CaseSets& sets, std::size_t build) {
+    const auto found = sets.find(build);
+    if (found == sets.end()) return std::nullopt;
+    return found->second.dropped;
+  }
+
+  bool is_few(const Names& dropped, const Assessment& own) const {
+    return std::ssize(dropped) - std::ssize(own.advice.forced_cases) <= policy_.most_cases;
+  }
+
+  /// The policy's forced cases go in any event, so what they cost does not count.
+  bool are_covered_twins(const Names& dropped, const Assessment& own) const {
+    const auto& forced = own.advice.forced_cases;
+    const auto losses = losses_from(dropped, own, builds_, given_up_, policy_);
+    const auto is_forced = [&](const std::string& name) { return has(forced, name); };
+    return losses.families.size() == lost_families(*own.advice.model, forced).size() &&
+           std::ranges::all_of(losses.passing_nowhere, is_forced);
+  }
+
+  /// Whether the offer would end the last passing run of a case.
+  static bool takes_last_pass(const Offer& offer, const Advice& advice) {
+    return std::ranges::any_of(offer.losses.passing_nowhere, [&](const std::string& name) {
+      return advice.cover.at(name) >= Cover::inferred && !has(advice.forced_cases, name);
+    });
+  }
+
+  /// Offers the best set of cases, and the best short one if that is another.
+  void offer_case_sets(std::size_t build) {
+    auto& own = builds_[build];
+    const auto best = dropped_in(best_sets_, build);
+    const auto few = dropped_in(short_sets_, build);
+    std::vector<Offer> offers;
+    if (best && !best->empty() && best != few) {
+      auto& offer = offers.emplace_back(case_offer(own, *best, Merit::none));
+      // The two searches may have counted on different builds to keep a case.
+      if (!few && !takes_last_pass(offer, own.advice)) {
+        offer.merit = Merit::many_cases;
+        given_up_[build] = *best;
+      }
+    }
+    if (few && !few->empty())
+      offers.push_back(
+          case_offer(own, *few, are_covered_twins(*few, own) ? Merit::twins : Merit::few_cases));
+    // Dropping twins is always shown, even where only their cover stands against it.
+    if (const auto uncovered = dropped_in(uncovered_sets_, build); !best && uncovered) {
+      auto offer = case_offer(own, *uncovered, Merit::none);
+      if (offer.losses.families.empty()) offers.push_back(std::move(offer));
+    }
+    if (!few && !own.advice.forced_cases.empty()) {
+      auto& offer = offers.emplace_back(case_offer(own, own.advice.forced_cases, Merit::forced));
+      if (offer.change.forecast->high >= own.advice.ceiling)
+        offer.merit = Merit::forced_but_too_slow;
+    }
+    own.advice.offers.insert(own.advice.offers.begin(), offers.begin(), offers.end());
+  }
+
   template <typename Kind>
   static void add_offer(Advice& advice, const std::optional<Proposal<Kind>>& proposal) {
     if (proposal) advice.offers.push_back({advice.change_to(proposal->remedy, proposal->forecast)});
@@ -52,11 +120,12 @@ class Decision {
     if (advice.risk.level() < Level::act) return;
     const auto cause = advice.cause;
     if (cause == Cause::slow_cases || cause == Cause::regression || cause == Cause::erratic) {
-      add_offer(advice, Split::propose(own, policy_));
+      add_offer(advice, Split::propose(own, builds_, policy_));
       add_offer(advice, RunAlone::propose(own));
       add_offer(advice, RaiseLimit::propose(own, policy_));
     }
-    if (cause != Cause::one_off && cause != Cause::slow_machine)
+    // The parts of a split test share its settings, so all of them would go.
+    if (cause != Cause::one_off && cause != Cause::slow_machine && advice.risk.parts() == 1)
       add_offer(advice, std::optional(DisableTest::propose()));
   }
 
@@ -66,7 +135,7 @@ class Decision {
     const auto cause = advice.cause;
     if (cause == Cause::slow_cases && own.calls_for_action()) return weigh_for_slow_cases(build);
     if (!advice.forced_cases.empty()) {
-      advice.offers.push_back(case_offer(own, advice.forced_cases, Merit::cases));
+      advice.offers.push_back(case_offer(own, advice.forced_cases, Merit::forced));
     } else if (cause == Cause::erratic && advice.offer(Action::run_serial) != nullptr) {
       commend(advice, Action::run_serial, Merit::erratic);
     } else if (needs_a_look(advice)) {
@@ -91,28 +160,39 @@ class Decision {
       advice.change.remedy = NoEdit{.investigate = true};
       return;
     }
-    if (!given_up_[build].empty()) {
-      auto offer = case_offer(own, given_up_[build], Merit::cases);
-      const bool is_enough = offer.change.forecast->high < advice.ceiling;
-      if (!is_enough) offer.merit = Merit::forced_but_too_slow;
-      advice.offers.push_back(std::move(offer));
-      if (is_enough) return;
-    } else if (advice.unchanged->high < advice.ceiling &&
-               (sets_.contains(build) || advice.risk.worst().timeouts == 0)) {
-      advice.has_room = true;
-      return;
-    }
+    offer_case_sets(build);
+    const bool fits = advice.unchanged->high < advice.ceiling;
+    if (fits && (best_sets_.contains(build) || advice.risk.worst().timeouts == 0))
+      return weigh_with_room(own);
+    if (own.has_cases())
+      advice.shrink = find_shrink(*advice.model, policy_.target_share * own.limit());
     advice.no_case_set = why_no_case_set(own);
     commend(advice, Action::split, Merit::split);
     commend(advice, Action::raise_limit, Merit::raise_limit);
     commend(advice, Action::disable_test, merit_of_disabling_test(own));
   }
 
+  /// Only what costs next to nothing is worth doing for a test that should fit as it is.
+  void weigh_with_room(Assessment& own) const {
+    auto& advice = own.advice;
+    for (auto& offer : advice.offers) {
+      if (offer.merit == Merit::few_cases || offer.merit == Merit::many_cases)
+        offer.merit = Merit::none;
+    }
+    if (advice.ranked_offers().empty() && !advice.forced_cases.empty())
+      advice.offers.push_back(case_offer(own, advice.forced_cases, Merit::forced));
+    advice.has_room = advice.ranked_offers().empty();
+  }
+
   static NoCaseSet why_no_case_set(const Assessment& own) {
     const auto& invocation = own.advice.invocation;
     if (!invocation.only_case.empty()) return NoCaseSet::single_case;
+    if (invocation.shard) return NoCaseSet::shard;
     if (own.keeps_all_cases) return NoCaseSet::policy_keeps_all;
     if (!own.has_cases()) return NoCaseSet::no_case_times;
+    const auto* cases = own.advice.offer(Action::disable);
+    if (cases != nullptr && cases->merit != Merit::forced_but_too_slow)
+      return NoCaseSet::costs_more;
     if (invocation.framework->most_exclusions()) return NoCaseSet::too_many_for_framework;
     return NoCaseSet::none_fits;
   }
@@ -125,14 +205,16 @@ class Decision {
         builds_, [](const Assessment& other) { return other.advice.risk.is_healthy(); });
     if (advice.twin_test && (passes_elsewhere || !passes_here)) return Merit::twin_test_passes;
     // Only where a filter could have done anything, and still did not help.
-    const bool filter_was_free = own.has_cases() && !advice.invocation.framework->most_exclusions();
+    const bool filter_was_free =
+        own.takes_filter() && !advice.invocation.framework->most_exclusions();
     if (!passes_here && passes_elsewhere && filter_was_free) return Merit::only_passes_elsewhere;
     return Merit::none;
   }
 
   /// A regression wants a fix, but disabling cases can bridge the time until then.
   void offer_stopgaps() {
-    for (const auto& [build, set] : choose_cases(builds_, Cause::regression, given_up_, policy_)) {
+    for (const auto& [build, set] :
+         choose_cases(builds_, {.cause = Cause::regression}, given_up_, policy_)) {
       if (!set.dropped || set.dropped->empty()) continue;
       auto& offers = builds_[build].advice.offers;
       offers.insert(offers.begin(), case_offer(builds_[build], *set.dropped, Merit::stopgap));
@@ -142,7 +224,9 @@ class Decision {
   std::vector<Assessment>& builds_;
   const Policy& policy_;
   GivenUp given_up_;
-  std::map<std::size_t, CaseSet> sets_;
+  CaseSets best_sets_;
+  CaseSets short_sets_;      // within the policy's number of cases
+  CaseSets uncovered_sets_;  // whether or not their cases pass elsewhere
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "advice/follow_up.hpp"
 
 #include "timing/parameters.hpp"
+#include "timing/parts.hpp"
 #include "timing/statistics.hpp"
 
 #include <fmt/core.h>
@@ -42,7 +43,16 @@ bool FollowUp::is_news() const {
   return effect == Effect::in_effect && runs > 0 && runs <= parameters::follow_ups::news_runs;
 }
 
-FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later, RunSpan runs) {
+Names tests_to_follow(const Change& change) {
+  if (change.as<Split>() == nullptr) return {change.test};
+  return possible_part_names(std::string(whole_test_name(change.test)));
+}
+
+FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later,
+                   std::vector<TestHistory> tests) {
+  count_parts(tests);
+  const auto slowest = slowest_parts(tests);
+  const RunSpan runs(slowest);
   FollowUp result{.change = change};
   if (change.as<DisableTest>() != nullptr && !later.empty()) {
     const auto& newest = *later.back();

@@ -25,8 +25,12 @@ struct FollowUp {
   bool is_news() const;
 };
 
-/// `later` are the build's submissions after the change's newest run, and `runs` the test's runs
-/// in them, oldest first, with details.
-FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later, RunSpan runs);
+/// The tests whose results show what became of a change.
+Names tests_to_follow(const Change& change);
+
+/// `later` are the build's submissions after the change's newest run, and `tests` hold the runs of
+/// `tests_to_follow` in them, with details.
+FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later,
+                   std::vector<TestHistory> tests);
 
 }  // namespace overrun

@@ -4,6 +4,7 @@
 #include "frameworks/frameworks.hpp"
 #include "timing/machine.hpp"
 #include "timing/parameters.hpp"
+#include "timing/parts.hpp"
 
 #include <algorithm>
 
@@ -59,22 +60,48 @@ const Advice* Survey::find_advice(const std::string& test, const std::string& bu
   return found == builds->second.end() ? nullptr : &*found;
 }
 
+std::vector<const Advice*> Survey::advice_for_all_parts(const Risk& risk) const {
+  std::vector<const Advice*> found;
+  for (const auto& name : possible_part_names(risk.whole_test)) {
+    const auto builds = advice.find(name);
+    if (builds == advice.end()) continue;
+    for (const auto& each : builds->second) found.push_back(&each);
+  }
+  return found;
+}
+
 Survey survey(History history, const Policy& policy, const SurveyOptions& options,
               const Observer& observer) {
   Survey result;
   result.history = std::move(history);
   pool_passing_agents(result.history);
   measure_machines(result.history);
+  count_parts(result.history.tests);
+  continue_histories(result.history.tests);
   const RiskAssessor assessor(result.history, policy, options.limit);
   const BuildTable table(result.history, policy);
+  // The parts of a split test are looked at together, as each needs the others' cases.
+  std::map<std::string, std::vector<TestHistory*>> parts_by_test;
+  for (auto& test : result.history.tests) parts_by_test[test.whole_test()].push_back(&test);
+
   std::vector<std::vector<Risk>> to_advise;
-  for (auto& test : result.history.tests) {
+  for (const auto& [name, parts] : parts_by_test) {
     observer.throw_if_cancelled();
-    const bool selected = options.test_glob.empty() || glob_matches(options.test_glob, test.test);
-    const bool near = assessor.needs_closer_look(test);
-    const bool closely = selected && options.load_details && (near || options.is_wanted(test));
-    if (closely) options.load_details(test);
-    auto risks = assessor.assess(test, options.site_glob, near || closely);
+    bool is_selected = options.test_glob.empty();
+    bool is_near = false;
+    bool is_wanted = false;
+    for (const auto* part : parts) {
+      is_selected |= glob_matches(options.test_glob, part->test);
+      is_near |= assessor.needs_closer_look(*part);
+      is_wanted |= options.is_wanted(*part);
+    }
+    const bool closely = is_selected && options.load_details && (is_near || is_wanted);
+    std::vector<Risk> risks;
+    for (auto* part : parts) {
+      if (closely) options.load_details(*part);
+      std::ranges::move(assessor.assess(*part, options.site_glob, is_near || closely),
+                        std::back_inserter(risks));
+    }
     if (closely) to_advise.push_back(risks);
     std::ranges::move(risks, std::back_inserter(result.risks));
   }
@@ -83,11 +110,10 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   };
   for (const auto& risks : to_advise) {
     observer.throw_if_cancelled();
-    auto& builds = result.advice[risks.front().test];
-    builds = advise(risks, table, policy, find_twin);
-    for (auto& advice : builds) {
+    for (auto& advice : advise(risks, table, policy, find_twin)) {
       for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
       std::erase(advice.links, "");
+      result.advice[advice.risk.test].push_back(std::move(advice));
     }
   }
   group_timeouts(result);

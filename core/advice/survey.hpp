@@ -19,6 +19,8 @@ struct Survey {
   Survey& operator=(Survey&&) = default;
 
   const Advice* find_advice(const std::string& test, const std::string& build) const;
+  /// For the same test in all builds, with the parts that it is split into.
+  std::vector<const Advice*> advice_for_all_parts(const Risk& risk) const;
 };
 
 struct SurveyOptions {

@@ -56,6 +56,7 @@ void read_into(Policy& policy, TomlTable file) {
   choice.read("target_share", policy.target_share, 0.01, 1);
   choice.read("least_saving_share", policy.least_saving_share, 0, 1);
   choice.read("put_back_share", policy.put_back_share, 0, 1);
+  choice.read("most_cases", policy.most_cases, 0, 1'000'000);
   choice.read("search_cap", policy.search_cap, 1, 1'000'000'000);
   choice.read("prefer_types", policy.prefer_types);
   choice.refuse_other_keys();

@@ -39,6 +39,8 @@ struct StoredRun {
   std::optional<float> stated_limit;
   /// How slow the submission's tests were on the whole, against the usual night of its site.
   float machine = 1;
+  /// As how many tests its program ran in this submission, after a split.
+  int parts = 1;
   std::shared_ptr<const RunDetails> details;
 
   Day day() const { return submission->day; }
@@ -74,6 +76,10 @@ struct Series {
 struct TestHistory {
   std::string test;
   std::vector<Series> series;  // by build, then site
+  std::string part_of;         // the test that it was split off, if any
+
+  /// The name under which it and its other parts are advised together.
+  const std::string& whole_test() const { return part_of.empty() ? test : part_of; }
 };
 
 /// A project's nightly runs over some days.

@@ -24,10 +24,12 @@ Facets Policy::facets_of(std::string_view build, std::string_view site) const {
   return facets;
 }
 
-TestRule Policy::for_test(std::string_view build, std::string_view test) const {
+TestRule Policy::for_test(std::string_view build, std::string_view test,
+                          std::string_view whole_test) const {
   TestRule merged;
   for (const auto& rule : tests) {
-    if (!glob_matches(rule.match, test) || !glob_matches(rule.build, build)) continue;
+    const bool names_test = glob_matches(rule.match, test) || glob_matches(rule.match, whole_test);
+    if (!names_test || !glob_matches(rule.build, build)) continue;
     if (rule.limit) merged.limit = rule.limit;
     merged.protect.insert(merged.protect.end(), rule.protect.begin(), rule.protect.end());
     merged.force.insert(merged.force.end(), rule.force.begin(), rule.force.end());

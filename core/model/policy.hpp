@@ -44,6 +44,7 @@ struct Policy {
   double target_share = 0;
   double least_saving_share = 0;
   double put_back_share = 0;
+  int most_cases = 0;
   int search_cap = 0;
   Names prefer_types;
 
@@ -59,7 +60,9 @@ struct Policy {
   BuildRule for_build(std::string_view build) const;
   /// The build's facets, and the site's where the build has no such.
   Facets facets_of(std::string_view build, std::string_view site) const;
-  TestRule for_test(std::string_view build, std::string_view test) const;
+  /// The rules for a test that was split go on to hold for its parts.
+  TestRule for_test(std::string_view build, std::string_view test,
+                    std::string_view whole_test) const;
 };
 
 }  // namespace overrun

@@ -114,6 +114,12 @@ std::string cases_text(const Offer& offer, const Advice& advice, const CaseLabel
 }
 
 std::string split_text(const Split& split, const Forecast& forecast, const Advice& advice) {
+  if (!split.moved.empty()) {
+    return fmt::format(
+        "Split {} into {} parts by their case times, which loses no coverage: the slowest takes "
+        "{}.",
+        split.replaces_shards ? "its shards anew" : "it", split.parts, forecast_text(forecast));
+  }
   const bool much_is_unknown =
       advice.model->unnamed.seconds >
       parameters::remedies::much_unnamed_share * *advice.risk.limit.seconds;
@@ -122,9 +128,30 @@ std::string split_text(const Split& split, const Forecast& forecast, const Advic
                      much_is_unknown ? ", if the cases without times spread fairly evenly" : "");
 }
 
+/// Why the set of cases that would do is not the cheapest remedy.
+std::string cost_of_cases_text(const Advice& advice) {
+  const auto* offer = advice.offer(Action::disable);
+  for (const auto& other : advice.offers) {
+    if (other.merit == Merit::few_cases) offer = &other;
+  }
+  const auto cases = counted(offer->change.cases().disable.size(), "case");
+  const auto& losses = offer->losses;
+  if (!losses.families.empty())
+    return fmt::format("Disabling {} would do too, but {} would no longer run in this build.",
+                       cases, some_of(losses.families, most_cases_named));
+  if (!losses.passing_nowhere.empty())
+    return fmt::format("Disabling {} would do too, but no other build is known to pass {} of them.",
+                       cases, losses.passing_nowhere.size());
+  return fmt::format("Disabling twins would do too, but it takes {}.", cases);
+}
+
 std::string no_case_set_text(NoCaseSet why, const Advice& advice) {
   switch (why) {
     case NoCaseSet::single_case: return "The test is a single case, so a filter cannot help.";
+    case NoCaseSet::shard:
+      return "The test is one shard of a program. A filter on it would deal the cases anew, and "
+             "leave some running nowhere.";
+    case NoCaseSet::costs_more: return cost_of_cases_text(advice);
     case NoCaseSet::policy_keeps_all: return "The policy keeps all cases in this build.";
     case NoCaseSet::no_case_times: return "No case times are known for it.";
     case NoCaseSet::too_many_for_framework:
@@ -153,7 +180,9 @@ std::string decision_text(const Advice& advice, const CaseLabel& label) {
     if (other->merit == Merit::forced_but_too_slow)
       sentences.push_back(offer_text(*other, advice, label));
   }
-  if (advice.no_case_set) sentences.push_back(no_case_set_text(*advice.no_case_set, advice));
+  const bool has_twin_offer = std::ranges::count(advice.offers, Merit::twins, &Offer::merit) > 0;
+  if (advice.no_case_set && advice.change.scope() != Scope::cases && !has_twin_offer)
+    sentences.push_back(no_case_set_text(*advice.no_case_set, advice));
   if (const auto* taken = advice.taken_offer()) {
     if (taken->merit == Merit::twin_test_passes) {
       sentences.push_back(fmt::format(
@@ -165,6 +194,11 @@ std::string decision_text(const Advice& advice, const CaseLabel& label) {
     if (other->merit != Merit::stopgap) continue;
     sentences.push_back(fmt::format("As a stopgap, disabling {} would do.",
                                     join(labels_of(other->change.cases().disable, label), ", ")));
+  }
+  if (const auto& shrink = advice.shrink) {
+    sentences.push_back(fmt::format("Its owner could instead shrink {} from {} to {}.",
+                                    label(shrink->case_name), seconds_text(shrink->seconds),
+                                    seconds_text(shrink->to_seconds)));
   }
   return paragraph(sentences);
 }
@@ -261,7 +295,7 @@ std::string change_title(const Change& change) {
             if (cases.disable.empty()) return "Put back " + counted(cases.enable.size(), "case");
             return "Disable " + counted(cases.disable.size(), "case");
           },
-          [](const Split& split) { return fmt::format("Split into {} shards", split.parts); },
+          [](const Split& split) { return fmt::format("Split into {} parts", split.parts); },
           [](const RunAlone&) { return std::string("Run it alone"); },
           [](const RaiseLimit& raised) {
             return "Raise the limit to " + seconds_text(raised.new_limit);

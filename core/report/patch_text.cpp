@@ -36,7 +36,7 @@ std::string expectation_text(const Change& change) {
             return expect(join(steps, " and"));
           },
           [&](const Split& split) {
-            return expect(fmt::format(" in each of {} shards", split.parts));
+            return expect(fmt::format(" in each of {} parts", split.parts));
           },
           [&](const RunAlone&) { return expect(" when it runs alone"); },
           [&](const RaiseLimit&) { return expect(""); },

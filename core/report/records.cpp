@@ -34,6 +34,26 @@ Value step_value(const std::optional<Step>& step) {
                 {"new_filter", step->new_filter}};
 }
 
+Value part_of_value(const Risk& risk) {
+  return risk.whole_test == risk.test ? Value() : Value(risk.whole_test);
+}
+
+/// The cases that a split moves to each new part.
+Value parts_value(const Change& change) {
+  std::vector<Record> parts;
+  if (const auto* split = change.as<Split>()) {
+    for (const auto& cases : split->moved) parts.push_back({{"cases", cases}});
+  }
+  return parts;
+}
+
+Value shrink_value(const std::optional<Shrink>& shrink) {
+  if (!shrink) return {};
+  return Record{{"case", shrink->case_name},
+                {"seconds", rounded(shrink->seconds)},
+                {"to_seconds", rounded(shrink->to_seconds)}};
+}
+
 }  // namespace
 
 Record run_record(const SubmissionHeader& submission, const Run& run, const std::string& url) {
@@ -121,7 +141,8 @@ Record risk_record(const Risk& risk) {
           {"site", site.series->site()},
           {"limit_source", name_of(risk.limit.source)},
           {"step", step_value(site.trend.step)},
-          {"reaches_limit", risk.drift_reaches_limit()}};
+          {"reaches_limit", risk.drift_reaches_limit()},
+          {"part_of", part_of_value(risk)}};
 }
 
 Record advice_record(const Advice& advice) {
@@ -134,7 +155,8 @@ Record advice_record(const Advice& advice) {
                             {"summary", offer_text(*offer, advice)},
                             {"disable", other.cases().disable},
                             {"forecast", forecast_value(other.forecast)},
-                            {"timeout_chance", rounded(advice.timeout_chance_after(other))}});
+                            {"timeout_chance", rounded(advice.timeout_chance_after(other))},
+                            {"families_lost", offer->losses.families}});
   }
   const auto* split = change.as<Split>();
   const auto* raised = change.as<RaiseLimit>();
@@ -165,7 +187,10 @@ Record advice_record(const Advice& advice) {
           {"reaches_limit", risk.drift_reaches_limit()},
           {"times_out_with", advice.times_out_with},
           {"links", advice.links},
-          {"alternatives", alternatives}};
+          {"alternatives", alternatives},
+          {"parts", parts_value(change)},
+          {"shrink", shrink_value(advice.shrink)},
+          {"part_of", part_of_value(risk)}};
 }
 
 std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid) {

@@ -103,6 +103,9 @@ struct SignWords {
   std::string operator()(const NewBaseline& sign) const {
     const auto& step = sign.step;
     const auto day = day_text(step.first->day());
+    if (step.new_parts)
+      return fmt::format("Since {} it runs as {}; only those runs count.", day,
+                         counted(static_cast<std::size_t>(step.first->parts), "test"));
     if (step.new_filter)
       return fmt::format("Its filter changed on {}; only the runs since count.", day);
     if (step.is_the_machine()) {

@@ -135,7 +135,7 @@ std::vector<Limit> LimitFinder::find(const TestHistory& test) const {
   const auto limit_in = [&](std::span<const Series> series) -> Limit {
     const auto& build = series.front().build();
     if (flag_) return {flag_, LimitSource::flag};
-    if (const auto limit = policy_.for_test(build, test.test).limit)
+    if (const auto limit = policy_.for_test(build, test.test, test.whole_test()).limit)
       return {limit, LimitSource::policy};
     const LimitEvidence own(series);
     if (const auto proven = proven_limit(own)) return *proven;

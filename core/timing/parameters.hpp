@@ -200,6 +200,19 @@ inline constexpr double suspect_share = 0.2;
 
 namespace remedies {
 inline constexpr int most_parts = 8;
+/// The quickest cases stay in the first part, up to this fraction of its fair time, which keeps the
+/// lists of the other parts short.
+inline constexpr double quick_cases_fraction = 0.25;
+/// Parts are evened out by exchanging cases only up to so many cases; more spread evenly anyway.
+inline constexpr std::size_t most_cases_to_exchange = 200;
+/// An exchange must take this fraction off the slowest part.
+inline constexpr double least_exchange_gain = 0.005;
+/// The names of the moved cases must fit into one variable, for which Linux allows 128 KiB.
+inline constexpr std::size_t most_filter_bytes = 100'000;
+/// A case is dominant from this fraction of the test's time. Shrinking it is suggested if it can
+/// keep this fraction of its own.
+inline constexpr double dominant_fraction = 0.25;
+inline constexpr double least_shrunk_fraction = 0.05;
 /// The fullest shard gets so many times its fair part of the cases without times.
 inline constexpr double shard_imbalance = 1.3;
 /// From this share, cases without times decide whether a split works.
@@ -235,6 +248,8 @@ inline constexpr double possible_chance = 0.05;
 inline constexpr double likely_chance = 0.5;
 /// A site is quiet once the others have reported for more days without it.
 inline constexpr int quiet_site_days = 4;
+/// A build that lags the others by more days no longer shows that a case passes.
+inline constexpr int silent_build_days = 7;
 /// A build is quiet if it has results on less than this fraction of the nights.
 inline constexpr double quiet_build_fraction = 0.5;
 /// Outputs are fetched from so many similar builds,

@@ -27,11 +27,11 @@ void retire_sites_before_patch(std::vector<SiteRisk>& sites) {
     const auto& step = patched.trend.step;
     if (!step || !step->new_filter) continue;
     for (auto& site : sites) {
-      if (site.current.empty() ||
-          site.current.back()->submission->started >= step->first->submission->started ||
-          filter_of(*site.current.back()) == filter_of(*step->first)) {
-        continue;
-      }
+      if (site.current.empty()) continue;
+      const auto& last = *site.current.back();
+      const bool runs_alike =
+          last.parts == step->first->parts && filter_of(last) == filter_of(*step->first);
+      if (runs_alike || last.submission->started >= step->first->submission->started) continue;
       site.outdated = true;
       site.level = Level::ok;
     }
@@ -178,7 +178,8 @@ std::vector<Risk> RiskAssessor::assess(const TestHistory& test, const std::strin
   for (std::size_t i = 0; i < test.series.size(); ++i) {
     const auto& series = test.series[i];
     if (risks.empty() || risks.back().build != series.build())
-      risks.push_back({history_.project, series.build(), test.test, limits[i]});
+      risks.push_back(
+          {history_.project, series.build(), test.test, limits[i], {}, test.whole_test()});
     auto site = assess_site(series, risks.back().limit, with_trend);
     if (!site_glob.empty() && !series.has_site(is_selected)) {
       site.filtered_out = true;

@@ -35,9 +35,12 @@ struct Risk {
   std::string test;
   Limit limit;
   std::vector<SiteRisk> sites;  // the worst first
+  std::string whole_test;       // `test`, or the one that it was split off
 
   const SiteRisk& worst() const { return sites.front(); }
   Level level() const { return worst().level; }
+  /// As how many tests its program last ran.
+  int parts() const { return worst().series->runs.back().parts; }
   /// Whether its latest run passed, and with time to spare.
   bool is_healthy() const;
   /// The slowest run as a share of the limit, or 0.

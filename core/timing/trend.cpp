@@ -127,6 +127,14 @@ std::optional<std::size_t> filter_change(RunSpan runs) {
   return std::nullopt;
 }
 
+/// The index of the first run with the present number of parts, after another.
+std::optional<std::size_t> parts_change(RunSpan runs) {
+  for (auto index = runs.size(); index-- > 1;) {
+    if (runs[index]->parts != runs[index - 1]->parts) return index;
+  }
+  return std::nullopt;
+}
+
 /// Total times; but where all runs timed out, only their finished cases can show a change.
 Values levels_of(RunSpan runs) {
   if (std::ranges::all_of(runs, [](const StoredRun* run) { return run->timed_out(); })) {
@@ -156,9 +164,10 @@ std::optional<Day> Drift::reaches(double limit) const {
 
 Trend find_trend(RunSpan runs, int baseline_nights) {
   Trend trend;
-  if (const auto index = filter_change(runs)) {
+  if (const auto index = std::max(filter_change(runs), parts_change(runs))) {
     trend.step = step_at(runs, levels_of(runs), *index);
     trend.step->new_filter = true;
+    trend.step->new_parts = index == parts_change(runs);
     runs = runs.subspan(*index);
   }
   while (!runs.empty()) {

@@ -11,7 +11,8 @@ struct Step {
   const StoredRun* first = nullptr;  // the first run after it
   double ratio = 1;                  // after over before; a lower bound where runs timed out
   double machine_ratio = 1;          // the same for the submissions' other tests
-  bool new_filter = false;
+  bool new_filter = false;           // it runs other cases since,
+  bool new_parts = false;            // because it was split, or no longer is
 
   /// Whether the other tests slowed enough to account for it.
   bool is_the_machine() const;

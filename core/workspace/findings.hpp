@@ -37,7 +37,7 @@ struct Findings {
                            const std::string& build) const;
   /// The test of an advice, in all its builds, before and after the changes.
   CoverageGrid coverage(const Advice& of, const std::vector<Change>& changes) const {
-    return coverage_grid(survey_of(of.risk).advice.at(of.risk.test), changes);
+    return coverage_grid(survey_of(of.risk).advice_for_all_parts(of.risk), changes);
   }
 };
 

@@ -15,16 +15,9 @@ FollowUp follow(Workspace& workspace, const Change& change) {
   std::erase_if(later, [&](const SubmissionPtr& s) {
     return s->build != change.build || s->started <= change.newest_run || !s->pull_request.empty();
   });
-  auto tests = load_tests(workspace.cache(), later, Names{change.test});
-  RunList runs;
-  for (auto& test : tests) {
-    workspace.load_details(test);
-    for (const auto& series : test.series) {
-      for (const auto& sample : series.runs) runs.push_back(&sample);
-    }
-  }
-  std::ranges::stable_sort(runs, {}, [](const StoredRun* run) { return run->submission->started; });
-  return follow_up(change, later, runs);
+  auto tests = load_tests(workspace.cache(), later, tests_to_follow(change));
+  for (auto& test : tests) workspace.load_details(test);
+  return follow_up(change, later, std::move(tests));
 }
 
 }  // namespace

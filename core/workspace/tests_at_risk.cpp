@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <future>
 #include "cache/scans.hpp"
+#include "timing/parts.hpp"
 #include "timing/risk.hpp"
 
 namespace overrun {
@@ -25,6 +26,15 @@ std::map<TestId, double> longest_runs(const Workspace& workspace,
     for (const auto& [test, seconds] : found) longest[test] = std::max(longest[test], seconds);
   }
   return longest;
+}
+
+/// The parts of a split test are only understood together.
+void add_other_parts(Cache& cache, std::set<TestId>& tests) {
+  std::set<std::string> wholes;
+  for (const auto test : tests) wholes.emplace(whole_test_name(test_name(cache, test)));
+  for (const auto& [id, name] : list_test_names(cache)) {
+    if (wholes.contains(std::string(whole_test_name(name)))) tests.insert(id);
+  }
 }
 
 }  // namespace
@@ -74,6 +84,7 @@ void load_tests_at_risk(Workspace& workspace, History& history, std::optional<do
     for (const auto& [test, seconds] : longest) {
       if (seconds >= from) wanted.insert(test);
     }
+    add_other_parts(cache, wanted);
     Names names;
     for (const auto test : wanted) {
       if (loaded.insert(test).second) names.push_back(test_name(cache, test));

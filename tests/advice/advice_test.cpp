@@ -62,9 +62,11 @@ TEST_F(Advising, SaysWhenTheTwinsAreNotEnough) {
   steady("gnu-debug", 4);
   steady("intel-debug", 1);
   const auto& found = advice();
-  EXPECT_THAT(lost_families(*found.model, found.change.cases().disable), SizeIs(1));
-  EXPECT_THAT(reason_text(found), HasSubstr("not enough"));
-  const auto grid = coverage_grid(surveys.back().advice.at("t"), {found.change});
+  EXPECT_EQ(found.change.action(), Action::split);
+  const auto& cases = *found.offer(Action::disable);
+  EXPECT_THAT(cases.losses.families, SizeIs(1));
+  EXPECT_THAT(offer_text(cases, found), HasSubstr("not enough"));
+  const auto grid = coverage_grid(surveys.back().advice_for_all_parts(found.risk), {cases.change});
   EXPECT_EQ(grid.cells[1][0].before, 2);
   EXPECT_EQ(grid.cells[1][1].after, 2);
 }
@@ -72,7 +74,7 @@ TEST_F(Advising, SaysWhenTheTwinsAreNotEnough) {
 TEST_F(Advising, OneTimedOutRunAloneIsUnverified) {
   nights.push_back(night_of("gnu-debug", 0));
   nights[0].runs = {gtest_run("t", twins({{"a", 10}, {"b", 320}, {"c", 5}}))};
-  EXPECT_THAT(advice().change.cases().disable, Contains(twin("b", "int")));
+  EXPECT_THAT(advice().offer(Action::disable)->change.cases().disable, Contains(twin("b", "int")));
   EXPECT_TRUE(advice().unverified);
   EXPECT_GT(advice().model->unnamed.seconds, 0);
 }

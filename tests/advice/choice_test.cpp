@@ -22,6 +22,7 @@ ChoiceProblem draw_problem(ForecastModel& model, int cases) {
            .scale_factor = 1.2,
            .anchored = draw(0, 4) == 0};
   ChoiceProblem problem{.model = &model, .ceiling = 90, .target = 80};
+  if (draw(0, 1) == 0) problem.most_cases = draw(0, cases - 1);
   for (int i = 0; i < cases; ++i) {
     const double seconds = draw(1, 8) * 40.0 / cases;  // coarse, so that ties are common
     const bool measured = draw(0, 2) > 0;

@@ -123,7 +123,7 @@ TEST(PolicyFile, OverridesOnlyWhatItNamesAndRefusesSlips) {
       read_policy("[risk]\r\nact_share = 0.7\r\n[[test]]\nmatch = 'a*'\nlimit = 30\n", "p.toml");
   EXPECT_EQ(policy.act_share, 0.7);
   EXPECT_EQ(policy.watch_share, default_policy().watch_share);
-  EXPECT_EQ(policy.for_test("any", "ab").limit, 30);
+  EXPECT_EQ(policy.for_test("any", "ab", "ab").limit, 30);
   EXPECT_THAT([] { read_policy("\n[risk]\nact_shaer = 0.7", "p.toml"); },
               ThrowsMessage<Error>(HasSubstr("p.toml:3: 'act_shaer'")));
   EXPECT_THAT([] { read_policy("[risk]\nact_share = 85", "p.toml"); },

@@ -107,6 +107,23 @@ std::size_t least_families_lost(const std::vector<PlannedCase>& cases, const Pol
   return lost;
 }
 
+/// For a split, that of its slowest part.
+double true_seconds_after(const std::vector<PlannedCase>& cases, const Change& change) {
+  const auto* split = change.as<Split>();
+  if (split == nullptr) return total_of(cases, change.cases().disable);
+  std::vector<std::vector<PlannedCase>> parts(static_cast<std::size_t>(split->parts));
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    auto part = split->moved.empty() ? i % parts.size() : 0;
+    for (std::size_t other = 0; other < split->moved.size(); ++other) {
+      if (has(split->moved[other], cases[i].name)) part = other + 1;
+    }
+    parts[part].push_back(cases[i]);
+  }
+  double slowest = 0;
+  for (const auto& part : parts) slowest = std::max(slowest, total_of(part));
+  return slowest;
+}
+
 }  // namespace
 
 Submission night_of(const std::string& build, int night, const std::string& site) {
@@ -222,7 +239,7 @@ void SimulationScore::add(const Simulation& simulation, const Policy& policy) {
     disabled_for_passing_trouble += static_cast<int>(removes && passing_trouble);
     if (truth.cause != Cause::slow_cases) continue;
 
-    const double after = total_of(truth.cases, change.cases().disable);
+    const double after = true_seconds_after(truth.cases, change);
     if (advice.risk.worst().timeouts > 0 &&
         total_of(truth.cases) > policy.ceiling_share * simulated_limit) {
       timeouts += 1;
@@ -232,7 +249,7 @@ void SimulationScore::add(const Simulation& simulation, const Policy& policy) {
                        after);
       cured_by_hand += chance_below(simulated_limit, total_of(truth.cases, cut_by_hand(advice)));
     }
-    if (change.action() != Action::disable) continue;
+    if (change.action() != Action::disable && change.action() != Action::split) continue;
     patches += 1;
     errors.push_back(std::abs(change.forecast->seconds / after - 1));
     interval_holds +=

@@ -1,13 +1,19 @@
 #include "advice/remedies/split.hpp"
 
 #include "advice/assessment.hpp"
+#include "advice/balance.hpp"
 #include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {
 
+Forecast slower_of(const Forecast& a, const Forecast& b) {
+  return b.high > a.high ? b : a;
+}
+
 /// The framework deals the cases that its filter lets through to the shards in turn.
 Forecast slowest_shard(const ForecastModel& model, int shards) {
+  const double unnamed_share = std::min(1.0, parameters::remedies::shard_imbalance / shards);
   Forecast slowest;
   for (int shard = 0; shard < shards; ++shard) {
     Selection selection;
@@ -16,27 +22,132 @@ Forecast slowest_shard(const ForecastModel& model, int shards) {
       selection.push_back(!estimate.hidden && position % shards == shard);
       if (!estimate.hidden) ++position;
     }
-    const double unnamed_share = std::min(1.0, parameters::remedies::shard_imbalance / shards);
-    const auto forecast = model.forecast(selection, unnamed_share);
-    if (forecast.high > slowest.high) slowest = forecast;
+    slowest = slower_of(slowest, model.forecast(selection, unnamed_share));
   }
   return slowest;
 }
 
-}  // namespace
-
-std::optional<Proposal<Split>> Split::propose(const Assessment& assessment, const Policy& policy) {
-  const auto& advice = assessment.advice;
-  const auto* framework = advice.invocation.framework;
-  if (framework == nullptr || !framework->can_split() || !advice.model ||
-      !advice.invocation.only_case.empty())
+/// Empty if a part would have no case, or the lists of cases would be too long for a filter.
+std::optional<Split> balanced_split(const ForecastModel& model, int parts) {
+  Names names;
+  std::vector<double> seconds;
+  for (const auto& estimate : model.cases) {
+    if (estimate.hidden) continue;
+    names.push_back(estimate.name);
+    seconds.push_back(estimate.time.seconds);
+  }
+  const auto part_of_case =
+      balance(seconds, model.unnamed.seconds, static_cast<std::size_t>(parts));
+  Split split{parts, std::vector<Names>(static_cast<std::size_t>(parts - 1))};
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (part_of_case[i] == 0) continue;
+    split.moved[part_of_case[i] - 1].push_back(names[i]);
+    bytes += names[i].size() + 1;
+  }
+  if (std::ranges::any_of(split.moved, &Names::empty) ||
+      bytes > parameters::remedies::most_filter_bytes)
     return std::nullopt;
-  for (int shards = 2; shards <= parameters::remedies::most_parts; ++shards) {
-    const auto forecast = slowest_shard(*advice.model, shards);
-    if (forecast.high < policy.ceiling_share * assessment.limit())
-      return Proposal<Split>{{shards}, forecast};
+  return split;
+}
+
+/// The fewest parts whose upper ends are under `seconds`.
+std::optional<Proposal<Split>> fewest_parts(const ForecastModel& model, double seconds) {
+  for (int parts = 2; parts <= parameters::remedies::most_parts; ++parts) {
+    const auto split = balanced_split(model, parts);
+    if (!split) break;
+    const auto forecast = split->forecast(model);
+    if (forecast.high < seconds) return Proposal<Split>{*split, forecast};
   }
   return std::nullopt;
+}
+
+/// The model of a whole program from those of its shards. Empty unless all are parts of one split
+/// and have case times.
+std::optional<ForecastModel> join_shards(const Assessment& own,
+                                         const std::vector<Assessment>& builds) {
+  ForecastModel whole = *own.advice.model;
+  whole.cases.clear();
+  whole.unnamed = {};
+  std::map<std::string, CaseEstimate> by_name;
+  int shards = 0;
+  for (const auto& other : builds) {
+    const auto& advice = other.advice;
+    if (advice.risk.build != own.advice.risk.build || advice.risk.worst().outdated) continue;
+    if (!other.has_cases()) return std::nullopt;
+    ++shards;
+    // Of equal noise, each shard would take its own, and they would ask for different splits.
+    whole.night_factor = std::max(whole.night_factor, advice.model->night_factor);
+    whole.case_factor = std::max(whole.case_factor, advice.model->case_factor);
+    whole.unnamed.seconds += advice.model->unnamed.seconds;
+    whole.unnamed.low += advice.model->unnamed.low;
+    whole.unnamed.high += advice.model->unnamed.high;
+    for (const auto& estimate : advice.model->cases) {
+      const auto [known, is_new] = by_name.try_emplace(estimate.name, estimate);
+      if (!is_new && estimate.basis == TimeBasis::measured) known->second = estimate;
+    }
+  }
+  if (shards != own.advice.invocation.shard->count) return std::nullopt;
+  for (const auto& [name, estimate] : by_name) whole.cases.push_back(estimate);
+  whole.number_families();
+  return whole;
+}
+
+}  // namespace
+
+std::optional<Proposal<Split>> Split::propose(const Assessment& own,
+                                              const std::vector<Assessment>& builds,
+                                              const Policy& policy) {
+  const auto& advice = own.advice;
+  const auto& invocation = advice.invocation;
+  if (invocation.framework == nullptr || !invocation.framework->can_split() || !advice.model ||
+      !invocation.only_case.empty())
+    return std::nullopt;
+  const auto model = invocation.shard ? join_shards(own, builds) : advice.model;
+  if (!model) return std::nullopt;
+
+  auto proposal = fewest_parts(*model, std::min(policy.target_share * own.limit(), advice.ceiling));
+  if (!proposal) proposal = fewest_parts(*model, advice.ceiling);
+  if (!proposal) {
+    const bool is_whole = advice.risk.parts() == 1 && !invocation.shard;
+    return is_whole ? propose_shards(*model, advice.ceiling) : std::nullopt;
+  }
+  proposal->remedy.replaces_shards = invocation.shard.has_value();
+  if (!invocation.shard) proposal->remedy.other_parts = advice.risk.parts() - 1;
+  return proposal;
+}
+
+std::optional<Proposal<Split>> Split::propose_shards(const ForecastModel& model, double ceiling) {
+  for (int shards = 2; shards <= parameters::remedies::most_parts; ++shards) {
+    const auto forecast = slowest_shard(model, shards);
+    if (forecast.high < ceiling) return Proposal<Split>{{shards}, forecast};
+  }
+  return std::nullopt;
+}
+
+Forecast Split::forecast(const ForecastModel& model) const {
+  if (moved.empty()) return slowest_shard(model, parts);
+  auto first = model.as_it_runs();
+  Forecast slowest;
+  for (const auto& names : moved) {
+    const std::set<std::string_view> listed(names.begin(), names.end());
+    Selection selection(model.cases.size());
+    for (std::size_t i = 0; i < model.cases.size(); ++i) {
+      if (!first[i] || !listed.contains(model.cases[i].name)) continue;
+      selection[i] = true;
+      first[i] = false;
+    }
+    slowest = slower_of(slowest, model.forecast(selection, 0));
+  }
+  return slower_of(slowest, model.forecast(first));
+}
+
+std::optional<bool> Split::shows_in(const StoredRun& run) const {
+  if (run.parts >= parts) return true;
+  // A script that runs the shards of style `filter` may name them as it likes.
+  if (run.log() != nullptr && run.log()->shard) return run.log()->shard->count >= parts;
+  if (run.submission->extent != Extent::complete) return std::nullopt;
+  return false;
 }
 
 std::optional<Split> Split::restore(const SavedChange& saved) {

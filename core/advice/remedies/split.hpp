@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/remedies/remedy_kind.hpp"
+#include "timing/forecast/forecast.hpp"
 
 namespace overrun {
 
@@ -9,14 +10,28 @@ struct Split {
   static constexpr Scope scope = Scope::test;
 
   int parts = 0;
+  /// The cases of each part but the first. That one runs all others, so a case that is added later
+  /// runs too. Empty where case times are missing, and the framework deals the cases in turn.
+  std::vector<Names> moved;
+  /// The parts of the same program that this split leaves as they are.
+  int other_parts = 0;
+  /// The test is one of the shards of an earlier split, which all give way to this one.
+  bool replaces_shards = false;
 
-  /// The fewest parts that fit.
-  static std::optional<Proposal<Split>> propose(const Assessment& assessment, const Policy& policy);
+  /// The fewest parts that fit, balanced by the case times. `builds` holds the test's other parts.
+  static std::optional<Proposal<Split>> propose(const Assessment& own,
+                                                const std::vector<Assessment>& builds,
+                                                const Policy& policy);
+  /// The fewest shards, dealt in turn, whose upper ends are under `ceiling`.
+  static std::optional<Proposal<Split>> propose_shards(const ForecastModel& model, double ceiling);
+
+  /// The time of the slowest part.
+  Forecast forecast(const ForecastModel& model) const;
 
   Action action() const { return Action::split; }
   bool loses(std::string_view /*case_name*/) const { return false; }
-  std::optional<bool> shows_in(const StoredRun& /*run*/) const { return std::nullopt; }
-  void save(SavedChange& saved) const { saved.shards = parts; }
+  std::optional<bool> shows_in(const StoredRun& run) const;
+  void save(SavedChange& saved) const { saved.shards = parts + other_parts; }
   static std::optional<Split> restore(const SavedChange& saved);
 
   bool operator==(const Split&) const = default;

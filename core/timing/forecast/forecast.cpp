@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace overrun {
 namespace {
@@ -47,6 +48,12 @@ double squared_doubt(const ForecastModel& model, const Selection& running,
 }
 
 }  // namespace
+
+void ForecastModel::number_families() {
+  std::map<std::string, std::size_t> numbers;
+  for (auto& estimate : cases)
+    estimate.family = numbers.try_emplace(estimate.parts.twin_key(), numbers.size()).first->second;
+}
 
 Selection ForecastModel::as_it_runs() const {
   return with({}, {});

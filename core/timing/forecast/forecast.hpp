@@ -37,6 +37,9 @@ struct ForecastModel {
   /// Passing runs fix the total, so doubt about an estimated case matters once it is dropped.
   bool anchored = false;
 
+  /// Sets each case's `family` from its name.
+  void number_families();
+
   Selection as_it_runs() const;
   /// `as_it_runs` with some cases off and some back on.
   Selection with(const Names& disable, const Names& enable) const;

@@ -111,7 +111,7 @@ class ModelFitter {
     for (const auto& name : case_names()) add_case(name, estimator);
     model_.scale_factor = std::exp(stats::z90 * estimator.scale_deviation());
     model_.unnamed_cases += std::max(own_.announced.value_or(0) - running_names_, 0);
-    number_families();
+    model_.number_families();
     follow_cut_twins();
 
     const bool all_logged = std::ranges::all_of(input_.runs, [](const StoredRun* run) {
@@ -198,13 +198,6 @@ class ModelFitter {
       return;
     }
     model_.cases.push_back(std::move(estimate));
-  }
-
-  void number_families() {
-    std::map<std::string, std::size_t> numbers;
-    for (auto& estimate : model_.cases)
-      estimate.family =
-          numbers.try_emplace(estimate.parts.twin_key(), numbers.size()).first->second;
   }
 
   /// If a cut case outran its estimate, so will its unseen twins.
