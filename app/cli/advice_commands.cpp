@@ -13,6 +13,7 @@ namespace {
 
 Findings findings_for(const Context& context, Workspace& workspace) {
   const auto& arguments = context.arguments;
+  if (arguments.source) Checkout::require_folder(*arguments.source);
   return assess_timeouts(workspace, arguments.filter, arguments.limit, context.observer,
                          Tests::at_risk, {arguments.style.value_or(""), arguments.source});
 }
@@ -41,8 +42,7 @@ int advise(const Context& context) {
   const auto plan = plan_patch(findings, choices_of(arguments));
   RowWriter writer(context.terminal.out, arguments.format,
                    split("build test limit cause action disable enable forecast reason", " "));
-  for (const auto& item : plan.items) {
-    const auto advice = with_possible_offers(findings, *item.advice).with_choice(item.change);
+  for (const auto& advice : planned_advice(plan)) {
     if (arguments.format == Format::table) {
       context.terminal.out << advice_text(advice) << '\n';
     } else {

@@ -7,6 +7,8 @@ BuildInfos describe_builds(const History& history, const Policy& policy) {
   for (const auto& submission : history.submissions) {
     auto [build, is_new] = builds.try_emplace(submission->build);
     if (is_new) build->second.rule = policy.for_build(submission->build);
+    build->second.project = history.project;
+    build->second.named_by_jenkins |= submission->origin == Origin::jenkins;
     if (!has(build->second.sites, submission->site))
       build->second.sites.push_back(submission->site);
   }

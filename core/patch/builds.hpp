@@ -11,7 +11,9 @@ namespace overrun {
 struct BuildInfo {
   BuildRule rule;  // `match` is the build's name
   Names sites;
-  bool has_mpi_names = false;  // most of its tests end in `_MPI_<n>`
+  bool has_mpi_names = false;     // most of its tests end in `_MPI_<n>`
+  bool named_by_jenkins = false;  // so its name is that of a job or a stage
+  std::string project;
 };
 using BuildInfos = std::map<std::string, BuildInfo>;
 

@@ -21,10 +21,14 @@ std::optional<std::string> read_if_there(const Path& path) {
 }  // namespace
 
 Checkout::Checkout(Path root) : root_(std::move(root)) {
-  std::error_code absent;
-  if (!fs::is_directory(root_, absent))
-    throw Error("the checkout {} is not a folder", root_.string());
+  require_folder(root_);
   root_ = fs::canonical(root_);
+}
+
+void Checkout::require_folder(const Path& root) {
+  std::error_code absent;
+  if (!fs::is_directory(root, absent))
+    throw Error("the checkout {} is not a folder", root.string());
 }
 
 std::string Checkout::resolve(const std::string& path) const {
@@ -74,6 +78,20 @@ Names Checkout::find(const std::string& folder, std::string_view name_glob) cons
   }
   std::ranges::sort(paths);
   return paths;
+}
+
+const Names& Checkout::find_holding(const std::string& folder, const std::string& name_glob,
+                                    const std::string& text) const {
+  const auto [search, is_new] = searches_->try_emplace({folder, name_glob, text});
+  if (!is_new) return search->second;
+  for (const auto& path : find(folder, name_glob)) {
+    try {
+      if (contains(read_if_there(root_ / path).value_or(""), text)) search->second.push_back(path);
+    } catch (const Error&) {
+      continue;  // what CMake cannot read holds nothing that matters to a build
+    }
+  }
+  return search->second;
 }
 
 std::vector<FileEdit> Checkout::edits() const {

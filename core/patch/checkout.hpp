@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 
 #include <map>
+#include <memory>
 
 namespace overrun {
 
@@ -17,6 +18,8 @@ struct FileEdit {
 class Checkout {
  public:
   explicit Checkout(Path root);
+  /// Throws unless `root` could be a checkout.
+  static void require_folder(const Path& root);
 
   const Path& root() const { return root_; }
   /// With the edits so far. Empty if there is no such file.
@@ -26,6 +29,9 @@ class Checkout {
   Names list(const std::string& folder) const;
   /// The files at any depth below `folder` whose name matches, outside build and hidden folders.
   Names find(const std::string& folder, std::string_view name_glob) const;
+  /// Those of them that held `text` before any edit. Each search is made once, for all copies.
+  const Names& find_holding(const std::string& folder, const std::string& name_glob,
+                            const std::string& text) const;
 
   std::vector<FileEdit> edits() const;
 
@@ -34,6 +40,7 @@ class Checkout {
 
   Path root_;
   std::map<std::string, FileEdit> edits_;
+  std::shared_ptr<std::map<Names, Names>> searches_ = std::make_shared<std::map<Names, Names>>();
 };
 
 /// A diff that `git apply` takes.

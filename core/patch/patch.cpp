@@ -73,6 +73,23 @@ std::string subject_of(const Change& change) {
   return fmt::format("{} in {} ({})", change.test, change.build, name_of(change.action()));
 }
 
+/// A patch must lose no case that it does not name.
+void refuse_unnamed_losses(const PatchItem& item) {
+  if (item.change.scope() != Scope::cases) return;
+  const auto& advice = *item.advice;
+  if (advice.invocation.shard)
+    throw Inexpressible(
+        "it is one shard of a program, where a filter would leave other cases running nowhere");
+  // A filter has no escapes, so a name with odd characters may stand for more than itself.
+  const auto& framework = framework_of(item);
+  const auto filter = framework.read_filter("");
+  for (const auto& name : item.change.cases().disable) filter->exclude(name);
+  for (const auto& [name, cover] : advice.cover) {
+    if (!filter->runs(name) && !item.change.drops(name))
+      throw Inexpressible("a filter for those cases would also skip {}", name);
+  }
+}
+
 /// What a reviewer should know of an item, in any style.
 Names warnings_for(const PatchItem& item) {
   const auto subject = subject_of(item.change);
@@ -85,6 +102,13 @@ Names warnings_for(const PatchItem& item) {
   }
   if (!item.change.cases().enable.empty())
     warnings.push_back(subject + " puts cases back; check that they were off for their time alone");
+  for (const auto& offer : item.advice->offers) {
+    if (offer.change.remedy != item.change.remedy || offer.merit != Merit::none ||
+        offer.losses.passing_nowhere.empty())
+      continue;
+    warnings.push_back(fmt::format("{} drops {}, which no other build is known to pass", subject,
+                                   some_of(offer.losses.passing_nowhere, 1)));
+  }
   if (item.change.remedy != item.advice->change.remedy) return warnings;
   for (const auto& offer : item.advice->offers) {
     if (!offer.obstacle || offer.change.remedy == item.change.remedy) continue;
@@ -103,25 +127,25 @@ class PatchWriter {
     if (!target.source)
       throw UsageError("style {} edits a checkout: give it with --source", style_.name);
     checkout_.emplace(*target.source);
+    falls_back_on_cmake_ =
+        target.style.empty() && style_.write != write_cmake && checkout_->read("CMakeLists.txt");
   }
 
   /// Throws Inexpressible or InDoubt, and then leaves no trace.
   void add(const PatchItem& item, const std::string& explanation) {
+    refuse_unnamed_losses(item);
     if (!checkout_) {
       const auto line = filter_line(item);
       patch_.text += line;
       return note_written(item, line, {});
     }
-    auto edited = *checkout_;
-    const auto comment = wrapped(explanation, "# ");
-    StyleContext context{edited, builds_, comment};
-    style_.write(item, context);
-    guard_.admit(item, context.also_reached);
-    if (std::ranges::equal(edited.edits(), checkout_->edits(), {}, &FileEdit::after,
-                           &FileEdit::after))
-      return;
-    checkout_ = std::move(edited);
-    note_written(item, "+" + replace_all(trim(comment), "\n", "\n+"), context.warnings);
+    try {
+      edit_checkout(style_, item, explanation);
+    } catch (const Inexpressible&) {
+      // TriBITS has variables for only some remedies. Only its files can put back what they skip.
+      if (!falls_back_on_cmake_ || !item.change.cases().enable.empty()) throw;
+      edit_checkout(style_named("cmake"), item, explanation);
+    }
   }
 
   void add_output_size() {
@@ -154,6 +178,22 @@ class PatchWriter {
   }
 
  private:
+  void edit_checkout(const Style& style, const PatchItem& item, const std::string& explanation) {
+    auto edited = *checkout_;
+    const auto comment = wrapped(explanation, "# ");
+    StyleContext context{edited, builds_, comment};
+    style.write(item, context);
+    guard_.admit(item, context.also_reached);
+    for (const auto& question : context.questions) {
+      if (!has(patch_.questions, question)) patch_.questions.push_back(question);
+    }
+    if (std::ranges::equal(edited.edits(), checkout_->edits(), {}, &FileEdit::after,
+                           &FileEdit::after))
+      return;
+    checkout_ = std::move(edited);
+    note_written(item, "+" + replace_all(trim(comment), "\n", "\n+"), context.warnings);
+  }
+
   void note_written(const PatchItem& item, const std::string& start, const Names& style_warnings) {
     written_.push_back(item);
     patch_.changes.push_back(item.change);
@@ -168,6 +208,7 @@ class PatchWriter {
   const Style& style_;
   const BuildInfos& builds_;
   std::optional<Checkout> checkout_;
+  bool falls_back_on_cmake_ = false;
   CoverGuard guard_;
   Patch patch_;
   std::vector<PatchItem> written_;
@@ -196,17 +237,24 @@ Patch make_patch(const PatchPlan& plan, const PatchWording& wording) {
   return writer.finish(wording);
 }
 
-std::optional<std::string> why_inexpressible(const PatchItem& item, const BuildInfos& builds,
-                                             const PatchTarget& target) {
+ObstacleFinder obstacle_finder(const BuildInfos& builds, const PatchTarget& target) {
+  // A doubt, a broken file or a missing checkout is no reason to pick another remedy. The patch
+  // will report it.
   try {
-    PatchWriter(target, builds).add(item, "");
-  } catch (const Inexpressible& why) {
-    return why.what();
+    return
+        [blank = PatchWriter(target, builds)](const PatchItem& item) -> std::optional<std::string> {
+          try {
+            PatchWriter(blank).add(item, "");
+          } catch (const Inexpressible& why) {
+            return why.what();
+          } catch (const Error&) {
+            return std::nullopt;
+          }
+          return std::nullopt;
+        };
   } catch (const Error&) {
-    // A doubt or a broken file is no reason to pick another remedy. The patch will report it.
-    return std::nullopt;
+    return [](const PatchItem&) { return std::nullopt; };
   }
-  return std::nullopt;
 }
 
 }  // namespace overrun

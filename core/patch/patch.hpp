@@ -33,8 +33,9 @@ bool style_needs_source(const std::string& style);
 /// Reads the checkout but writes nothing.
 Patch make_patch(const PatchPlan& plan, const PatchWording& wording = {});
 
-/// Why a patch for the target would leave this item out. Empty if it would not.
-std::optional<std::string> why_inexpressible(const PatchItem& item, const BuildInfos& builds,
-                                             const PatchTarget& target);
+/// Says why a patch would leave an item out, and nothing if it would not.
+using ObstacleFinder = std::function<std::optional<std::string>(const PatchItem&)>;
+/// It keeps a reference to `builds`, and remembers its searches of the checkout.
+ObstacleFinder obstacle_finder(const BuildInfos& builds, const PatchTarget& target);
 
 }  // namespace overrun

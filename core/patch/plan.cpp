@@ -20,9 +20,36 @@ std::optional<Change> change_for_globs(const Advice& advice, const Names& disabl
   return advice.change_with(cases.disable, cases.enable);
 }
 
-std::optional<std::string> obstacle_to(const Offer& offer, const Advice& advice,
-                                       const BuildInfos& builds, const PatchTarget& target) {
-  return why_inexpressible({offer.change, &advice}, builds, target);
+/// Style `filter` prints one line for a test, so its only split is into shards that are dealt in
+/// turn.
+void offer_shards_in_place_of_parts(Advice& advice) {
+  const bool is_whole = advice.risk.parts() == 1 && !advice.invocation.shard;
+  for (auto& offer : advice.offers) {
+    if (offer.change.as<Split>() == nullptr || !is_whole) continue;
+    const auto shards = Split::propose_shards(*advice.model, advice.ceiling);
+    if (!shards) continue;
+    const bool is_advised = offer.change.remedy == advice.change.remedy;
+    offer.change = advice.change_to(shards->remedy, shards->forecast);
+    if (is_advised) advice.change = offer.change;
+  }
+}
+
+void fit_advice(Advice& advice, const ObstacleFinder& find_obstacle, bool only_prints_filters) {
+  if (only_prints_filters) offer_shards_in_place_of_parts(advice);
+  auto ranked = advice.ranked_offers();
+  if (ranked.size() < 2) return;
+  if (only_prints_filters) {
+    // Scripts take a filter from these lines, so shards are for when no filter will do.
+    std::ranges::stable_partition(ranked, [](const Offer* offer) {
+      return offer->change.scope() == Scope::cases && offer->merit != Merit::forced_but_too_slow;
+    });
+  }
+  for (auto* offer : ranked) {
+    offer->obstacle = find_obstacle({offer->change, &advice});
+    if (offer->obstacle) continue;
+    advice.change = offer->change;
+    return;
+  }
 }
 
 }  // namespace
@@ -50,20 +77,21 @@ PatchPlan plan_patch(const std::vector<const Advice*>& advice, const BuildInfos&
   return plan;
 }
 
-void fit_to_target(Advice& advice, const BuildInfos& builds, const PatchTarget& target) {
-  const auto ranked = advice.ranked_offers();
-  if (ranked.size() < 2 || (target.style.empty() && !target.source)) return;
-  for (auto* offer : ranked) {
-    offer->obstacle = obstacle_to(*offer, advice, builds, target);
-    if (offer->obstacle) continue;
-    advice.change = offer->change;
-    return;
-  }
+void fit_to_target(const std::vector<Advice*>& advice, const BuildInfos& builds,
+                   const PatchTarget& target) {
+  if (target.style.empty() && !target.source) return;
+  const auto find_obstacle = obstacle_finder(builds, target);
+  const bool only_prints_filters = !target.style.empty() && !style_needs_source(target.style);
+  for (auto* each : advice) fit_advice(*each, find_obstacle, only_prints_filters);
 }
 
-void note_obstacles(Advice& advice, const BuildInfos& builds, const PatchTarget& target) {
+void note_obstacles(const std::vector<Advice*>& advice, const BuildInfos& builds,
+                    const PatchTarget& target) {
   if (!target.source) return;
-  for (auto& offer : advice.offers) offer.obstacle = obstacle_to(offer, advice, builds, target);
+  const auto find_obstacle = obstacle_finder(builds, target);
+  for (auto* each : advice) {
+    for (auto& offer : each->offers) offer.obstacle = find_obstacle({offer.change, each});
+  }
 }
 
 }  // namespace overrun

@@ -55,11 +55,14 @@ struct PatchPlan {
 PatchPlan plan_patch(const std::vector<const Advice*>& advice, const BuildInfos& builds,
                      const PatchTarget& target, const PatchChoices& choices);
 
-/// Advises the cheapest remedy that the target can express. Without a checkout or a style, that is
-/// any. If it can express none, the advice stays, and a patch says why it leaves that out.
-void fit_to_target(Advice& advice, const BuildInfos& builds, const PatchTarget& target);
+/// Makes each advice the cheapest remedy that the target can express. Without a checkout or a
+/// style, that is any. If it can express none, the advice stays, and a patch says why it leaves
+/// that out.
+void fit_to_target(const std::vector<Advice*>& advice, const BuildInfos& builds,
+                   const PatchTarget& target);
 
 /// Notes the obstacle of every offer that the checkout cannot express.
-void note_obstacles(Advice& advice, const BuildInfos& builds, const PatchTarget& target);
+void note_obstacles(const std::vector<Advice*>& advice, const BuildInfos& builds,
+                    const PatchTarget& target);
 
 }  // namespace overrun

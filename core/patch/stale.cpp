@@ -3,10 +3,11 @@
 #include "base/pattern.hpp"
 #include "frameworks/frameworks.hpp"
 #include "frameworks/gtest/gtest_filter.hpp"
-#include "patch/cmake/cmake_style.hpp"
+#include "patch/cmake/rules_file.hpp"
 #include "patch/cmake_script.hpp"
 #include "patch/ini/ini_file.hpp"
 #include "patch/tribits/atdm_files.hpp"
+#include "timing/parts.hpp"
 
 #include <algorithm>
 
@@ -21,11 +22,13 @@ class StaleEntryFinder {
   std::vector<StaleEntry> find() {
     for (const auto folder : {atdm_folder, overrides_folder}) {
       for (const auto& path : checkout_.find(std::string(folder), "*.cmake")) {
+        if (path == script_path || path == rules_path) continue;
         if (folder == overrides_folder || contains(path, "/tweaks/") ||
             path.ends_with("Disables.cmake"))
           read_cmake(path);
       }
     }
+    read_rules();
     open(std::string(config_specs_file));
     const IniFile ini(text_);
     for (const auto& section : ini.sections()) {
@@ -45,6 +48,16 @@ class StaleEntryFinder {
     return !contains(path_, "/tweaks/") ||
            contains(known_.places,
                     lower(Path(path_).parent_path().parent_path().filename().string()));
+  }
+
+  void read_rules() {
+    open(std::string(rules_path));
+    for (const auto& rule : RulesFile(checkout_).all()) {
+      const bool lists_cases = rule.kind == RuleKind::skip || rule.kind == RuleKind::part;
+      std::optional<std::string> filter;
+      if (lists_cases) filter = "-" + join(rule.values, ":");
+      check(rule.test, filter, false, rule.position);
+    }
   }
 
   void read_cmake(const std::string& path) {
@@ -105,8 +118,13 @@ class StaleEntryFinder {
 }  // namespace
 
 void KnownTests::learn(const std::string& test, const CaseLog& log) {
+  // The rules name a split test as a whole.
   auto& seen = cases[test];
-  for (const auto& result : log.cases) seen.insert(result.name);
+  auto& seen_in_whole = cases[std::string(whole_test_name(test))];
+  for (const auto& result : log.cases) {
+    seen.insert(result.name);
+    seen_in_whole.insert(result.name);
+  }
   const bool is_complete =
       !log.truncated && log.interrupted() == nullptr && log.announced == std::ssize(log.cases);
   if (!is_complete) return;

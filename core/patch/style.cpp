@@ -23,9 +23,15 @@ std::string changed_filter(const TestFramework& framework, std::string_view filt
   return changed->text();
 }
 
+void refuse_filter_of_part(const PatchItem& item) {
+  if (item.advice->risk.parts() == 1 || item.advice->invocation.filter.empty()) return;
+  throw Inexpressible("it is a part of a split test, whose filter only style cmake can change");
+}
+
 std::string filter_in_force(const PatchItem& item) {
   static const Pattern syntax(R"([\x00-\x1f"'\\;$@#\[\]`])");
   const auto& filter = item.advice->invocation.filter;
+  refuse_filter_of_part(item);
   if (syntax.find(filter))
     throw Inexpressible("its present filter holds characters that are not safe to copy");
   return filter;

@@ -31,6 +31,20 @@ void insert_above(std::string& text, std::size_t at, std::string_view lines) {
   insert_lines(text, start, indented);
 }
 
+void erase_lines(std::string& text, std::size_t begin, std::size_t end) {
+  begin = line_start(text, begin);
+  end = line_end(text, end);
+  const auto is_blank = [&](std::size_t from, std::size_t to) {
+    return trim(std::string_view(text).substr(from, to - from)).empty();
+  };
+  if (is_blank(end, line_end(text, end))) {
+    const auto above = begin > line_start(text, 0) ? line_start(text, begin - 1) : begin;
+    if (above == begin) end = line_end(text, end);
+    if (is_blank(above, begin)) begin = above;
+  }
+  text.erase(begin, end - begin);
+}
+
 void append_block(std::string& text, std::string_view lines) {
   const bool needs_gap =
       !trim(text).empty() && !text.ends_with("\n\n") && !text.ends_with("\n\r\n");

@@ -17,7 +17,8 @@ bool selects(Workspace& workspace, const Filter& filter, const Risk& risk) {
     return site.series->has_site(is_selected);
   };
   const auto last_status = risk.worst().series->runs.back().status;
-  return filter.has_test(risk.test) && std::ranges::any_of(risk.sites, has_selected_site) &&
+  return (filter.has_test(risk.test) || filter.has_test(risk.whole_test)) &&
+         std::ranges::any_of(risk.sites, has_selected_site) &&
          (filter.has_status(name_of(risk.level())) || filter.has_status(name_of(last_status)));
 }
 
@@ -94,9 +95,11 @@ Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::option
   }
   for (auto& survey : findings.surveys) {
     auto builds = describe_builds(survey.history, workspace.policy());
+    std::vector<Advice*> all_advice;
     for (auto& [test, advice_by_build] : survey.advice) {
-      for (auto& advice : advice_by_build) fit_to_target(advice, builds, findings.target);
+      for (auto& advice : advice_by_build) all_advice.push_back(&advice);
     }
+    fit_to_target(all_advice, builds, findings.target);
     findings.builds.merge(builds);
     note_quiet_builds(workspace, survey.history, filter, findings.notes);
     for (const auto& risk : survey.risks) {

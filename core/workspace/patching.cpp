@@ -30,9 +30,13 @@ Patch worded_patch(const PatchPlan& plan) {
   return make_patch(plan, patch_wording());
 }
 
-Advice with_possible_offers(const Findings& findings, Advice advice) {
-  note_obstacles(advice, findings.builds, findings.target);
-  return advice;
+std::vector<Advice> planned_advice(const PatchPlan& plan) {
+  std::vector<Advice> planned;
+  for (const auto& item : plan.items) planned.push_back(item.advice->with_choice(item.change));
+  std::vector<Advice*> each;
+  for (auto& advice : planned) each.push_back(&advice);
+  note_obstacles(each, plan.builds, plan.target);
+  return planned;
 }
 
 void apply_patch(Workspace& workspace, const Patch& patch, const Path& source) {

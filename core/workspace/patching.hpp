@@ -11,8 +11,9 @@ PatchPlan plan_patch(const Findings& findings, const PatchChoices& choices = {})
 /// The patch of a plan, with its comments and commit message.
 Patch worded_patch(const PatchPlan& plan);
 
-/// The advice, without the alternatives that the findings' checkout cannot express.
-Advice with_possible_offers(const Findings& findings, Advice advice);
+/// Each item's advice, with the item's change, and without the alternatives that the checkout
+/// cannot express.
+std::vector<Advice> planned_advice(const PatchPlan& plan);
 
 /// Writes the patch into the checkout, or into a file, and remembers it for the follow-up.
 void apply_patch(Workspace& workspace, const Patch& patch, const Path& source);

@@ -43,7 +43,7 @@ TEST(Manual, ItsCommandsWork) {
     EXPECT_EQ(result.code, 0) << line << "\n" << result.out;
     EXPECT_THAT(result.out, testing::Not(testing::HasSubstr("Nothing matches"))) << line;
   }
-  EXPECT_THAT(read(box / "fix.patch"), testing::HasSubstr("GTEST_FILTER"));
+  EXPECT_THAT(read(box / "fix.patch"), testing::HasSubstr("+override_skip("));
 }
 
 }  // namespace

@@ -8,30 +8,20 @@ namespace {
 
 using namespace testing;
 
-constexpr std::string_view program_text = R"(#include <gtest/gtest.h>
-#include <unistd.h>
-#include <cstdlib>
-static void work(int share) { usleep(share * std::atoi(std::getenv("MICROSECONDS"))); }
-TEST(S, big_double_int_int) { work(48); }
-TEST(S, big_double_int_size_t) { work(36); }
-TEST(S, small_double_int_int) { work(0); }
-TEST(S, small_double_int_size_t) { work(0); }
-)";
-
 /// A real CMake and gtest project, whose debug build needs 4.6 s and has a limit of 4 s.
 class RealCtest : public Test {
  protected:
   void make_project(const std::string& test_definition, int debug_microseconds = 55'000) {
     microseconds_ = debug_microseconds;
-    box.write("src/t.cpp", program_text);
+
     box.write("src/CMakeLists.txt",
               "cmake_minimum_required(VERSION 3.22)\nproject(P "
               "NONE)\ninclude(CTest)\nadd_subdirectory(tests)\n");
     box.write(
         "src/tests/CMakeLists.txt",
         "add_executable(t IMPORTED)\nset_target_properties(t PROPERTIES IMPORTED_LOCATION \"" +
-            (box / "t").string() + "\")\n" + test_definition);
-    run("c++ src/t.cpp -o t -lgtest_main -lgtest -pthread && git -C src init -q");
+            program("gtest-program").string() + "\")\n" + test_definition);
+    run(" git -C src init -q");
     ASSERT_NE(test(debug), 0);
     ASSERT_EQ(test(opt), 0);
     box.ok({"import", box / debug, box / opt});
@@ -70,10 +60,10 @@ class RealCtest : public Test {
   }
 
   void expect_only_the_advised_case_gone(const std::string& style) {
-    EXPECT_THAT(texts(box.json({"advise"}).at(0)["disable"]), ElementsAre("S.big_double_int_int"));
-    EXPECT_THAT(cases_after({"--style", style}),
-                ElementsAre("S.big_double_int_size_t", "S.small_double_int_int",
-                            "S.small_double_int_size_t"));
+    EXPECT_THAT(texts(box.json({"advise"}).at(0)["disable"]), ElementsAre("S.a_double_int_int"));
+    EXPECT_THAT(
+        cases_after({"--style", style}),
+        ElementsAre("S.a_double_int_size_t", "S.b_double_int_int", "S.b_double_int_size_t"));
   }
 
   const std::string debug = "P-atdm-ride-gnu-debug";
@@ -127,9 +117,9 @@ TEST_F(RealCtest, ADiscoveredTestIsDisabledAsAWhole) {
             "include(GoogleTest)\ngtest_discover_tests(t DISCOVERY_MODE PRE_TEST)\n");
 
   make_project("include(../discover.cmake)\n", 90'000);
-  EXPECT_THAT(cases_after({"--style", "cmake"}),
-              UnorderedElementsAre("S.big_double_int_size_t", "S.small_double_int_int",
-                                   "S.small_double_int_size_t"));
+  EXPECT_THAT(
+      cases_after({"--style", "cmake"}),
+      UnorderedElementsAre("S.a_double_int_size_t", "S.b_double_int_int", "S.b_double_int_size_t"));
 }
 
 }  // namespace

@@ -136,7 +136,11 @@ TEST_F(Patching, TeuchosGetsNoGtestFilter) {
   change().remedy = ChangeCases{{"G_int_A_UnitTest"}};
   EXPECT_EQ(value_in_cmake(), "--not-unit-test=G_int_A_UnitTest");
   plan.target.style = "cmake";
-  EXPECT_EQ(worded_patch(plan).text, "");
+  EXPECT_THAT(
+      patched("test-overrides/rules.cmake"),
+      AllOf(HasSubstr("\"--not-unit-test=G_int_A_UnitTest\")"), Not(HasSubstr("override_skip"))));
+  change().remedy = ChangeCases{{"G_int_B_UnitTest"}};
+  EXPECT_THAT(worded_patch(plan).left_out, ElementsAre(HasSubstr("only 1 case")));
 }
 
 TEST_F(Patching, WarnsWhenAFileServesOtherBuilds) {

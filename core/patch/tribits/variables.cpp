@@ -35,6 +35,8 @@ TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& contex
   const auto& change = item.change;
   if (!plain_name.find(change.test))
     throw Inexpressible("its name cannot be part of a TriBITS variable");
+  if (item.advice->risk.whole_test != change.test)
+    throw Inexpressible("TriBITS does not know the parts of a split test");
   return std::visit(
       Overloaded{
           [&](const ChangeCases&) { return extra_arguments(change, context); },
@@ -43,14 +45,11 @@ TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& contex
             return TribitsSetting{variable_with("_SET_RUN_SERIAL", change, context.checkout)};
           },
           [](const Split&) -> TribitsSetting {
-            throw Inexpressible(
-                "TriBITS has no variable that splits a test; add the shards where the test is "
-                "defined");
+            throw Inexpressible("TriBITS has no variable that splits a test; style cmake can");
           },
           [](const RaiseLimit&) -> TribitsSetting {
             throw Inexpressible(
-                "TriBITS has no variable for one test's limit; set TIMEOUT where the test is "
-                "defined");
+                "TriBITS has no variable for one test's limit; style cmake can set it");
           },
           [](const NoEdit&) -> TribitsSetting { throw Inexpressible("there is nothing to set"); },
       },

@@ -144,12 +144,14 @@ void PatchPane::rebuild() {
   choices_.keep_output = keep_output_->isChecked();
   job_.start(
       [session = session_, current = current_, choices = choices_](const Observer&) {
-        const auto plan = plan_patch(session->findings, choices);
+        auto plan = plan_patch(session->findings, choices);
         if (!plan.target.source && !plan.target.style.empty() &&
             style_needs_source(plan.target.style))
           throw Error("Choose your checkout to write this change.");
         PatchAndOffers made{worded_patch(plan)};
-        if (current != nullptr) made.checked = with_possible_offers(session->findings, *current);
+        if (current == nullptr) return made;
+        plan.items = {{current->change, current}};
+        made.checked = planned_advice(plan).front();
         return made;
       },
       [this](PatchAndOffers made) {

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "patch/checkout.hpp"
+#include "patch/cmake_script.hpp"
+
+namespace overrun {
+
+inline constexpr std::string_view overrides_folder = "test-overrides";
+inline constexpr std::string_view script_path = "test-overrides/overrides.cmake";
+inline constexpr std::string_view rules_path = "test-overrides/rules.cmake";
+/// In place of a build's name.
+inline constexpr std::string_view every_build = "*";
+
+/// Each is a command of resources/patch/overrides.cmake, which explains them.
+enum class RuleKind { skip, part, shards, arguments, properties };
+
+struct TestOverride {
+  RuleKind kind = RuleKind::skip;
+  std::string build;
+  std::string test;
+  Names values;
+  std::size_t position = 0;  // in the file that it was read from
+};
+
+/// An `override_build` command.
+struct BuildDeclaration {
+  bool by_name = false;
+  std::string condition;
+
+  bool operator==(const BuildDeclaration&) const = default;
+};
+
+/// A checkout's rules.cmake. Edits keep all else that people wrote there.
+class RulesFile {
+ public:
+  explicit RulesFile(const Checkout& checkout);
+
+  std::vector<TestOverride> all() const;
+  std::vector<TestOverride> find(RuleKind kind, std::string_view build,
+                                 std::string_view test) const;
+  std::optional<BuildDeclaration> declaration(const std::string& build) const;
+
+  void declare(const std::string& build, const BuildDeclaration& declaration,
+               const std::string& comment);
+  /// At the end of the file.
+  void add(const std::vector<TestOverride>& rules, const std::string& comment);
+  /// Puts `rule` in place of the one at its position, and adds the comment to that one's.
+  void change(const TestOverride& rule, const std::string& comment);
+  /// With their comments. Like every edit, it outdates the positions of other rules.
+  void remove(std::vector<TestOverride> rules);
+
+  /// Writes the rules. With the first, it adds the script that reads them and includes that.
+  void save(Checkout& checkout) const;
+
+ private:
+  const CmakeCommand& command_at(std::size_t position) const;
+  const CmakeCommand* find_declaration(const std::string& build) const;
+
+  void parse();
+
+  std::string text_;
+  std::vector<CmakeCommand> commands_;
+};
+
+}  // namespace overrun
