@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "cache/database.hpp"
+#include "cache/outputs.hpp"
 
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -140,13 +141,14 @@ void Cache::open(const Path& path, bool for_writing) {
         path.string());
   const auto found = checked_version(*database, migrations_.size());
   if (!path.empty() && !is_read_only) choose_journal(*database);
-  if (found < migrations_.size()) {
+  if (found < migrations_.size() || has_outdated_cases(*database)) {
     if (is_read_only) {
       database = database->temporary_copy();
       refuse_if_changed();
       frozen_at_.reset();
     }
     migrate(*database, migrations_, !is_read_only);
+    reread_outdated_cases(*database);
   }
   database_ = std::move(database);
 }

@@ -27,20 +27,36 @@ std::string compress(std::string_view text) {
   return frame;
 }
 
-std::string decompress(std::string_view frame) {
+/// Empty if the frame is damaged.
+std::optional<std::string> decompress(std::string_view frame) {
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size <= input_limits::file_bytes) {
-    std::string text(size, '\0');
-    if (ZSTD_decompress(text.data(), text.size(), frame.data(), frame.size()) == size) return text;
-  }
-  throw Error("a stored output is damaged");
+  if (size > input_limits::file_bytes) return std::nullopt;
+  std::string text(size, '\0');
+  if (ZSTD_decompress(text.data(), text.size(), frame.data(), frame.size()) != size)
+    return std::nullopt;
+  return text;
 }
 
-void save(Database& database, const RunKey& key, std::int64_t size, const CaseLog& log,
-          const std::string& command, const std::optional<Blob>& data) {
-  database.run("REPLACE INTO output VALUES (?,?,?,?,?,?,?,?,?,?)", key.submission, key.test,
-               key.occurrence, size, log.truncated, log.framework, log.announced, log.filter,
-               command, data);
+/// A row of the table `output`, with its cases.
+struct OutputRow {
+  std::int64_t size = 0;
+  std::string command;
+  std::optional<Blob> compressed_text;
+  CaseLog log;
+  std::optional<int> parser_version;  // empty if the log does not come from the text
+};
+
+void save_output(Database& database, const RunKey& key, const OutputRow& row) {
+  const auto& log = row.log;
+  std::optional<int> shard_number;
+  std::optional<int> shard_count;
+  if (log.shard) {
+    shard_number = log.shard->number;
+    shard_count = log.shard->count;
+  }
+  database.run("REPLACE INTO output VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", key.submission, key.test,
+               key.occurrence, row.size, log.truncated, log.framework, log.announced, log.filter,
+               row.command, row.compressed_text, row.parser_version, shard_number, shard_count);
   database.run("DELETE FROM case_result WHERE submission = ? AND test = ? AND occurrence = ?",
                key.submission, key.test, key.occurrence);
   int position = 0;
@@ -49,6 +65,31 @@ void save(Database& database, const RunKey& key, std::int64_t size, const CaseLo
                  key.occurrence, position++, database.intern(NameKind::test_case, result.name),
                  result.status, to_duration(result.seconds));
   }
+}
+
+/// False if no output is outdated.
+bool reread_one_output(Database& database) {
+  RunKey key;
+  std::string command;
+  std::string frame;
+  {
+    auto rows = database.query(
+        "SELECT submission, test, occurrence, command, data FROM output "
+        "WHERE data NOT NULL AND parser < ? LIMIT 1",
+        case_parser_version);
+    if (!rows.next()) return false;
+    rows.into(key.submission, key.test, key.occurrence, command, frame);
+  }
+  if (const auto text = decompress(frame)) {
+    save_output(
+        database, key,
+        {std::ssize(*text), command, Blob{frame}, read_case_log(*text), case_parser_version});
+  } else {
+    database.run(
+        "UPDATE output SET parser = ? WHERE submission = ? AND test = ? AND occurrence = ?",
+        case_parser_version, key.submission, key.test, key.occurrence);
+  }
+  return true;
 }
 
 struct StoredOutput {
@@ -86,9 +127,13 @@ void merge_output(Database& database, const RunKey& key, const Run& run, bool re
         "UPDATE output SET command = ? WHERE submission = ? AND test = ? AND occurrence = ?",
         command, key.submission, key.test, key.occurrence);
   }
-  const auto log = read_cases ? read_case_log(*run.output) : CaseLog{};
   const auto frame = compress(*run.output);
-  save(database, key, size, log, command, Blob{frame});
+  OutputRow row{.size = size, .command = command, .compressed_text = Blob{frame}};
+  if (read_cases) {
+    row.log = read_case_log(*run.output);
+    row.parser_version = case_parser_version;
+  }
+  save_output(database, key, row);
 }
 
 void merge_cases(Database& database, const RunKey& key, const CaseLog& log) {
@@ -100,7 +145,7 @@ void merge_cases(Database& database, const RunKey& key, const CaseLog& log) {
   std::ranges::copy_if(log.cases, std::back_inserter(merged.cases),
                        [&](const CaseResult& result) { return !names.contains(result.name); });
   if (!stored || merged.cases.size() > stored->cases.size())
-    save(database, key, 0, merged, "", std::nullopt);
+    save_output(database, key, {.log = std::move(merged)});
 }
 
 void load_output_into(Database& database, const RunKey& key, Run& run) {
@@ -111,17 +156,42 @@ void load_output_into(Database& database, const RunKey& key, Run& run) {
   if (!rows.next()) return;
   run.command = rows.get<std::string>(0);
   run.output = decompress(rows.get<std::string>(1));
+  if (!run.output) throw Error("a stored output is damaged");
+}
+
+bool has_outdated_cases(Database& database) {
+  return database
+      .value<int>("SELECT 1 FROM output WHERE data NOT NULL AND parser < ? LIMIT 1",
+                  case_parser_version)
+      .has_value();
+}
+
+void reread_outdated_cases(Database& database) {
+  // Short transactions keep the journal small, and a kill loses little work.
+  constexpr int outputs_per_transaction = 500;
+  while (has_outdated_cases(database)) {
+    Transaction transaction(database);
+    for (int count = 0; count < outputs_per_transaction; ++count) {
+      if (!reread_one_output(database)) break;
+    }
+    transaction.commit();
+  }
 }
 
 RunDetails load_case_details(Database& database, const RunKey& key) {
   RunDetails details;
   auto output = database.query(
-      "SELECT command, truncated, framework, announced, filter FROM output "
+      "SELECT command, truncated, framework, announced, filter, shard_number, shard_count FROM "
+      "output "
       "WHERE submission = ? AND test = ? AND occurrence = ? AND size >= 0",
       key.submission, key.test, key.occurrence);
   if (!output.next()) return details;
   auto& log = details.log.emplace();
-  output.into(details.command, log.truncated, log.framework, log.announced, log.filter);
+  std::optional<int> shard_number;
+  int shard_count = 0;
+  output.into(details.command, log.truncated, log.framework, log.announced, log.filter,
+              shard_number, shard_count);
+  if (shard_number) log.shard = Shard{*shard_number, shard_count};
   if (!log.filter) log.filter = filter_in_command(details.command);
   for (auto rows =
            database.query("SELECT name, status, duration FROM case_result "
@@ -140,7 +210,7 @@ void store_output(Cache& cache, const RunKey& key, const Run& fetched) {
   if (fetched.output) {
     merge_output(database, key, fetched, true);
   } else if (!stored_output(database, key)) {
-    save(database, key, size_when_gone, {}, fetched.command, std::nullopt);
+    save_output(database, key, {.size = size_when_gone, .command = fetched.command});
   }
   database.run(
       "UPDATE run SET processors = coalesce(processors, ?) WHERE submission = ? AND test = ? AND "

@@ -20,6 +20,12 @@ void merge_cases(Database& database, const RunKey& key, const CaseLog& log);
 /// Adds the stored command and output to `run`.
 void load_output_into(Database& database, const RunKey& key, Run& run);
 
+/// Whether some stored text was read by an older `case_parser_version`.
+bool has_outdated_cases(Database& database);
+/// Reads those texts again, in transactions of its own. Where the text is pruned or damaged, the
+/// cases stay as they are.
+void reread_outdated_cases(Database& database);
+
 RunDetails load_case_details(Database& database, const RunKey& key);
 
 }  // namespace overrun

@@ -92,10 +92,24 @@ CREATE TABLE replay(started INTEGER NOT NULL, project TEXT NOT NULL, build TEXT 
   note TEXT NOT NULL);
 )sql";
 
+constexpr const char* format_3 = R"sql(
+-- `parser` is the case_parser_version that read `data`. It is 0 for the older formats' outputs, and
+-- NULL where the output is that of a single case and so is never read for cases.
+ALTER TABLE output ADD COLUMN parser INTEGER DEFAULT 0;
+ALTER TABLE output ADD COLUMN shard_number INTEGER;
+ALTER TABLE output ADD COLUMN shard_count INTEGER;
+
+-- Single cases' outputs come from gtest files, which are known by their cases without a run.
+UPDATE output SET parser = NULL WHERE framework = 0 AND submission IN
+  (SELECT submission FROM output WHERE size = 0 AND data IS NULL AND framework <> 0);
+
+CREATE INDEX output_by_parser ON output(parser) WHERE data NOT NULL;
+)sql";
+
 }  // namespace
 
 std::span<const char* const> cache_migrations() {
-  static constexpr std::array steps{format_1, format_2};
+  static constexpr std::array steps{format_1, format_2, format_3};
   return steps;
 }
 

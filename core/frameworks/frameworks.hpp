@@ -17,6 +17,8 @@ const TestFramework* framework_naming(std::string_view case_name);
 
 /// Whether CTest or Jenkins cut a piece out of this output.
 bool is_truncated(std::string_view output);
+/// Raise it whenever `read_case_log` changes what it finds: caches then read their outputs again.
+inline constexpr int case_parser_version = 1;
 /// The cases in a test's raw output.
 CaseLog read_case_log(std::string_view raw_output);
 /// What the first case that failed or never ended printed; else the whole output. A case that

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 #include <future>
+#include "cache/database.hpp"
 #include "sample/test_xml_writer.hpp"
 #include "support/harness.hpp"
 #include "support/small_project.hpp"
@@ -95,6 +96,16 @@ TEST_F(Survival, ReadOnlyPlacesAreNamedAndAnOldCacheThereStillOpens) {
   fs::create_directory(box / "locked");
   fs::permissions(box / "locked", static_cast<fs::perms>(0555));
   EXPECT_THAT(unprivileged("locked/cache.sqlite import nights").out, HasSubstr("read-only"));
+}
+
+TEST_F(Survival, AReadOnlyCacheOfAnOlderParserIsReadAgainInACopy) {
+  fs::permissions(box / "", fs::perms::all);
+  fs::copy_file(Path(CACHE_FORMATS) / "3.sqlite", box.cache());
+  Database(box.cache()).script("UPDATE output SET parser = 0; DELETE FROM case_result");
+  fs::permissions(box.cache(), static_cast<fs::perms>(0444));
+  const auto bytes = read(box.cache());
+  EXPECT_THAT(unprivileged("cache.sqlite cases").out, HasSubstr("Suite.second"));
+  EXPECT_EQ(read(box.cache()), bytes);
 }
 
 TEST_F(Survival, DamageIsReportedAndNotOverwritten) {

@@ -22,6 +22,21 @@ TEST(GtestLog, FindsTheFilterOfAProgramThatFollowsACrash) {
   EXPECT_EQ(read_case_log(note("A.*") + crashed + note("B.*")).filter, "B.*");
 }
 
+TEST(GtestLog, ReadsTheShard) {
+  const std::string cases = "[ RUN      ] A.one\n[       OK ] A.one (1 ms)\n";
+  const auto log =
+      read_case_log("Note: Google Test filter = A.*\nNote: This is test shard 2 of 12.\n" + cases);
+  EXPECT_EQ(log.shard, (Shard{2, 12}));
+  EXPECT_EQ(log.filter, "A.*");
+  EXPECT_EQ(read_case_log("\x1b[0;33mNote: This is test shard 1 of 2.\r\n\x1b[m" + cases).shard,
+            (Shard{1, 2}));
+  for (const std::string start :
+       {"", "Note: something else\n", "Note: This is test shard 3 of 2.\n",
+        "Note: This is test shard 1 of 2...\n...[truncated 99 chars]...\n"}) {
+    EXPECT_EQ(read_case_log(start + cases).shard, std::nullopt) << start;
+  }
+}
+
 TEST(GtestLog, NamesTheCutCase) {
   const auto log = read_case_log(
       "Note: Google Test filter = -A.off\n[==========] Running 3 tests from 1 test suite.\n[ RUN   "

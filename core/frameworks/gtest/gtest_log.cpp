@@ -3,6 +3,7 @@
 #include "frameworks/frameworks.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <memory_resource>
 #include <unordered_map>
 
@@ -12,7 +13,9 @@ namespace {
 enum class Marker { run, ok, failed, skipped, banner };
 constexpr std::size_t marker_length = std::string_view("[ RUN      ]").size();
 
+constexpr std::string_view any_note = "Note: ";
 constexpr std::string_view filter_note = "Note: Google Test filter = ";
+constexpr std::string_view shard_note = "Note: This is test shard ";
 
 struct FoundMarker {
   std::size_t at;
@@ -60,6 +63,23 @@ std::optional<double> trailing_seconds(std::string_view text) {
   return milliseconds / 1000;
 }
 
+/// What follows `label` in the line.
+std::optional<std::string_view> text_after(std::string_view line, std::string_view label) {
+  const auto at = line.find(label);
+  if (at == std::string_view::npos) return std::nullopt;
+  return trim(line.substr(at + label.size()));
+}
+
+/// Reads `1 of 2.`
+std::optional<Shard> parse_shard(std::string_view text) {
+  const auto words = split(text.substr(0, text.find('.')), " ");
+  if (words.size() != 3 || words[1] != "of") return std::nullopt;
+  const auto number = parse_integer(words[0]).value_or(0);
+  const auto count = parse_integer(words[2]).value_or(0);
+  if (number < 1 || number > count || count > std::numeric_limits<int>::max()) return std::nullopt;
+  return Shard{static_cast<int>(number), static_cast<int>(count)};
+}
+
 CaseStatus status_of(Marker result) {
   if (result == Marker::ok) return CaseStatus::passed;
   return result == Marker::failed ? CaseStatus::failed : CaseStatus::skipped;
@@ -69,12 +89,7 @@ class GtestReader {
  public:
   void read_line(std::string_view line, bool before_cut) {
     auto found = find_marker(line);
-    if (const auto at = found ? std::string_view::npos : line.find(filter_note);
-        at != std::string_view::npos) {
-      log_.framework = Framework::gtest;
-      // A torn filter would hide the wrong cases.
-      if (!before_cut) log_.filter = trim(line.substr(at + filter_note.size()));
-    }
+    if (!found) read_note(line, before_cut);
     while (found) {
       const auto marker = found->marker;
       line.remove_prefix(found->at + marker_length);
@@ -105,6 +120,18 @@ class GtestReader {
     int open = 0;
     bool has_result = false;
   };
+
+  /// A note just before a cut may be torn, and would then name the wrong cases.
+  void read_note(std::string_view line, bool before_cut) {
+    if (!contains(line, any_note)) return;
+    if (const auto filter = text_after(line, filter_note)) {
+      log_.framework = Framework::gtest;
+      if (!before_cut) log_.filter = *filter;
+    } else if (const auto shard = text_after(line, shard_note)) {
+      log_.framework = Framework::gtest;
+      if (!before_cut) log_.shard = parse_shard(*shard);
+    }
+  }
 
   void read_marker(Marker marker, std::string_view text) {
     if (marker == Marker::banner) return read_banner(text);
@@ -189,11 +216,11 @@ class GtestReader {
 CaseLog read_gtest_log(std::string_view output, bool truncated) {
   GtestReader reader;
   const auto next_note = [&] {
-    return output.substr(std::min(output.find(filter_note), output.size()));
+    return output.substr(std::min(output.find(any_note), output.size()));
   };
   auto from_note = next_note();
   while (!output.empty()) {
-    // Most lines are the test's own, so go straight to the next bracket or filter note.
+    // Most lines are the test's own, so go straight to the next bracket or note.
     if (!truncated) {
       if (from_note.size() > output.size()) from_note = next_note();
       const auto before_note = output.substr(0, output.size() - from_note.size());
