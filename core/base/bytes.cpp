@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstring>
 #include <memory>
 
@@ -146,28 +145,6 @@ std::string clean_output(std::string raw) {
     RE2::GlobalReplace(&text, rank_tags, "");
   }
   return text;
-}
-
-std::optional<double> parse_seconds(std::string_view text) {
-  text = trim(text);
-  if (text.ends_with('s')) text = trim(text.substr(0, text.size() - 1));
-  std::string plain(text);
-  // Spaces, apostrophes and no-break spaces only ever group digits.
-  std::erase_if(plain, [](char c) { return c == ' ' || c == '\'' || (c & 0x80) != 0; });
-  if (const auto comma = plain.rfind(','); comma != std::string::npos) {
-    const auto dot = plain.rfind('.');
-    const bool decimal_comma = dot == std::string::npos ? plain.find(',') == comma : dot < comma;
-    std::erase(plain, decimal_comma ? '.' : ',');
-    std::ranges::replace(plain, ',', '.');
-  }
-  double value = 0;
-  const auto* end = plain.data() + plain.size();
-  const auto [stop, error] =
-      std::from_chars(plain.data() + (plain.starts_with('+') ? 1 : 0), end, value);
-  if (error != std::errc() || stop != end || !(value >= 0 && value <= input_limits::seconds)) {
-    return std::nullopt;
-  }
-  return value;
 }
 
 }  // namespace overrun

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 #include "base/input_limits.hpp"
@@ -16,8 +15,5 @@ std::string decode_file(std::string bytes, std::size_t most_bytes = input_limits
 std::string clean_output(std::string raw);
 /// True only if `clean_output` would change nothing, which spares a copy.
 bool is_clean_output(std::string_view raw);
-
-/// Seconds as tools write them: `1e-05`, `0.`, `1,234.5`, `0,160`, `0.04s`. Empty if unknown.
-std::optional<double> parse_seconds(std::string_view text);
 
 }  // namespace overrun

@@ -51,6 +51,8 @@ bool glob_matches(std::string_view pattern, std::string_view text);
 bool any_glob_matches(const Names& patterns, std::string_view text);
 
 std::optional<std::int64_t> parse_integer(std::string_view text);
+/// Seconds as tools write them: `1e-05`, `0.`, `1,234.5`, `0,160`, `0.04s`. Empty if unknown.
+std::optional<double> parse_seconds(std::string_view text);
 
 /// Outside text for a message or a comment: control characters become spaces.
 std::string one_line(std::string_view text);

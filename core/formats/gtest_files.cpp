@@ -1,5 +1,4 @@
 #include <map>
-#include "base/bytes.hpp"
 #include "formats/readers.hpp"
 #include "frameworks/frameworks.hpp"
 

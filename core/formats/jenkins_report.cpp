@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "formats/junit_words.hpp"

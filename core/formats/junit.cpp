@@ -1,4 +1,3 @@
-#include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
 #include "formats/junit_words.hpp"

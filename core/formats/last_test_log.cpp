@@ -1,4 +1,3 @@
-#include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/pattern.hpp"
 #include "formats/readers.hpp"

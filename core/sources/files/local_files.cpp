@@ -1,6 +1,6 @@
 #include "sources/files/local_files.hpp"
 #include "formats/cdash_rows.hpp"
-#include "sources/cdash/candidates.hpp"
+#include "sources/files/candidates.hpp"
 
 #include "base/input_limits.hpp"
 #include "cache/query.hpp"

@@ -1,5 +1,4 @@
 #include <set>
-#include "base/bytes.hpp"
 #include "base/input_limits.hpp"
 #include "cache/records.hpp"
 #include "formats/result_file.hpp"

@@ -1,4 +1,4 @@
-#include "sources/cdash/candidates.hpp"
+#include "sources/files/candidates.hpp"
 #include <fmt/core.h>
 #include <algorithm>
 
