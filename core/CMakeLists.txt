@@ -18,7 +18,7 @@ overrun_layer(frameworks USES model LIBRARIES PkgConfig::re2)
 overrun_layer(formats USES frameworks
   LIBRARIES pugixml::pugixml simdjson::simdjson tomlplusplus::tomlplusplus PkgConfig::re2
   Threads::Threads)
-overrun_layer(cache USES frameworks LIBRARIES SQLiteCpp SQLite::SQLite3 PkgConfig::zstd)
+overrun_layer(cache USES frameworks LIBRARIES SQLite::SQLite3 PkgConfig::zstd)
 overrun_layer(sources USES formats cache LIBRARIES CURL::libcurl PkgConfig::re2)
 overrun_layer(timing USES frameworks LIBRARIES Boost::headers)
 overrun_layer(advice USES timing)

@@ -51,7 +51,7 @@ endfunction()
 
 overrun_tests(core_tests frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
   failures/*.cpp compare/*.cpp patch/*.cpp execute/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
-target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLiteCpp overrun_runner_plain overrun_fuzzed)
+target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLite::SQLite3 overrun_runner_plain overrun_fuzzed)
 target_compile_definitions(core_tests PRIVATE "CACHE_FORMATS=\"${CMAKE_CURRENT_SOURCE_DIR}/cache/formats\""
   "FUZZ_SEEDS=\"${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds\"" "MANUAL=\"${PROJECT_SOURCE_DIR}/docs\"")
 gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)

@@ -3,7 +3,6 @@
 #include "base/files.hpp"
 #include "base/time.hpp"
 
-#include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
 
 #include <array>
@@ -21,8 +20,10 @@ enum class NameKind : std::uint8_t {
   build = 2,
   test = 3,
   test_case = 4,
-  word = 5
+  word = 5  // details and labels
 };
+
+inline constexpr std::size_t name_kind_count = static_cast<std::size_t>(NameKind::word) + 1;
 
 struct Blob {
   std::string_view bytes;
@@ -68,8 +69,7 @@ class Rows {
   static void read(sqlite3_value* column, T& value) {
     if constexpr (std::is_same_v<T, std::string>) {
       const auto* bytes = static_cast<const char*>(sqlite3_value_blob(column));
-      value.assign(bytes != nullptr ? bytes : "",
-                   static_cast<std::size_t>(sqlite3_value_bytes(column)));
+      value.assign(bytes, bytes + sqlite3_value_bytes(column));
     } else if constexpr (std::is_floating_point_v<T>) {
       value = static_cast<T>(sqlite3_value_double(column));
     } else if constexpr (std::is_same_v<T, Day> || std::is_same_v<T, Instant>) {
@@ -118,14 +118,15 @@ class Database {
   template <typename T, typename... Args>
   std::optional<T> value(const char* sql, const Args&... args) {
     auto rows = query(sql, args...);
-    return rows.next() ? rows.template get<std::optional<T>>(0) : std::nullopt;
+    if (!rows.next()) return std::nullopt;
+    return rows.template get<std::optional<T>>(0);
   }
   void script(const std::string& sql);
   /// False if reading would first take a write, as to set up or recover a journal.
   bool is_readable();
   /// It has no path, and vanishes when it is closed.
   std::unique_ptr<Database> temporary_copy();
-  std::int64_t last_id() const { return connection_->getLastInsertRowid(); }
+  std::int64_t last_id() const { return sqlite3_last_insert_rowid(connection_.get()); }
 
   /// The id of a name, which is added if it is new.
   std::int64_t intern(NameKind kind, const std::string& text);
@@ -133,8 +134,8 @@ class Database {
   const std::string& name(std::int64_t id);
 
   const Path& path() const { return path_; }
-  [[noreturn]] void fail(const SQLite::Exception& cause) const;
-  [[noreturn]] void fail() const { fail(SQLite::Exception(connection_->getHandle())); }
+  /// Throws an Error that explains the connection's last failure.
+  [[noreturn]] void fail() const;
 
  private:
   friend class Transaction;
@@ -144,11 +145,23 @@ class Database {
     void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
   };
 
+  struct Closer {
+    void operator()(sqlite3* connection) const { sqlite3_close(connection); }
+  };
+
+  void connect(const std::string& file_name, int flags);
+  [[noreturn]] void fail(int extended_code, const char* cause) const;
+  /// Returns SQLite's code in place of throwing.
+  int try_script(const char* sql) noexcept;
   sqlite3_stmt* prepared(const char* sql);
 
   template <typename T>
   static void bind(sqlite3_stmt* statement, int index, const std::optional<T>& value) {
-    value ? bind(statement, index, *value) : void(sqlite3_bind_null(statement, index));
+    if (value) {
+      bind(statement, index, *value);
+    } else {
+      sqlite3_bind_null(statement, index);
+    }
   }
   template <typename T>
   static void bind(sqlite3_stmt* statement, int index, const T& value) {
@@ -156,9 +169,10 @@ class Database {
       sqlite3_bind_blob64(statement, index, value.bytes.data(), value.bytes.size(),
                           SQLITE_TRANSIENT);
     } else if constexpr (std::is_constructible_v<std::string, T>) {
-      const std::string_view text(value);
-      sqlite3_bind_text64(statement, index, text.empty() ? "" : text.data(), text.size(),
-                          SQLITE_TRANSIENT, SQLITE_UTF8);
+      std::string_view text(value);
+      if (text.empty()) text = "";  // a null pointer would bind NULL
+      sqlite3_bind_text64(statement, index, text.data(), text.size(), SQLITE_TRANSIENT,
+                          SQLITE_UTF8);
     } else if constexpr (std::is_floating_point_v<T>) {
       sqlite3_bind_double(statement, index, static_cast<double>(value));
     } else if constexpr (std::is_same_v<T, Day> || std::is_same_v<T, Instant>) {
@@ -170,9 +184,9 @@ class Database {
   }
 
   Path path_;
-  std::unique_ptr<SQLite::Database> connection_;
+  std::unique_ptr<sqlite3, Closer> connection_;
   std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Finalizer>> statements_;
-  std::array<std::unordered_map<std::string, std::int64_t>, 6> ids_;  // by NameKind
+  std::array<std::unordered_map<std::string, std::int64_t>, name_kind_count> ids_;
   std::unordered_map<std::int64_t, std::string> names_;
 };
 
@@ -197,7 +211,7 @@ class Snapshot {
   explicit Snapshot(Database& database) : database_(database) {
     database.run("SAVEPOINT snapshot");
   }
-  ~Snapshot() { database_.connection_->tryExec("RELEASE snapshot"); }
+  ~Snapshot() { database_.try_script("RELEASE snapshot"); }
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
 

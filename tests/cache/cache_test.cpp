@@ -1,3 +1,4 @@
+#include "cache/database.hpp"
 #include "cache/outputs.hpp"
 #include "cache/query.hpp"
 #include "cache/store.hpp"
@@ -5,8 +6,6 @@
 #include "support/simulation.hpp"
 
 #include <gmock/gmock.h>
-
-#include <SQLiteCpp/SQLiteCpp.h>
 
 namespace overrun::test {
 namespace {
@@ -130,8 +129,7 @@ TEST(Cache, BacksUpAndMigratesAnOlderFormatAndRefusesANewerOne) {
 
 TEST(Cache, LeavesOtherFilesAlone) {
   const Sandbox box;
-  SQLite::Database(box.cache().string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE)
-      .exec("CREATE TABLE theirs(x)");
+  Database(box.cache()).script("CREATE TABLE theirs(x)");
   for (const auto& bytes : {read(box.cache()), std::string(5000, 'x')}) {
     box.write(box.cache(), bytes);
     EXPECT_THAT(box.run({"sources", "add", "a", "http://127.0.0.1/job/a"}).err,

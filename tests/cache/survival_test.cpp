@@ -1,4 +1,3 @@
-#include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
@@ -124,8 +123,9 @@ TEST_F(Survival, DamageIsReportedAndNotOverwritten) {
 
 TEST_F(Survival, ACheckFindsWhatSqliteCannot) {
   box.ok({"import", box / "nights"});
-  SQLite::Database(box.cache().string(), SQLite::OPEN_READWRITE)
-      .exec("UPDATE output SET data = x'00' WHERE rowid = 1; DELETE FROM submission WHERE id = 2");
+  Database(box.cache())
+      .script(
+          "UPDATE output SET data = x'00' WHERE rowid = 1; DELETE FROM submission WHERE id = 2");
   EXPECT_THAT(box.run({"cache", "check"}).err,
               AllOf(HasSubstr("1 damaged output"), HasSubstr("without a submission")));
 }
@@ -144,10 +144,7 @@ TEST_F(Survival, ProgramsThatStartAtOnceMigrateOnceAndAllWrite) {
       return box.run({"import", box / fmt::format("nights/{}", i)});
     }));
   for (auto& import : imports) EXPECT_THAT(import.get().err, HasSubstr("Read "));
-  EXPECT_EQ(SQLite::Database((box / "cache.sqlite.format1.bak").string())
-                .execAndGet("PRAGMA user_version")
-                .getInt(),
-            1);
+  EXPECT_EQ(Database(box / "cache.sqlite.format1.bak").value<int>("PRAGMA user_version"), 1);
   EXPECT_EQ(box.run({"cache", "check"}).code, 0);
 }
 
