@@ -7,8 +7,6 @@
 
 namespace overrun {
 
-/// Valid UTF-8 without NULs. Bytes that are not UTF-8 are read as Latin-1.
-std::string repair_utf8(std::string bytes);
 /// A file's text, whether it was gzipped or saved with a BOM, in UTF-16 or with CRLF.
 std::string decode_file(std::string bytes, std::size_t most_bytes = input_limits::settings_bytes);
 /// A program's output without colour codes, CTest's escapes or MPI rank tags.

@@ -1,6 +1,6 @@
 #include "formats/json.hpp"
 
-#include "base/bytes.hpp"
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 

@@ -65,6 +65,28 @@ TEST(ResultFiles, ReadTheSameHoweverTheyWereSaved) {
             "café passed 1;");
 }
 
+TEST(Decoding, Utf16NeedsNoByteOrderMark) {
+  const std::string start = "Test project /build ";
+  EXPECT_EQ(decode_file(as_utf16(start, false).substr(2) + "\xAC\x20"), start + "€");
+  EXPECT_EQ(decode_file(as_utf16(start, true).substr(2) + "\x20\xAC"), start + "€");
+  EXPECT_EQ(decode_file(as_utf16("a=1\r\n", false).substr(2)), "a=1\n");
+  EXPECT_THAT([&] { decode_file(as_utf16(start, false) + "x"); },
+              ThrowsMessage<Error>(HasSubstr("damaged UTF-16")));
+}
+
+TEST(Decoding, StrayBytesSpoilNothingAroundThem) {
+  EXPECT_EQ(decode_file("café \xE9 \x93naïve\x94 \xE2\x82"), "café é “naïve” â‚");
+  EXPECT_EQ(decode_file(std::string(100, '\0') + "log" + '\0' + "\r\n"), "log\n");
+  EXPECT_EQ(decode_file(""), "");
+  std::string latin_1;
+  std::string expected;
+  for (int i = 0; i < 10'000; ++i) {
+    latin_1 += "\xE9\xA9€x";
+    expected += "é©€x";
+  }
+  EXPECT_TRUE(clean_output(latin_1) == expected);
+}
+
 TEST(ResultFiles, LogsMayCarryTimeStampsAndColours) {
   const auto& [text, expected] = one_of_each_format.back();
   for (const std::string stamp : {"[2026-01-02T03:04:05.678Z] ", "2026-01-02T03:04:05.1234567Z ",
