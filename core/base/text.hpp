@@ -28,6 +28,10 @@ inline bool is_letter(char c) {
 inline char lower_letter(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }
+/// Whether the byte is a second or later one of a UTF-8 character.
+inline bool continues_a_character(char c) {
+  return (static_cast<unsigned char>(c) & 0xC0) == 0x80;
+}
 inline bool is_word_char(char c) {
   return is_digit(c) || is_letter(c) || c == '_';
 }

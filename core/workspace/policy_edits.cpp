@@ -1,14 +1,30 @@
+#include "formats/policy_edits.hpp"
+
 #include "base/bytes.hpp"
-#include "base/error.hpp"
-#include "formats/json.hpp"
 #include "formats/policy_file.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {
+namespace {
+
+/// Throws if the file has an error, as it may have been changed since the workspace opened.
+std::string read_valid_policy_text(const Path& file) {
+  auto text = read_policy_text(file);
+  read_policy(text, file);
+  return text;
+}
+
+std::optional<CaseList> case_list_for(CaseRule rule) {
+  if (rule == CaseRule::protect) return CaseList::protect;
+  if (rule == CaseRule::force) return CaseList::force;
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::string read_policy_text(const Path& file) {
-  std::error_code absent;
-  return std::filesystem::exists(file, absent) ? decode_file(read_settings_file(file)) : "";
+  if (std::error_code absent; !std::filesystem::exists(file, absent)) return "";
+  return decode_file(read_settings_file(file));
 }
 
 Policy write_policy_text(const Path& file, const std::string& text) {
@@ -19,27 +35,16 @@ Policy write_policy_text(const Path& file, const std::string& text) {
 
 void Workspace::set_case_rule(const std::string& build, const std::string& test,
                               const std::string& name, CaseRule rule) {
-  const auto block = [&](std::string_view key) {
-    const auto exactly = [](const std::string& text) {
-      return json_string(replace_all(text, "*", "?"));
-    };
-    return fmt::format("\n[[test]]\nmatch = {}\nbuild = {}\n{} = [{}]\n", exactly(test),
-                       exactly(build), key, exactly(name));
-  };
-  auto text = replace_all(replace_all(read_policy_text(policy_path_), block("protect"), ""),
-                          block("force"), "");
-  if (rule != CaseRule::none) text += block(rule == CaseRule::protect ? "protect" : "force");
+  const auto text = with_case_on_list(read_valid_policy_text(policy_path_), {build, test, name},
+                                      case_list_for(rule));
   policy_ = write_policy_text(policy_path_, text);
 }
 
 void Workspace::set_facet(const std::string& build_glob, const std::string& name,
                           const std::string& value) {
+  const auto text = with_facet(read_valid_policy_text(policy_path_), build_glob, name, value);
+  policy_ = write_policy_text(policy_path_, text);
   facets_.clear();
-  policy_ = write_policy_text(
-      policy_path_,
-      read_policy_text(policy_path_) +
-          fmt::format("\n[[build]]\nmatch = {}\nfacets = {{ {} = {} }}\n", json_string(build_glob),
-                      json_string(name), json_string(value)));
 }
 
 }  // namespace overrun
