@@ -9,13 +9,19 @@ bool is_formula(std::string_view text) {
   return text.find_first_of("=+-@\t\r") == 0;
 }
 
+/// Without white space, and without the `'` that keeps a spreadsheet from running a formula.
+std::string_view cell_value(std::string_view cell) {
+  cell = trim(cell);
+  if (cell.starts_with('\'') && is_formula(cell.substr(1))) cell.remove_prefix(1);
+  return cell;
+}
+
 }  // namespace
 
 std::string csv_text_cell(std::string text) {
   if (is_formula(text)) text.insert(0, "'");
-  return text.find_first_of(",\"\r\n") == std::string::npos
-             ? text
-             : '"' + replace_all(text, "\"", "\"\"") + '"';
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  return '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
 std::string csv_line(const Names& texts) {
@@ -31,8 +37,8 @@ std::vector<CsvRow> read_csv(std::string_view text) {
   std::string cell;
   bool quoted = false;
   for (std::size_t i = 0; i <= text.size(); ++i) {
-    const char c = i < text.size() ? text[i] : '\n';
-    line += c == '\n' ? 1 : 0;
+    const char c = i < text.size() ? text[i] : '\n';  // the last line needs no end
+    if (c == '\n') ++line;
     if (c == '"' && quoted && text.substr(i).starts_with("\"\"")) {
       cell += text[i++];
     } else if (c == '"' && (quoted || trim(cell).empty())) {
@@ -40,9 +46,7 @@ std::vector<CsvRow> read_csv(std::string_view text) {
     } else if (quoted || (c != ',' && c != '\n')) {
       cell += c;
     } else {
-      const auto value = trim(cell);
-      row.cells.emplace_back(
-          value.substr(value.starts_with('\'') && is_formula(value.substr(1)) ? 1 : 0));
+      row.cells.emplace_back(cell_value(cell));
       cell.clear();
       if (c == ',') continue;
       if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);

@@ -11,7 +11,7 @@ namespace {
 template <typename Take>
 void inflate_pieces(std::string_view bytes, Take take) {
   z_stream stream{};
-  constexpr int gzip_or_zlib = 15 + 32;
+  constexpr int gzip_or_zlib = MAX_WBITS + 32;  // zlib's way to ask for either header
   if (inflateInit2(&stream, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, inflateEnd);
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
@@ -42,7 +42,8 @@ std::string inflate_bytes(std::string_view bytes, std::size_t most_bytes) {
   std::string result;
   std::size_t size = 0;
   inflate_pieces(bytes, [&](std::string_view piece) {
-    if ((size += piece.size()) > most_bytes)
+    size += piece.size();
+    if (size > most_bytes)
       throw PastLimit("inflates past the limit of {} MiB", most_bytes / input_limits::mebibyte);
     if (size <= kept_at_once) result += piece;
   });
@@ -75,7 +76,8 @@ std::optional<std::string> decode_base64(std::string_view text) {
 
 std::string OutputInflater::inflate(std::string_view bytes) {
   auto output = inflate_bytes(bytes, input_limits::output_bytes);
-  if ((total_ += output.size()) > input_limits::file_bytes)
+  total_ += output.size();
+  if (total_ > input_limits::file_bytes)
     throw PastLimit("passes the limit of {} MiB for all its outputs together",
                     input_limits::file_bytes / input_limits::mebibyte);
   return output;

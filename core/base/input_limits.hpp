@@ -19,4 +19,9 @@ inline constexpr std::size_t ini_lines = 1'000'000;  // of a section, with all t
 inline constexpr int sync_days = 3660;
 inline constexpr double seconds = 1e8;
 
+/// How much of a name, a single word or a server's message an error or a detail repeats.
+inline constexpr std::size_t quoted_name_bytes = 200;
+inline constexpr std::size_t quoted_word_bytes = 40;
+inline constexpr std::size_t quoted_message_bytes = 300;
+
 }  // namespace overrun::input_limits

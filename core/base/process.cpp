@@ -18,39 +18,52 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// One output stream of the child, cut into lines.
-class Stream {
+class OutputPipe {
  public:
-  Stream() {
-    if (pipe2(ends_.data(), O_CLOEXEC) != 0)
+  OutputPipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
       throw Error("cannot make a pipe: {}", std::strerror(errno));
+    read_end_ = ends[0];
+    write_end_ = ends[1];
   }
-  ~Stream() {
-    close_end(0);
-    close_end(1);
+  ~OutputPipe() {
+    close_once(read_end_);
+    close_once(write_end_);
   }
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
+  OutputPipe(const OutputPipe&) = delete;
+  OutputPipe& operator=(const OutputPipe&) = delete;
 
-  int end(std::size_t which) const { return ends_[which]; }
-  void close_end(std::size_t which) {
-    if (ends_[which] >= 0) close(std::exchange(ends_[which], -1));
-  }
+  /// Negative once the stream has ended.
+  int read_end() const { return read_end_; }
+  int write_end() const { return write_end_; }
+  void close_write_end() { close_once(write_end_); }
 
-  void read_some(const std::function<void(std::string_view)>& line) {
+  void read_some(const std::function<void(std::string_view)>& on_line) {
     constexpr std::size_t longest_line = 1 << 16;
     std::array<char, longest_line> buffer{};
-    const auto count = read(ends_[0], buffer.data(), buffer.size());
+    const auto count = read(read_end_, buffer.data(), buffer.size());
     if (count < 0 && errno == EINTR) return;
-    if (count <= 0) close_end(0);
-    pending_.append(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    const bool ended = count <= 0;
+    if (ended) {
+      close_once(read_end_);
+    } else {
+      pending_.append(buffer.data(), static_cast<std::size_t>(count));
+    }
     std::string_view rest = pending_;
-    while (contains(rest, "\n") || rest.size() > longest_line || (count <= 0 && !rest.empty()))
-      line(take_line(rest));
+    while (contains(rest, "\n") || rest.size() > longest_line || (ended && !rest.empty()))
+      on_line(take_line(rest));
     pending_.erase(0, pending_.size() - rest.size());
   }
 
  private:
-  std::array<int, 2> ends_{-1, -1};
+  static void close_once(int& descriptor) {
+    if (descriptor >= 0) close(descriptor);
+    descriptor = -1;
+  }
+
+  int read_end_ = -1;
+  int write_end_ = -1;
   std::string pending_;
 };
 
@@ -64,7 +77,7 @@ std::vector<char*> pointers(Names& texts) {
 /// In a process group of its own, so that its children end with it.
 class Child {
  public:
-  Child(const ProcessRequest& request, const Stream& out, const Stream& err) {
+  Child(const ProcessRequest& request, const OutputPipe& out, const OutputPipe& err) {
     Names environment;
     for (char** entry = environ; *entry != nullptr; ++entry) {
       if (!request.environment.contains({*entry, std::strcspn(*entry, "=")}))
@@ -77,8 +90,8 @@ class Child {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, out.end(1), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, err.end(1), STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, out.write_end(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, err.write_end(), STDERR_FILENO);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -101,8 +114,13 @@ class Child {
   bool has_ended(ProcessEnd& end) const {
     siginfo_t info{};
     if (waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0) return true;
-    if (info.si_pid != 0) (info.si_code == CLD_EXITED ? end.code : end.signal) = info.si_status;
-    return info.si_pid != 0;
+    if (info.si_pid == 0) return false;
+    if (info.si_code == CLD_EXITED) {
+      end.code = info.si_status;
+    } else {
+      end.signal = info.si_status;
+    }
+    return true;
   }
 
  private:
@@ -114,30 +132,37 @@ class Child {
 std::string ProcessEnd::text() const {
   if (stopped) return "was stopped";
   if (signal == SIGKILL) return "was killed, perhaps for lack of memory";
-  return signal != 0 ? fmt::format("died of signal {} ({})", signal, strsignal(signal))
-                     : fmt::format("exited with code {}", code);
+  if (signal != 0) return fmt::format("died of signal {} ({})", signal, strsignal(signal));
+  return fmt::format("exited with code {}", code);
 }
 
 ProcessEnd run_process(const ProcessRequest& request) {
   constexpr auto grace = std::chrono::seconds(3);  // for a launcher to cancel its job
+  constexpr std::size_t last_lines_kept = 4;
+  constexpr std::size_t bytes_per_kept_line = 400;
+  constexpr int milliseconds_for_output = 100;
+  constexpr int milliseconds_for_exit = 2;  // the pipes are closed, so it is about to end
   if (request.words.empty()) throw UsageError("there is no program to run");
-  std::array<Stream, 2> streams;
+  std::array<OutputPipe, 2> streams;
   const Child child(request, streams[0], streams[1]);
-  for (auto& stream : streams) stream.close_end(1);
+  for (auto& stream : streams) stream.close_write_end();
   std::deque<std::string> tail;
   const auto take = [&](std::string_view line) {
     if (!trim(line).empty() && !contains(line, "{\"overrun\""))
-      tail.push_back(shortened(one_line(line), 400));
-    if (tail.size() > 4) tail.pop_front();
+      tail.push_back(shortened(one_line(line), bytes_per_kept_line));
+    if (tail.size() > last_lines_kept) tail.pop_front();
     request.line(line);
   };
   ProcessEnd end;
   auto deadline = Clock::time_point::max();
   for (bool ended = false; Clock::now() < deadline;) {
-    std::array<pollfd, 2> waits{{{streams[0].end(0), POLLIN, 0}, {streams[1].end(0), POLLIN, 0}}};
+    std::array<pollfd, 2> waits{
+        {{streams[0].read_end(), POLLIN, 0}, {streams[1].read_end(), POLLIN, 0}}};
     const bool open = waits[0].fd >= 0 || waits[1].fd >= 0;
+    const int wait = open ? milliseconds_for_output : milliseconds_for_exit;
+    const bool is_silent = poll(waits.data(), waits.size(), wait) == 0;
     // What it left behind may hold the pipes open for ever.
-    if (poll(waits.data(), waits.size(), open ? 100 : 2) == 0 && ended) break;
+    if (is_silent && ended) break;
     for (std::size_t i = 0; i < streams.size(); ++i) {
       if (waits[i].revents != 0) streams[i].read_some(take);
     }
@@ -164,13 +189,18 @@ Names split_command(std::string_view line) {
       in_word = false;
       continue;
     }
-    if (!std::exchange(in_word, true)) words.emplace_back();
-    if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
+    if (!in_word) words.emplace_back();
+    in_word = true;
+    // Between double quotes a backslash escapes only itself and the quote, as in a shell.
+    const bool escapes_next = c == '\\' && quote != '\'' && i + 1 < line.size() &&
+                              (quote == 0 || contains("\"\\", line.substr(i + 1, 1)));
+    if (quote == 0 && (c == '"' || c == '\'')) {
+      quote = c;
+    } else if (quote != 0 && c == quote) {
+      quote = 0;
     } else {
-      const bool escapes = c == '\\' && quote != '\'' && i + 1 < line.size() &&
-                           (quote == 0 || contains("\"\\", line.substr(i + 1, 1)));
-      words.back() += escapes ? line[++i] : c;
+      if (escapes_next) ++i;
+      words.back() += line[i];
     }
   }
   if (quote != 0) throw UsageError("the command has a quote that is never closed");
@@ -182,14 +212,17 @@ Names launched(const Names& launcher, const Names& words) {
     return has({"ssh", "rsh"}, std::filesystem::path(word).filename().string());
   });
   auto all = launcher;
-  for (const auto& word : words)
-    all.push_back(through_shell ? "'" + replace_all(word, "'", "'\\''") + "'" : word);
+  for (auto word : words) {
+    if (through_shell) word = "'" + replace_all(word, "'", "'\\''") + "'";
+    all.push_back(word);
+  }
   return all;
 }
 
 std::optional<std::string> find_program(const std::string& name) {
   const char* path = std::getenv("PATH");
-  for (const auto& folder : split(path != nullptr ? path : "", ":")) {
+  if (path == nullptr) return std::nullopt;
+  for (const auto& folder : split(path, ":")) {
     if (auto file = folder + "/" + name; access(file.c_str(), X_OK) == 0) return file;
   }
   return std::nullopt;

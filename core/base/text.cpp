@@ -8,6 +8,18 @@
 #include <charconv>
 
 namespace overrun {
+namespace {
+
+/// True for `0,160` and `1.234,5`; false for `1,234.5` and `1,234,567`.
+bool has_decimal_comma(std::string_view number) {
+  const auto last_comma = number.rfind(',');
+  if (last_comma == std::string_view::npos) return false;
+  const auto last_dot = number.rfind('.');
+  if (last_dot != std::string_view::npos) return last_dot < last_comma;
+  return number.find(',') == last_comma;
+}
+
+}  // namespace
 
 bool all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
@@ -75,25 +87,29 @@ std::string_view take_line(std::string_view& text) {
 }
 
 bool glob_matches(std::string_view pattern, std::string_view text) {
-  std::size_t p = 0;
-  std::size_t t = 0;
+  std::size_t in_pattern = 0;
+  std::size_t in_text = 0;
   std::optional<std::size_t> last_star;
-  std::size_t star_reach = 0;
-  while (t < text.size()) {
-    if (p < pattern.size() && pattern[p] == '*') {
-      last_star = p++;
-      star_reach = t;
-    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
-      ++p;
-      ++t;
+  std::size_t star_end = 0;  // where the text that the last star matches ends
+  while (in_text < text.size()) {
+    const bool has_pattern = in_pattern < pattern.size();
+    if (has_pattern && pattern[in_pattern] == '*') {
+      last_star = in_pattern++;
+      star_end = in_text;
+    } else if (has_pattern &&
+               (pattern[in_pattern] == '?' || pattern[in_pattern] == text[in_text])) {
+      ++in_pattern;
+      ++in_text;
     } else if (last_star) {
-      p = *last_star + 1;
-      t = ++star_reach;
+      // Let the star take one more character, and try the rest again.
+      ++star_end;
+      in_text = star_end;
+      in_pattern = *last_star + 1;
     } else {
       return false;
     }
   }
-  return pattern.find_first_not_of('*', p) == std::string_view::npos;
+  return pattern.find_first_not_of('*', in_pattern) == std::string_view::npos;
 }
 
 bool any_glob_matches(const Names& patterns, std::string_view text) {
@@ -114,19 +130,18 @@ std::optional<double> parse_seconds(std::string_view text) {
   std::string plain(text);
   // Spaces, apostrophes and no-break spaces only ever group digits.
   std::erase_if(plain, [](char c) { return c == ' ' || c == '\'' || (c & 0x80) != 0; });
-  if (const auto comma = plain.rfind(','); comma != std::string::npos) {
-    const auto dot = plain.rfind('.');
-    const bool decimal_comma = dot == std::string::npos ? plain.find(',') == comma : dot < comma;
-    std::erase(plain, decimal_comma ? '.' : ',');
+  if (has_decimal_comma(plain)) {
+    std::erase(plain, '.');
     std::ranges::replace(plain, ',', '.');
+  } else {
+    std::erase(plain, ',');
   }
+  if (plain.starts_with('+')) plain.erase(0, 1);
   double value = 0;
   const auto* end = plain.data() + plain.size();
-  const auto [stop, error] =
-      std::from_chars(plain.data() + (plain.starts_with('+') ? 1 : 0), end, value);
-  if (error != std::errc() || stop != end || !(value >= 0 && value <= input_limits::seconds)) {
-    return std::nullopt;
-  }
+  const auto [stop, error] = std::from_chars(plain.data(), end, value);
+  const bool in_range = value >= 0 && value <= input_limits::seconds;  // false for NaN
+  if (error != std::errc() || stop != end || !in_range) return std::nullopt;
   return value;
 }
 
@@ -139,7 +154,7 @@ std::string one_line(std::string_view text) {
 
 std::string shortened(std::string_view text, std::size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
-  while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xC0) == 0x80) --bytes;
+  while (bytes > 0 && continues_a_character(text[bytes])) --bytes;
   return std::string(text.substr(0, bytes)) + "...";
 }
 
@@ -148,14 +163,17 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string seconds_text(double seconds) {
-  return seconds >= 99.5                 ? fmt::format("{:.0f} s", seconds)
-         : seconds < 0.01 && seconds > 0 ? "<0.01 s"
-                                         : fmt::format("{:.{}g} s", seconds, seconds < 1 ? 2 : 3);
+  if (seconds >= 99.5) return fmt::format("{:.0f} s", seconds);
+  if (seconds >= 1) return fmt::format("{:.3g} s", seconds);
+  if (seconds > 0 && seconds < 0.01) return "<0.01 s";
+  return fmt::format("{:.2g} s", seconds);
 }
 
 std::string digest(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
+  constexpr std::uint64_t fnv_offset_basis = 0xcbf29ce484222325;
+  constexpr std::uint64_t fnv_prime = 0x100000001b3;
+  std::uint64_t hash = fnv_offset_basis;
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * fnv_prime;
   return fmt::format("{:016x}-{}", hash, bytes.size());
 }
 
@@ -168,7 +186,8 @@ std::string wrapped(std::string_view words, std::string_view prefix) {
       text += std::string(prefix) + line + "\n";
       line.clear();
     }
-    line += line.empty() ? word : " " + word;
+    if (!line.empty()) line += ' ';
+    line += word;
   }
   return text + std::string(prefix) + line + "\n";
 }

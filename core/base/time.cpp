@@ -24,13 +24,17 @@ std::optional<Seconds> zone_offset(std::string_view zone) {
   if (digits.size() == 2) digits += "00";
   if (digits.size() != 4 || !all_digits(digits)) return std::nullopt;
   const auto value = *parse_integer(digits);
-  return Seconds((value / 100 * 3600 + value % 100 * 60) * (zone[0] == '-' ? -1 : 1));
+  const Seconds offset = std::chrono::hours(value / 100) + std::chrono::minutes(value % 100);
+  if (zone[0] == '-') return -offset;
+  return offset;
 }
 
 }  // namespace
 
 std::optional<Instant> instant_from_epoch(double seconds) {
-  if (!(seconds >= 31'536'000 && seconds < 7'258'118'400)) return std::nullopt;
+  constexpr double start_of_1971 = 31'536'000;
+  constexpr double start_of_2200 = 7'258'118'400;
+  if (!(seconds >= start_of_1971 && seconds < start_of_2200)) return std::nullopt;
   return Instant(Seconds(static_cast<std::int64_t>(seconds)));
 }
 
@@ -60,8 +64,8 @@ std::optional<Instant> parse_instant(std::string_view text) {
   constexpr std::size_t length = std::string_view("2018-05-25T07:00:00").size();
   text = trim(text);
   if (text.size() < length) return std::nullopt;
-  const auto local =
-      parse_time(text.substr(0, length), text[10] == 'T' ? "%FT%H:%M:" : "%F %H:%M:");
+  const bool has_letter_t = text[std::string_view("2018-05-25").size()] == 'T';
+  const auto local = parse_time(text.substr(0, length), has_letter_t ? "%FT%H:%M:" : "%F %H:%M:");
   text.remove_prefix(length);
   text.remove_prefix(std::min(text.find_first_not_of(".0123456789"), text.size()));
   const auto offset = zone_offset(trim(text));

@@ -82,7 +82,8 @@ std::optional<Shard> parse_shard(std::string_view text) {
 
 CaseStatus status_of(Marker result) {
   if (result == Marker::ok) return CaseStatus::passed;
-  return result == Marker::failed ? CaseStatus::failed : CaseStatus::skipped;
+  if (result == Marker::failed) return CaseStatus::failed;
+  return CaseStatus::skipped;
 }
 
 class GtestReader {
@@ -94,7 +95,9 @@ class GtestReader {
       const auto marker = found->marker;
       line.remove_prefix(found->at + marker_length);
       found = find_marker(line);
-      read_marker(marker, trim(line.substr(0, found ? found->at : line.size())));
+      auto text = line;
+      if (found) text = line.substr(0, found->at);
+      read_marker(marker, trim(text));
     }
   }
 
@@ -114,10 +117,12 @@ class GtestReader {
   }
 
  private:
+  static constexpr std::size_t usual_case_count = 512;
+
   /// Untagged MPI ranks print each marker once per rank; they merge into one case.
-  struct Entry {
-    std::size_t index = 0;
-    int open = 0;
+  struct CaseProgress {
+    std::size_t index = 0;  // in the log's cases
+    int open = 0;           // how many ranks have started it and not finished
     bool has_result = false;
   };
 
@@ -143,9 +148,9 @@ class GtestReader {
     }
     const auto seconds = trailing_seconds(text.substr(name.size()));
     auto* known = find_entry(name);
-    // Otherwise the line is part of the closing list, which repeats results.
-    const bool is_result = known != nullptr ? known->open > 0 : seconds.has_value();
-    if (!is_result) return;
+    // The closing list repeats the results, without their times.
+    if (known == nullptr && !seconds) return;
+    if (known != nullptr && known->open == 0) return;
     auto& entry = known != nullptr ? *known : entry_for(name);
     entry.open = std::max(entry.open - 1, 0);
     entry.has_result = true;
@@ -159,56 +164,60 @@ class GtestReader {
     constexpr std::string_view running = "Running ";
     if (!text.starts_with(running)) {
       ended_ = true;
-      unended_ -= 1;
+      ranks_running_ -= 1;
       return;
     }
     if (ended_) close_program();
-    unended_ += 1;
+    ranks_running_ += 1;
     if (announced_) return;  // by another rank
     announced_ = true;
     text.remove_prefix(running.size());
     if (const auto count = parse_integer(text.substr(0, text.find(' '))); count && *count >= 0) {
-      constexpr std::int64_t most = 10'000'000;
-      log_.announced =
-          static_cast<int>(std::min(log_.announced.value_or(0) + std::min(*count, most), most));
+      constexpr std::int64_t most_cases = 10'000'000;
+      log_.announced = static_cast<int>(
+          std::min(log_.announced.value_or(0) + std::min(*count, most_cases), most_cases));
     }
   }
 
-  Entry* find_entry(std::string_view name) {
+  CaseProgress* find_entry(std::string_view name) {
     if (last_ != nullptr && last_->first == name) return &last_->second;
     const auto found = entries_.find(name);
-    return found == entries_.end() ? nullptr : &found->second;
+    if (found == entries_.end()) return nullptr;
+    return &found->second;
   }
 
-  Entry& entry_for(std::string_view name) {
+  CaseProgress& entry_for(std::string_view name) {
     log_.framework = Framework::gtest;
-    const auto [entry, is_new] = entries_.try_emplace(name, Entry{log_.cases.size()});
+    const auto [entry, is_new] = entries_.try_emplace(name, CaseProgress{log_.cases.size()});
     if (is_new) log_.cases.push_back({std::string(name)});
-    return (last_ = &*entry)->second;
+    last_ = &*entry;
+    return entry->second;
   }
 
   void close_program() {
     for (const auto& [name, entry] : entries_) {
       auto& result = log_.cases[entry.index];
       // Once every rank has ended, a surplus RUN only means that ranks tore a result line apart.
-      if (entry.open > 0 && !(ended_ && unended_ <= 0 && entry.has_result)) {
+      if (entry.open > 0 && !(ended_ && ranks_running_ <= 0 && entry.has_result)) {
         result.status = CaseStatus::interrupted;
         result.seconds.reset();
       }
     }
     entries_.clear();
     last_ = nullptr;
-    ended_ = announced_ = false;
-    unended_ = 0;
+    ended_ = false;
+    announced_ = false;
+    ranks_running_ = 0;
   }
 
   CaseLog log_;
   std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<std::string_view, Entry> entries_{512, &memory_};
-  std::pair<const std::string_view, Entry>* last_ = nullptr;  // a result usually follows its start
+  std::pmr::unordered_map<std::string_view, CaseProgress> entries_{usual_case_count, &memory_};
+  std::pair<const std::string_view, CaseProgress>* last_ =
+      nullptr;  // a result usually follows its start
   bool announced_ = false;
   bool ended_ = false;
-  int unended_ = 0;  // opening banners less closing ones
+  int ranks_running_ = 0;  // opening banners less closing ones
 };
 
 }  // namespace
