@@ -4,6 +4,8 @@
 #include "cache/rows.hpp"
 
 #include <algorithm>
+#include <map>
+#include <unordered_map>
 #include <utility>
 
 namespace overrun {
