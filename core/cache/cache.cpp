@@ -1,9 +1,9 @@
 #include "cache/cache.hpp"
-#include "cache/upkeep.hpp"
 
 #include "base/error.hpp"
 #include "cache/database.hpp"
 #include "cache/outputs.hpp"
+#include "cache/upkeep.hpp"
 
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -29,14 +29,19 @@ bool is_on_network_file_system(const Path& path) {
          std::ranges::find(kinds, static_cast<std::uint32_t>(info.f_type)) != kinds.end();
 }
 
+/// The file's format, 0 if it is empty. Throws if it is no cache, or a newer one.
 std::size_t checked_version(Database& database, std::size_t newest) {
   // One statement, so that another program's first migration cannot land between the values.
   auto rows = database.query(
       "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, "
       "pragma_application_id");
   rows.next();
-  const auto version = rows.get<std::size_t>(0);
-  if (rows.get<int>(1) != application_id && (version != 0 || rows.get<int>(2) != 0)) {
+  std::size_t version = 0;
+  int owner = 0;
+  int table_count = 0;
+  rows.into(version, owner, table_count);
+  const bool is_blank = version == 0 && table_count == 0;
+  if (owner != application_id && !is_blank) {
     throw Error("{} is another program's database, not an Overrun cache; it was left as it is",
                 database.path().string());
   }
@@ -64,18 +69,26 @@ void migrate(Database& database, std::span<const char* const> steps, bool back_u
 }
 
 void choose_journal(Database& database) {
-  const bool shared_disk = is_on_network_file_system(database.path());
+  const char* pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
+  if (is_on_network_file_system(database.path())) pragmas = "PRAGMA journal_mode = DELETE";
   // Changing the mode does not wait for other connections as writes do.
+  constexpr int most_attempts = 20;
+  constexpr std::chrono::milliseconds pause{20};
   for (int attempt = 1;; ++attempt) {
     try {
-      return database.script(shared_disk
-                                 ? "PRAGMA journal_mode = DELETE"
-                                 : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+      database.script(pragmas);
+      return;
     } catch (const Error&) {
-      if (attempt == 20) throw;
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      if (attempt == most_attempts) throw;
+      std::this_thread::sleep_for(pause);
     }
   }
+}
+
+bool has_journal(const Path& file) {
+  std::error_code absent;
+  return std::filesystem::exists(file.string() + "-wal", absent) ||
+         std::filesystem::exists(file.string() + "-journal", absent);
 }
 
 }  // namespace
@@ -85,14 +98,18 @@ Cache::Cache(Path path, std::span<const char* const> migrations)
   std::error_code absent;
   if (std::filesystem::is_directory(path_, absent))
     throw Error("the cache {} is a folder, not a file", path_.string());
-  open(std::filesystem::exists(path_, absent) ? path_ : Path(), false);
+  if (std::filesystem::exists(path_, absent)) {
+    open(path_, false);
+  } else {
+    open(Path(), false);  // in memory, until the first write
+  }
 }
 
 Cache::~Cache() = default;
 
 void Cache::refuse_if_changed() const {
   if (std::error_code gone;
-      frozen_at_ && std::filesystem::last_write_time(path_, gone) != frozen_at_)
+      unlocked_mtime_ && std::filesystem::last_write_time(path_, gone) != unlocked_mtime_)
     throw Error("the read-only cache {} changed while it was read; try again", path_.string());
 }
 
@@ -111,7 +128,7 @@ Database& Cache::for_reading() {
 }
 
 Database& Cache::for_writing() {
-  if (database_->path() != path_ || frozen_at_) {
+  if (database_->path() != path_ || unlocked_mtime_) {
     std::error_code error;
     std::filesystem::create_directories(std::filesystem::absolute(path_).parent_path(), error);
     if (error)
@@ -123,29 +140,31 @@ Database& Cache::for_writing() {
 
 void Cache::open(const Path& path, bool for_writing) {
   std::error_code absent;
-  const auto real = path.empty() ? path : std::filesystem::canonical(path, absent);
+  const auto real = std::filesystem::canonical(path, absent);  // empty if there is no such file
   const bool is_read_only = !real.empty() && (access(real.c_str(), W_OK) != 0 ||
                                               access(real.parent_path().c_str(), W_OK) != 0);
   if (is_read_only && for_writing)
     throw Error("cannot write the cache {}: it or its folder is read-only", path.string());
   // A reader would have to make WAL's two files. Where it may, they would lock the owner out.
-  frozen_at_.reset();
-  if (is_read_only && !std::filesystem::exists(real.string() + "-wal", absent) &&
-      !std::filesystem::exists(real.string() + "-journal", absent))
-    frozen_at_ = std::filesystem::last_write_time(path);
-  auto database = std::make_unique<Database>(path, frozen_at_ ? Locking::none : Locking::normal);
+  unlocked_mtime_.reset();
+  auto locking = Locking::normal;
+  if (is_read_only && !has_journal(real)) {
+    locking = Locking::none;
+    unlocked_mtime_ = std::filesystem::last_write_time(path);
+  }
+  auto database = std::make_unique<Database>(path, locking);
   if (is_read_only && !database->is_readable())
     throw Error(
         "the read-only cache {} is being opened or closed, or was left open; try again, or have "
         "its owner open it once",
         path.string());
-  const auto found = checked_version(*database, migrations_.size());
+  const auto version = checked_version(*database, migrations_.size());
   if (!path.empty() && !is_read_only) choose_journal(*database);
-  if (found < migrations_.size() || has_outdated_cases(*database)) {
+  if (version < migrations_.size() || has_outdated_cases(*database)) {
     if (is_read_only) {
       database = database->temporary_copy();
       refuse_if_changed();
-      frozen_at_.reset();
+      unlocked_mtime_.reset();
     }
     migrate(*database, migrations_, !is_read_only);
     reread_outdated_cases(*database);

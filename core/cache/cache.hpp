@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
 #include "base/files.hpp"
 
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace overrun {
@@ -27,17 +27,20 @@ class Cache {
   /// this process's locks on it.
   bool consists_of(const Path& file) const;
 
+  /// Throws if the file is read without locks and has changed, so that what was read may be torn.
+  void refuse_if_changed() const;
+
   Database& for_reading();
   Database& for_writing();
 
  private:
   void open(const Path& path, bool for_writing);
-  void refuse_if_changed() const;
 
   Path path_;
   std::span<const char* const> migrations_;
   std::unique_ptr<Database> database_;
-  std::optional<std::filesystem::file_time_type> frozen_at_;  // set while it is read without locks
+  /// Set while the file is read without locks, to notice if its owner changes it.
+  std::optional<std::filesystem::file_time_type> unlocked_mtime_;
 };
 
 }  // namespace overrun

@@ -8,18 +8,19 @@
 namespace overrun {
 namespace {
 
-SubmissionRow merge_headers(const SubmissionRow& stored, const SubmissionRow& arriving) {
-  // The better origin names and dates the submission. Of two equals the earlier does, except that
-  // a guessed start never moves, and that Update.xml yields to Test.xml.
-  const auto rank = [](const SubmissionRow& row) {
-    return std::pair(row.origin, row.origin != Origin::ctest_file || row.extent != Extent::none);
+/// Whether the arriving report, not the stored one, gives the submission its names and start.
+bool outranks(const SubmissionRow& arriving, const SubmissionRow& stored) {
+  if (arriving.origin != stored.origin) return arriving.origin > stored.origin;
+  const auto is_update_xml = [](const SubmissionRow& row) {
+    return row.origin == Origin::ctest_file && row.extent == Extent::none;
   };
-  const bool arriving_wins =
-      rank(arriving) != rank(stored)
-          ? rank(arriving) > rank(stored)
-          : arriving.origin != Origin::undated_file && arriving.started <= stored.started;
-  auto row = arriving_wins ? arriving : stored;
-  const auto& other = arriving_wins ? stored : arriving;
+  if (is_update_xml(arriving) != is_update_xml(stored)) return is_update_xml(stored);
+  // Of two equals the earlier wins, except that a guessed start never moves.
+  return arriving.origin != Origin::undated_file && arriving.started <= stored.started;
+}
+
+SubmissionRow merge_headers(SubmissionRow row, SubmissionRow other) {
+  if (outranks(other, row)) std::swap(row, other);
   if (row.project == local_project) row.project = other.project;
   for (const auto text :
        {&SubmissionHeader::group, &SubmissionHeader::stamp, &SubmissionHeader::revision,
@@ -35,9 +36,10 @@ SubmissionRow merge_headers(const SubmissionRow& stored, const SubmissionRow& ar
   return row;
 }
 
-class Matcher {
+/// Tells whether a stored submission is the same execution as an arriving one.
+class ExecutionMatcher {
  public:
-  Matcher(Database& database, const Submission& arriving)
+  ExecutionMatcher(Database& database, const Submission& arriving)
       : database_(database),
         runs_(arriving.runs),
         project_is_default_(arriving.project_is_default) {}
@@ -60,27 +62,15 @@ class Matcher {
     if (stored.site != row.site && (!either_is(Origin::jenkins) || stored.origin == row.origin))
       return false;
 
-    if (either_is(Origin::undated_file)) {
-      if (stored.day != row.day) return false;
-      // One night's results may be spread over files, one for each executable.
-      if (stored.origin != row.origin) return results_agree(stored);
-      if (!shares_tests(stored)) return true;
-      // A start in the day's first minute means that only the day is known.
-      const bool timeless =
-          std::min(stored.started, row.started) < row.day + std::chrono::minutes(1);
-      const auto verdicts = [](const std::vector<Run>& runs) {
-        return std::ranges::count(runs, false, &Run::retried);
-      };
-      return (timeless || std::chrono::abs(stored.started - row.started) < std::chrono::hours(1)) &&
-             verdicts(runs_of(stored)) == verdicts(runs_) && results_agree(stored);
-    }
-    const unsigned common = stored.origins & row.origins;
-    if ((common & origin_bit(Origin::jenkins)) != 0) return false;  // Jenkins builds have aliases
+    if (either_is(Origin::undated_file)) return is_same_by_results(stored, row);
+    const unsigned common_origins = stored.origins & row.origins;
+    if ((common_origins & origin_bit(Origin::jenkins)) != 0)
+      return false;  // Jenkins builds have aliases
     if (stored.started == row.started && stored.site == row.site) return true;
     if (!stored.stamp.empty() && stored.stamp == row.stamp) {
       // A nightly stamp is the same all day: files with other tests are sub-projects, while the
       // same tests with other times are a second execution.
-      return (common & origin_bit(Origin::ctest_file)) == 0 || !shares_tests(stored) ||
+      return (common_origins & origin_bit(Origin::ctest_file)) == 0 || !shares_tests(stored) ||
              results_agree(stored);
     }
     const bool overlap = stored.started <= std::max(row.started, row.ended) &&
@@ -88,13 +78,30 @@ class Matcher {
     if (stored.origin >= Origin::cdash_rows && row.origin >= Origin::cdash_rows) {
       return overlap && stored.origin != row.origin && (stored.has_parts || row.has_parts);
     }
-    if (common != 0) return false;
+    if (common_origins != 0) return false;
     // Rows alone give a start but no end.
     return overlap ||
            (either_is(Origin::cdash_rows) && stored.day == row.day && results_agree(stored));
   }
 
  private:
+  /// For when the start of one or both is only a guess.
+  bool is_same_by_results(const SubmissionRow& stored, const SubmissionRow& row) const {
+    constexpr std::chrono::hours clock_leeway{1};
+    if (stored.day != row.day) return false;
+    if (stored.origin != row.origin) return results_agree(stored);
+    // One night's results may be spread over files, one for each executable.
+    if (!shares_tests(stored)) return true;
+    // A start in the day's first minute means that only the day is known.
+    const bool has_time =
+        std::min(stored.started, row.started) >= row.day + std::chrono::minutes(1);
+    if (has_time && std::chrono::abs(stored.started - row.started) >= clock_leeway) return false;
+    const auto verdicts = [](const std::vector<Run>& runs) {
+      return std::ranges::count(runs, false, &Run::retried);
+    };
+    return verdicts(runs_of(stored)) == verdicts(runs_) && results_agree(stored);
+  }
+
   std::vector<Run> runs_of(const SubmissionRow& stored) const {
     std::vector<Run> runs;
     for (auto& row : load_runs(database_, stored.id)) runs.push_back(std::move(row.run));
@@ -120,12 +127,13 @@ class Matcher {
 /// Submissions of the same build within two days, the likeliest match first.
 std::vector<SubmissionRow> neighbours(Database& database, const SubmissionRow& row) {
   std::vector<SubmissionRow> found;
-  for (auto rows = database.query("SELECT * FROM submission WHERE build = ?1 AND started BETWEEN "
-                                  "?2 - 172800 AND ?2 + 172800 "
-                                  "ORDER BY site IS NOT ?3, abs(started - ?2)",
-                                  database.find_name(NameKind::build, row.build), row.started,
-                                  database.find_name(NameKind::site, row.site));
-       rows.next();) {
+  constexpr Days reach{2};
+  auto rows = database.query(
+      "SELECT * FROM submission WHERE build = ?1 AND started BETWEEN ?2 - ?4 AND ?2 + ?4 "
+      "ORDER BY site IS NOT ?3, abs(started - ?2)",
+      database.find_name(NameKind::build, row.build), row.started,
+      database.find_name(NameKind::site, row.site), Seconds(reach).count());
+  while (rows.next()) {
     found.push_back(submission_row(database, rows));
   }
   return found;
@@ -137,7 +145,8 @@ std::optional<std::string> project_of_build(Database& database, const std::strin
       "SELECT min(project) FROM submission WHERE build = ? AND origins <> ? HAVING count(DISTINCT "
       "project) = 1",
       database.find_name(NameKind::build, build), origin_bit(Origin::jenkins));
-  return id ? std::optional(database.name(*id)) : std::nullopt;
+  if (!id) return std::nullopt;
+  return database.name(*id);
 }
 
 }  // namespace
@@ -168,14 +177,15 @@ Identity identify(Database& database, const Submission& arriving) {
     alias += " in " + arriving.project;
     const auto id =
         database.value<SubmissionId>("SELECT submission FROM alias WHERE alias = ?", alias);
-    if (const auto stored = id && !is_matched(*id) ? load_submission(database, *id) : std::nullopt)
-      add(*stored);
+    if (!id || is_matched(*id)) continue;
+    if (const auto stored = load_submission(database, *id)) add(*stored);
   }
-  const bool is_a_guess = arriving.origin == Origin::undated_file;
+  const bool start_is_guessed = arriving.origin == Origin::undated_file;
   const auto nearby = neighbours(database, row);
-  const Matcher matcher(database, arriving);
+  const ExecutionMatcher matcher(database, arriving);
   for (const auto& stored : nearby) {
-    if (is_a_guess && !identity.matches.empty()) break;  // a guess never joins two submissions
+    if (start_is_guessed && !identity.matches.empty())
+      break;  // a guess never joins two submissions
     if (!is_matched(stored.id) && matcher.is_same(stored, row)) add(stored);
   }
   if (!identity.matches.empty()) {
@@ -185,10 +195,12 @@ Identity identify(Database& database, const Submission& arriving) {
   if (row.project == local_project || arriving.project_is_default)
     row.project = project_of_build(database, row.build).value_or(row.project);
   // Two executions with one guessed start must still be told apart.
-  while (is_a_guess && std::ranges::any_of(nearby, [&](const auto& s) {
-           return s.site == row.site && s.started == row.started;
-         })) {
-    row.ended = row.started += Seconds(1);
+  const auto starts_with_ours = [&](const SubmissionRow& other) {
+    return other.site == row.site && other.started == row.started;
+  };
+  while (start_is_guessed && std::ranges::any_of(nearby, starts_with_ours)) {
+    row.started += Seconds(1);
+    row.ended = row.started;
   }
   return identity;
 }

@@ -13,7 +13,7 @@
 namespace overrun {
 namespace {
 
-constexpr std::int64_t size_when_gone = -1;
+constexpr std::int64_t size_if_server_has_none = -1;
 
 std::string compress(std::string_view text) {
   thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(
@@ -100,9 +100,9 @@ struct StoredOutput {
 
 std::optional<StoredOutput> stored_output(Database& database, const RunKey& key) {
   auto rows = database.query(
-      "SELECT iif(data IS NULL, min(size, 0), size), truncated, command FROM output WHERE "
-      "submission = ? AND test = ? AND "
-      "occurrence = ?",
+      // Pruned text counts as empty, so that importing it again brings it back.
+      "SELECT iif(data IS NULL, min(size, 0), size), truncated, command FROM output "
+      "WHERE submission = ? AND test = ? AND occurrence = ?",
       key.submission, key.test, key.occurrence);
   if (!rows.next()) return std::nullopt;
   StoredOutput stored;
@@ -115,7 +115,8 @@ std::optional<StoredOutput> stored_output(Database& database, const RunKey& key)
 void merge_output(Database& database, const RunKey& key, const Run& run, bool read_cases) {
   if (!run.output) return;
   const auto stored = stored_output(database, key);
-  const auto command = std::max(run.command, stored ? stored->command : "");
+  auto command = run.command;
+  if (stored) command = std::max(command, stored->command);  // the same in any order of arrival
   const auto fullness = [](std::int64_t size, bool truncated) {
     return std::pair(size > 0 && !truncated, size);
   };
@@ -123,9 +124,10 @@ void merge_output(Database& database, const RunKey& key, const Run& run, bool re
   if (stored &&
       fullness(size, is_truncated(*run.output)) <= fullness(stored->size, stored->truncated)) {
     if (command == stored->command) return;
-    return database.run(
+    database.run(
         "UPDATE output SET command = ? WHERE submission = ? AND test = ? AND occurrence = ?",
         command, key.submission, key.test, key.occurrence);
+    return;
   }
   const auto frame = compress(*run.output);
   OutputRow row{.size = size, .command = command, .compressed_text = Blob{frame}};
@@ -210,7 +212,7 @@ void store_output(Cache& cache, const RunKey& key, const Run& fetched) {
   if (fetched.output) {
     merge_output(database, key, fetched, true);
   } else if (!stored_output(database, key)) {
-    save_output(database, key, {.size = size_when_gone, .command = fetched.command});
+    save_output(database, key, {.size = size_if_server_has_none, .command = fetched.command});
   }
   database.run(
       "UPDATE run SET processors = coalesce(processors, ?) WHERE submission = ? AND test = ? AND "

@@ -29,22 +29,24 @@ class HistoryBuilder {
   explicit HistoryBuilder(Database& database) : database_(database) {}
 
   void read(const StoredSubmission& submission, Rows& rows) {
-    if (std::exchange(last_, &submission) != &submission)
+    if (last_submission_ != &submission) {
+      last_submission_ = &submission;
       last_positions_ = &positions_[{submission.build, submission.site}];
+    }
     auto& positions = *last_positions_;
     while (rows.next()) {
-      StoredRun sample{.key = {submission.id}, .submission = &submission};
+      StoredRun run{.key = {submission.id}, .submission = &submission};
       std::optional<std::int64_t> duration;
-      rows.into(sample.key.test, sample.key.occurrence, sample.status, duration,
-                sample.stated_limit);
-      sample.seconds = to_seconds(duration);
-      auto& test = tests_[sample.key.test];
-      const auto [position, is_new] = positions.try_emplace(sample.key.test, test.series.size());
+      rows.into(run.key.test, run.key.occurrence, run.status, duration, run.stated_limit);
+      run.seconds = to_seconds(duration);
+      auto& test = tests_[run.key.test];
+      const auto [position, is_new] = positions.try_emplace(run.key.test, test.series.size());
       if (is_new) test.series.emplace_back();
       auto& runs = test.series[position->second].runs;
+      // Retries go before the verdict, but the rows bring the last retry first.
       auto at = runs.end();
-      while (sample.retried() && at != runs.begin() && (at - 1)->submission == &submission) --at;
-      runs.insert(at, std::move(sample));
+      while (run.retried() && at != runs.begin() && (at - 1)->submission == &submission) --at;
+      runs.insert(at, std::move(run));
     }
   }
 
@@ -62,13 +64,13 @@ class HistoryBuilder {
   }
 
  private:
+  /// For one build and site: which of each test's series is theirs.
+  using Positions = std::unordered_map<TestId, std::size_t>;
+
   Database& database_;
   std::unordered_map<TestId, TestHistory> tests_;
-  using Positions =
-      std::unordered_map<TestId, std::size_t>;  // of one build and site among each test's series
-
   std::map<std::pair<std::string_view, std::string_view>, Positions> positions_;
-  const StoredSubmission* last_ = nullptr;
+  const StoredSubmission* last_submission_ = nullptr;
   Positions* last_positions_ = nullptr;
 };
 
@@ -199,8 +201,9 @@ RunDetails load_details(Cache& cache, const RunKey& key) {
 }
 
 std::string load_link(Cache& cache, const StoredSubmission& submission, const RunKey& key) {
-  const auto server = submission.run_link.empty() ? std::nullopt : load_server_run(cache, key);
-  return server ? server->url : submission.url;
+  if (submission.run_link.empty()) return submission.url;
+  if (const auto server_run = load_server_run(cache, key)) return server_run->url;
+  return submission.url;
 }
 
 std::optional<ServerRun> load_server_run(Cache& cache, const RunKey& key) {
@@ -233,8 +236,8 @@ std::set<TestId> tests_with_exclusions(Cache& cache,
 void load_all_details(Cache& cache, TestHistory& test) {
   const Snapshot snapshot(cache.for_reading());
   for (auto& series : test.series) {
-    for (auto& sample : series.runs)
-      sample.details = std::make_shared<RunDetails>(load_details(cache, sample.key));
+    for (auto& run : series.runs)
+      run.details = std::make_shared<RunDetails>(load_details(cache, run.key));
   }
 }
 

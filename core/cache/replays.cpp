@@ -6,12 +6,12 @@ namespace {
 
 /// The stored fields, in the order of the columns.
 template <typename Row>
-auto fields_of(Row& m) {
-  return std::tie(m.started, m.subject.project, m.subject.build, m.subject.test,
-                  m.subject.case_name, m.runner, m.ran_on.backend, m.ran_on.device, m.ran_on.mode,
-                  m.ran_on.toolchain, m.kernel, m.sizes, m.cold, m.variant, m.offset, m.is_baseline,
-                  m.verified, m.seconds, m.low, m.high, m.samples, m.bytes, m.megahertz,
-                  m.throttling, m.note);
+auto fields_of(Row& row) {
+  return std::tie(row.started, row.subject.project, row.subject.build, row.subject.test,
+                  row.subject.case_name, row.runner, row.ran_on.backend, row.ran_on.device,
+                  row.ran_on.mode, row.ran_on.toolchain, row.kernel, row.sizes, row.cold,
+                  row.variant, row.offset, row.is_baseline, row.verified, row.seconds, row.low,
+                  row.high, row.samples, row.bytes, row.megahertz, row.throttling, row.note);
 }
 
 }  // namespace

@@ -21,14 +21,30 @@ ServerBase server_base(Database& database, SubmissionId submission) {
   return base;
 }
 
+std::optional<std::int64_t> relative_id(std::optional<std::int64_t> id, std::int64_t base) {
+  if (!id) return std::nullopt;
+  return *id - base;
+}
+
+std::optional<std::int64_t> word_id(Database& database, const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  return database.intern(NameKind::word, text);
+}
+
+std::string sql_to_save_runs(std::size_t count) {
+  return "REPLACE INTO run VALUES " + join(Names(count, "(?,?,?,?,?,?,?,?,?,?,?)"), ",");
+}
+
 }  // namespace
 
 std::optional<std::int64_t> to_duration(std::optional<double> seconds) {
-  return seconds ? std::optional<std::int64_t>(std::llround(*seconds * 1e6)) : std::nullopt;
+  if (!seconds) return std::nullopt;
+  return std::llround(*seconds * microseconds_per_second);
 }
 
 std::optional<double> to_seconds(std::optional<std::int64_t> duration) {
-  return duration ? std::optional(static_cast<double>(*duration) / 1e6) : std::nullopt;
+  if (!duration) return std::nullopt;
+  return static_cast<double>(*duration) / microseconds_per_second;
 }
 
 SubmissionRow submission_row(Database& database, const Rows& rows) {
@@ -48,7 +64,8 @@ SubmissionRow submission_row(Database& database, const Rows& rows) {
 
 std::optional<SubmissionRow> load_submission(Database& database, SubmissionId id) {
   auto rows = database.query("SELECT * FROM submission WHERE id = ?", id);
-  return rows.next() ? std::optional(submission_row(database, rows)) : std::nullopt;
+  if (!rows.next()) return std::nullopt;
+  return submission_row(database, rows);
 }
 
 SubmissionId save_submission(Database& database, const SubmissionRow& row) {
@@ -85,40 +102,30 @@ std::vector<RunRow> load_runs(Database& database, SubmissionId submission, Statu
 }
 
 void save_runs(Database& database, std::span<const KeyedRun> runs) {
-  // One statement for many rows spares SQLite opening and positioning its cursor for each.
-  constexpr std::size_t batch = 50;
-  constexpr auto sql_for = [](std::size_t count) {
-    return "REPLACE INTO run VALUES " + join(Names(count, "(?,?,?,?,?,?,?,?,?,?,?)"), ",");
-  };
-  static const auto for_one = sql_for(1);
-  static const auto for_batch = sql_for(batch);
-  const auto word = [&](const std::string& text) {
-    return text.empty() ? std::nullopt : std::optional(database.intern(NameKind::word, text));
-  };
   if (runs.empty()) return;
   const auto& [first_key, first] = runs.front();
   if (first->server_test) {
     database.run(
-        "INSERT OR IGNORE INTO server_base SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM run "
-        "WHERE submission = ?1)",
+        "INSERT OR IGNORE INTO server_base SELECT ?1, ?2, ?3 "
+        "WHERE NOT EXISTS (SELECT 1 FROM run WHERE submission = ?1)",
         first_key.submission, first->server_test, first->server_build.value_or(0));
   }
   const auto base = server_base(database, first_key.submission);
-  const auto from = [](std::optional<std::int64_t> id, std::int64_t start) {
-    return id ? std::optional(*id - start) : std::nullopt;
+  const auto columns = [&](const KeyedRun& keyed) {
+    const auto& [key, run] = keyed;
+    return std::tuple(
+        key.submission, key.test, key.occurrence, run->status, to_duration(run->seconds),
+        word_id(database, run->detail), word_id(database, run->labels), run->processors, run->limit,
+        relative_id(run->server_test, base.test), relative_id(run->server_build, base.build));
   };
-  while (!runs.empty()) {
-    const auto count = runs.size() >= batch ? batch : 1;
-    database.run_for_all(
-        (count == 1 ? for_one : for_batch).c_str(), runs.first(count), [&](const KeyedRun& keyed) {
-          const auto& [key, run] = keyed;
-          return std::tuple(key.submission, key.test, key.occurrence, run->status,
-                            to_duration(run->seconds), word(run->detail), word(run->labels),
-                            run->processors, run->limit, from(run->server_test, base.test),
-                            from(run->server_build, base.build));
-        });
-    runs = runs.subspan(count);
-  }
+  // One statement for many rows spares SQLite opening and positioning its cursor for each.
+  constexpr std::size_t batch = 50;
+  static const auto sql_for_batch = sql_to_save_runs(batch);
+  static const auto sql_for_one = sql_to_save_runs(1);
+  for (; runs.size() >= batch; runs = runs.subspan(batch))
+    database.run_for_all(sql_for_batch.c_str(), runs.first(batch), columns);
+  for (; !runs.empty(); runs = runs.subspan(1))
+    database.run_for_all(sql_for_one.c_str(), runs.first(1), columns);
 }
 
 }  // namespace overrun

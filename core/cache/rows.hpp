@@ -3,11 +3,13 @@
 #include "cache/database.hpp"
 #include "model/history.hpp"
 
-// How the model's values map to rows. For the files of this folder only.
 #include <span>
 
+// How the model's values map to rows. For the files of this folder only.
 namespace overrun {
 
+/// The cache stores times as whole microseconds, which it calls durations.
+inline constexpr double microseconds_per_second = 1e6;
 std::optional<std::int64_t> to_duration(std::optional<double> seconds);
 std::optional<double> to_seconds(std::optional<std::int64_t> duration);
 

@@ -14,16 +14,23 @@ std::string_view comparable_name(std::string_view test) {
   return test;
 }
 
+/// The zeros that end the time in microseconds: the more of them, the more it was rounded.
+int trailing_zeros(std::optional<double> seconds) {
+  constexpr int most_zeros = 7;  // also that of a time that is zero or unknown
+  int zeros = 0;
+  auto duration = to_duration(seconds).value_or(0);
+  while (zeros < most_zeros && duration % 10 == 0) {
+    duration /= 10;
+    ++zeros;
+  }
+  return zeros;
+}
+
 /// Sources round differently; the one with more digits is the closer to the truth.
-std::optional<double> finer(std::optional<double> a, std::optional<double> b) {
-  const auto rank = [](std::optional<double> seconds) {
-    int zeros = 0;
-    for (auto duration = to_duration(seconds).value_or(0); zeros < 7 && duration % 10 == 0;
-         duration /= 10)
-      ++zeros;
-    return std::pair(-zeros, seconds);
-  };
-  return rank(a) < rank(b) ? b : a;
+std::optional<double> more_precise(std::optional<double> a, std::optional<double> b) {
+  if (trailing_zeros(a) < trailing_zeros(b)) return a;
+  if (trailing_zeros(b) < trailing_zeros(a)) return b;
+  return std::max(a, b);
 }
 
 Run merged(Run stored, const Run& run) {
@@ -31,8 +38,8 @@ Run merged(Run stored, const Run& run) {
     stored.status = run.status;
     stored.detail = run.detail;
   }
-  stored.seconds =
-      stored.status == Status::skipped ? std::nullopt : finer(stored.seconds, run.seconds);
+  stored.seconds = more_precise(stored.seconds, run.seconds);
+  if (stored.status == Status::skipped) stored.seconds.reset();
   stored.labels = std::max(stored.labels, run.labels);
   stored.processors = std::max(stored.processors, run.processors);
   stored.limit = std::max(stored.limit, run.limit);
@@ -43,10 +50,10 @@ Run merged(Run stored, const Run& run) {
   return stored;
 }
 
-/// The stored runs of a submission. Each can be claimed by one arriving run.
-class StoredRuns {
+/// Pairs arriving runs with the stored ones of a submission, each of which can be claimed once.
+class RunMatcher {
  public:
-  explicit StoredRuns(std::vector<RunRow> rows) : rows_(std::move(rows)) {
+  explicit RunMatcher(std::vector<RunRow> rows) : rows_(std::move(rows)) {
     for (auto& row : rows_) unclaimed_[comparable_name(row.run.test)].push_back(&row);
   }
 
@@ -82,20 +89,34 @@ class StoredRuns {
 
 /// Prefers a zero-padded name that another source gave to CDash's number.
 TestId test_id(Database& database, const Run& run) {
-  std::optional<std::int64_t> id;
   if (run.server_test && all_digits(run.test) && !database.find_name(NameKind::test, run.test)) {
-    id = database.value<std::int64_t>(
+    const auto padded = database.value<TestId>(
         "SELECT id FROM name WHERE kind = ? AND text GLOB '0*' AND ltrim(text, '0') = ?",
         NameKind::test, run.test);
+    if (padded) return *padded;
   }
-  return static_cast<TestId>(id ? *id : database.intern(NameKind::test, run.test));
+  return static_cast<TestId>(database.intern(NameKind::test, run.test));
 }
+
+/// Numbers one test's runs in a submission: verdicts from 0 up, retried attempts from -1 down.
+class OccurrenceCounter {
+ public:
+  int next(const Run& run) {
+    if (run.retried) return --last_retry_;
+    return next_verdict_++;
+  }
+
+ private:
+  int next_verdict_ = 0;
+  int last_retry_ = 0;
+};
 
 }  // namespace
 
 std::size_t merge_runs(Database& database, SubmissionId submission, const std::vector<Run>& runs,
                        RunMergeOptions options) {
-  StoredRuns stored(load_runs(database, submission));
+  RunMatcher stored(load_runs(database, submission));
+  // The server's ids are sure, so they choose before any run is matched by its name and time.
   std::vector<const RunRow*> matches;
   for (const auto& run : runs) {
     matches.push_back(stored.claim(run, [&](const Run& old) {
@@ -103,20 +124,18 @@ std::size_t merge_runs(Database& database, SubmissionId submission, const std::v
              old.server_build == run.server_build;
     }));
   }
-  struct Counts {
-    int verdicts = 0;
-    int retries = 0;
-  };
-  std::unordered_map<TestId, Counts> counts;
-  for (const auto& row : stored.all())
-    ++(row.run.retried ? counts[row.key.test].retries : counts[row.key.test].verdicts);
+  std::unordered_map<TestId, OccurrenceCounter> occurrences;
+  for (const auto& row : stored.all()) occurrences[row.key.test].next(row.run);
 
   std::vector<KeyedRun> added;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const auto& run = runs[i];
-    const auto* match = matches[i] != nullptr ? matches[i] : stored.claim(run, [&](const Run& old) {
-      return !(options.ids_tell_runs_apart && old.server_test && run.server_test);
-    });
+    const auto* match = matches[i];
+    if (match == nullptr) {
+      match = stored.claim(run, [&](const Run& old) {
+        return !(options.ids_tell_runs_apart && old.server_test && run.server_test);
+      });
+    }
     if (match != nullptr) {
       const auto both = merged(match->run, run);
       save_runs(database, std::array{KeyedRun{match->key, &both}});
@@ -124,9 +143,7 @@ std::size_t merge_runs(Database& database, SubmissionId submission, const std::v
       continue;
     }
     const auto test = test_id(database, run);
-    auto& count = counts[test];
-    added.emplace_back(RunKey{submission, test, run.retried ? -++count.retries : count.verdicts++},
-                       &run);
+    added.emplace_back(RunKey{submission, test, occurrences[test].next(run)}, &run);
   }
   std::ranges::sort(added);  // in key order the rows are appended, which fills the pages
   save_runs(database, added);

@@ -29,28 +29,31 @@ std::map<TestId, double> slow_tests(Cache& cache, std::span<const SubmissionPtr>
                                     double least_seconds, double near_share) {
   std::map<TestId, double> longest;
   for (const auto& submission : submissions) {
-    for (auto rows = cache.for_reading().query(R"sql(
+    for (auto rows =
+             cache.for_reading().query(R"sql(
         SELECT test, duration, status = ?4 OR duration >= stated_limit * ?3 FROM run
         WHERE submission = ?1 AND (duration >= ?2 OR status = ?4 OR duration >= stated_limit * ?3))sql",
-                                               submission->id, to_duration(least_seconds),
-                                               near_share * 1e6, Status::timeout);
+                                       submission->id, to_duration(least_seconds),
+                                       near_share * microseconds_per_second, Status::timeout);
          rows.next();) {
       auto& seconds = longest[rows.get<TestId>(0)];
-      seconds = rows.get<bool>(2) ? std::numeric_limits<double>::infinity()
-                                  : std::max(seconds, *to_seconds(rows.get<std::int64_t>(1)));
+      seconds = std::max(seconds, *to_seconds(rows.get<std::int64_t>(1)));
+      const bool is_near_limit = rows.get<bool>(2);
+      if (is_near_limit) seconds = std::numeric_limits<double>::infinity();
     }
   }
   return longest;
 }
 
 std::set<TestId> draw_tests(Cache& cache, SubmissionId submission, int count) {
+  constexpr double least_seconds = 2;  // shorter times are mostly noise
   std::set<TestId> tests;
-  for (auto rows =
-           cache.for_reading().query("SELECT test FROM run WHERE submission = ? AND status = ? AND "
-                                     "duration >= 2000000 ORDER BY test * 40503 % 65521 LIMIT ?",
-                                     submission, Status::passed, count);
-       rows.next();)
-    tests.insert(rows.get<TestId>(0));
+  // The order is a hash of the id: scattered, but the same for every submission.
+  auto rows = cache.for_reading().query(
+      "SELECT test FROM run WHERE submission = ? AND status = ? AND duration >= ? "
+      "ORDER BY test * 40503 % 65521 LIMIT ?",
+      submission, Status::passed, to_duration(least_seconds), count);
+  while (rows.next()) tests.insert(rows.get<TestId>(0));
   return tests;
 }
 

@@ -8,7 +8,7 @@ namespace overrun {
 namespace {
 
 /// Moves a stored submission into another, once a third report has shown that they are one.
-void absorb(Database& database, SubmissionId from, SubmissionId into) {
+void merge_submission(Database& database, SubmissionId from, SubmissionId into) {
   std::vector<Run> runs;
   for (auto& [key, run] : load_runs(database, from)) {
     load_output_into(database, key, run);
@@ -53,7 +53,7 @@ Stored store(Cache& cache, const Submission& submission) {
     row.revision = submission.commits.back().id;
   Stored stored{save_submission(database, row)};
   for (const auto& match : matches) {
-    if (match.id != stored.id) absorb(database, match.id, stored.id);
+    if (match.id != stored.id) merge_submission(database, match.id, stored.id);
   }
   for (const auto& alias : aliases)
     database.run("REPLACE INTO alias VALUES (?, ?)", alias, stored.id);

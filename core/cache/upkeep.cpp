@@ -27,7 +27,7 @@ Names check_cache(Cache& cache) {
     if (const auto line = rows.get<std::string>(0); line != "ok")
       problems.push_back(one_line(line));
   }
-  cache.for_reading();  // throws if a read-only cache has changed, which looks like damage
+  cache.refuse_if_changed();  // a change under our reading looks like damage
   if (!problems.empty()) return problems;
   if (const auto count =
           database.value<std::size_t>("SELECT count(*) FROM run WHERE submission NOT IN (SELECT id "
@@ -44,7 +44,7 @@ Names check_cache(Cache& cache) {
       ++damaged;
     }
   }
-  cache.for_reading();
+  cache.refuse_if_changed();
   if (damaged > 0) problems.push_back(counted(damaged, "damaged output"));
   return problems;
 }
@@ -65,6 +65,20 @@ void copy_cache(Database& database, const Path& file) {
   close(descriptor);
   if (!durable) throw Error("cannot write the copy {}", file.string());
   std::filesystem::rename(partial, file);
+}
+
+void write_backup(Cache& cache, const Path& file) {
+  for (const auto& taken : {file, Path(file.string() + ".tmp")}) {
+    if (std::filesystem::exists(taken))
+      throw Error("{} exists, and was left as it is", taken.string());
+  }
+  copy_cache(cache.for_reading(), file);
+  try {
+    cache.refuse_if_changed();
+  } catch (const Error&) {
+    std::filesystem::remove(file);
+    throw;
+  }
 }
 
 std::int64_t prune_outputs(Cache& cache, Day before) {

@@ -21,6 +21,8 @@ CacheInfo describe_cache(Cache& cache);
 Names check_cache(Cache& cache);
 /// A consistent copy, even during a sync. It appears whole or not at all.
 void copy_cache(Database& database, const Path& file);
+/// The same, but it never replaces a file.
+void write_backup(Cache& cache, const Path& file);
 /// Drops the text of the outputs before a day, keeps their cases and times, and shrinks the file.
 /// Returns how many it dropped.
 std::int64_t prune_outputs(Cache& cache, Day before);

@@ -20,17 +20,7 @@ Names cache_problems(Workspace& workspace) {
 }
 
 void back_up_cache(Workspace& workspace, const Path& file) {
-  for (const auto& taken : {file, Path(file.string() + ".tmp")}) {
-    if (std::filesystem::exists(taken))
-      throw Error("{} exists, and was left as it is", taken.string());
-  }
-  copy_cache(existing_cache(workspace).for_reading(), file);
-  try {
-    workspace.cache().for_reading();  // throws if a read-only cache changed under the copy
-  } catch (const Error&) {
-    std::filesystem::remove(file);
-    throw;
-  }
+  write_backup(existing_cache(workspace), file);
 }
 
 std::int64_t prune_cache(Workspace& workspace, Day before) {
