@@ -2,6 +2,7 @@
 #include "formats/cdash_fields.hpp"
 
 #include "base/error.hpp"
+#include "base/input_limits.hpp"
 
 #include <algorithm>
 #include <set>
@@ -11,7 +12,14 @@ namespace {
 
 BuildState state_of(const Json& build) {
   if (build["configure"]["error"].flag()) return BuildState::configure_failed;
-  return build["compilation"]["error"].flag() ? BuildState::build_failed : BuildState::ok;
+  if (build["compilation"]["error"].flag()) return BuildState::build_failed;
+  return BuildState::ok;
+}
+
+/// In the view of a parent's children, the names stand at the top of the reply and not in the rows.
+std::string name_in(const Json& row, const Json& reply, std::string_view field) {
+  if (row[field]) return row[field].text();
+  return reply[field].text();
 }
 
 std::string unescape_html(std::string text) {
@@ -38,14 +46,15 @@ void add_commit(Commit commit, std::vector<Commit>& commits) {
 Extent extent_under_filter(std::string_view field) {
   static const Names of_outcome{"status", "details", "time", "testoutput", "timestatus"};
   static const Names of_test{"testname", "label", "subproject", "subprojects"};
-  return has(of_outcome, field) ? Extent::by_outcome
-         : has(of_test, field)  ? Extent::some
-                                : Extent::complete;
+  if (has(of_outcome, field)) return Extent::by_outcome;
+  if (has(of_test, field)) return Extent::some;
+  return Extent::complete;
 }
 
 std::optional<std::string> error_in(const Json& reply) {
   if (reply["requirelogin"].flag()) return "login required";
-  if (reply["error"]) return shortened(one_line(reply["error"].text()), 300);
+  if (reply["error"])
+    return shortened(one_line(reply["error"].text()), input_limits::quoted_message_bytes);
   return std::nullopt;
 }
 
@@ -71,15 +80,15 @@ Index read_index(const Json& reply, const std::string& base) {
         build.test_count += row["test"][count].integer().value_or(0);
       auto& submission = build.submission;
       submission.project = index.project;
-      // In the view of a parent's children, the names stand at the top.
-      submission.site = (row["site"] ? row : reply)["site"].text();
-      submission.build = (row["buildname"] ? row : reply)["buildname"].text();
+      submission.site = name_in(row, reply, "site");
+      submission.build = name_in(row, reply, "buildname");
       submission.group = group["name"].text();
       submission.started = *started;
-      submission.ended = *started + Seconds(std::clamp<std::int64_t>(
-                                        row["timefull"].integer().value_or(0), 0, 86'400));
+      const Seconds duration(row["timefull"].integer().value_or(0));
+      submission.ended = *started + std::clamp<Seconds>(duration, Seconds(0), Days(1));
       submission.day = calendar.testing_day(*started);
-      submission.origin = row["buildname"] ? Origin::cdash_index : Origin::cdash_rows;
+      const bool is_child_build = !row["buildname"];
+      submission.origin = is_child_build ? Origin::cdash_rows : Origin::cdash_index;
       submission.extent = Extent::none;
       submission.state = state_of(row);
       submission.has_parts = row["numchildren"].flag();

@@ -1,4 +1,5 @@
 #include "formats/cdash_fields.hpp"
+#include "base/input_limits.hpp"
 
 #include <algorithm>
 
@@ -22,20 +23,25 @@ std::optional<std::int64_t> id_in(std::string_view link, std::string_view parame
 std::string run_link(std::string_view link, const std::string& base) {
   if (base.empty()) return "";
   if (contains(link, "test=")) return base + "/testDetails.php?test={test}&build={build}";
-  return base + (contains(link, "tests/") ? "/tests/{test}" : "/test/{test}");
+  if (contains(link, "tests/")) return base + "/tests/{test}";
+  return base + "/test/{test}";
 }
 
 std::string build_link(std::int64_t id, const std::string& base) {
-  return base.empty() ? "" : fmt::format("{}/buildSummary.php?buildid={}", base, id);
+  if (base.empty()) return "";
+  return fmt::format("{}/buildSummary.php?buildid={}", base, id);
 }
 
 Status status_of(std::string_view test, std::string_view status, std::string_view detail) {
   if (test.empty()) throw Error("holds a test row without a name");
   const auto word = lower(status);
   if (word == "passed") return Status::passed;
-  if (word == "failed") return contains(detail, "Timeout") ? Status::timeout : Status::failed;
+  if (word == "failed" && contains(detail, "Timeout")) return Status::timeout;
+  if (word == "failed") return Status::failed;
   if (word == "not run" || word == "notrun") return Status::skipped;
-  throw Error("gives test {} the unknown status '{}'", shortened(test, 200), shortened(word, 40));
+  throw Error("gives test {} the unknown status '{}'",
+              shortened(test, input_limits::quoted_name_bytes),
+              shortened(word, input_limits::quoted_word_bytes));
 }
 
 Extent extent_of(const Json& filters) {

@@ -22,9 +22,12 @@ class Calendar {
   Instant read(const std::string& text) const {
     if (const auto instant = parse_instant(text)) return *instant;
     // The zone's name is ambiguous, but the reply shows its own day start in both forms.
-    const auto local = parse_instant(text.substr(0, 19));
+    constexpr auto length_without_zone = std::string_view("2018-05-25T07:00:00").size();
+    const auto local = parse_instant(text.substr(0, length_without_zone));
     if (!local || !day_start || !local_day_start_) {
-      throw Error("holds a build start time that cannot be read: '{}'", shortened(text, 60));
+      constexpr std::size_t quoted_bytes = 60;
+      throw Error("holds a build start time that cannot be read: '{}'",
+                  shortened(text, quoted_bytes));
     }
     return *local - (*local_day_start_ - *day_start);
   }

@@ -7,8 +7,15 @@
 namespace overrun::cdash {
 namespace {
 
+void check_name_length(std::string_view name) {
+  if (name.size() > input_limits::name_bytes)
+    throw PastLimit("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+}
+
+}  // namespace
+
 /// A row's fields, found in one pass over its keys.
-struct Fields {
+struct TestRows::Fields {
   explicit Fields(const Json& row) {
     static constexpr std::array<std::string_view, 12> keys{
         "testname",         "status",         "details",   "labels", "time",
@@ -24,46 +31,52 @@ struct Fields {
       test_link;
 };
 
-}  // namespace
-
 std::uint32_t TestRows::intern(std::string_view text) {
   if (text.empty()) return 0;
   if (const auto known = text_ids_.find(text); known != text_ids_.end()) return known->second;
-  if (text.size() > input_limits::name_bytes)
-    throw PastLimit("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
+  check_name_length(text);
   const auto id = static_cast<std::uint32_t>(texts_.size());
-  return text_ids_[texts_.emplace_back(text)] = id;
+  text_ids_[texts_.emplace_back(text)] = id;
+  return id;
+}
+
+TestRows::Build& TestRows::build_of(const Fields& row) {
+  key_.clear();
+  for (const auto* part : {&row.build_link, &row.site, &row.build, &row.started}) {
+    key_ += part->view();
+    if (part->view().empty()) key_ += part->text();  // a number
+    key_ += '\n';
+  }
+  if (!builds_.empty() && builds_.back().key == key_) return builds_.back();
+  if (const auto known = builds_by_key_.find(key_); known != builds_by_key_.end())
+    return *known->second;
+  check_name_length(key_);
+  auto& build = builds_.emplace_back(Build{key_, id_in(row.build_link.view(), "buildid="),
+                                           row.site.text(), row.build.text(), row.group.text(),
+                                           row.started.text(), row.test_link.text()});
+  builds_by_key_[build.key] = &build;
+  return build;
 }
 
 void TestRows::add(const Json& rows) {
-  std::string key;
+  constexpr int unknown = -1;
   for (const auto& item : rows.items()) {
     const Fields row(item);
-    key.clear();
-    for (const auto* part : {&row.build_link, &row.site, &row.build, &row.started})
-      key.append(part->view().empty() ? part->text() : "").append(part->view()) += '\n';
-    auto* build = builds_.empty() ? nullptr : &builds_.back();
-    if (build == nullptr || build->key != key) {
-      const auto known = builds_by_key_.find(key);
-      build = known != builds_by_key_.end()
-                  ? known->second
-                  : &builds_.emplace_back(Build{key, id_in(row.build_link.view(), "buildid="),
-                                                row.site.text(), row.build.text(), row.group.text(),
-                                                row.started.text(), row.test_link.text()});
-      builds_by_key_.try_emplace(build->key, build);
-      if (key.size() > input_limits::name_bytes)
-        throw PastLimit("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
-    }
+    auto& build = build_of(row);
     // CDash sends a name that looks like a number as one.
     const auto test = row.test.view().empty() ? intern(row.test.text()) : intern(row.test.view());
     const auto detail = intern(trim(row.details.view()).substr(0, input_limits::name_bytes));
     const auto status = status_of(texts_[test], row.status.view(), texts_[detail]);
-    const auto seconds = row.time.number();
-    build->rows.push_back(Row{
-        status != Status::skipped && seconds <= input_limits::seconds ? seconds.value_or(-1) : -1,
-        id_in(row.test_link.view(), "test=").value_or(-1),
-        static_cast<std::int32_t>(row.processors.integer().value_or(-1)), test, detail,
-        intern(row.labels.view().substr(0, input_limits::name_bytes)), status});
+    double seconds = row.time.number().value_or(unknown);
+    if (status == Status::skipped || seconds > input_limits::seconds) seconds = unknown;
+    build.rows.push_back(
+        {.seconds = seconds,
+         .server_test = id_in(row.test_link.view(), "test=").value_or(unknown),
+         .processors = static_cast<std::int32_t>(row.processors.integer().value_or(unknown)),
+         .test = test,
+         .detail = detail,
+         .labels = intern(row.labels.view().substr(0, input_limits::name_bytes)),
+         .status = status});
   }
 }
 
@@ -86,8 +99,9 @@ void TestRows::take_builds(const std::vector<const TestRows*>& parts, const Json
                            const std::string& base, const std::function<void(BuildRows)>& take) {
   const Calendar calendar(reply);
   const auto filters = reply["filterdata"];
+  auto extent = extent_of(filters["filters"]);
   // A row limit keeps the first rows, which are sorted by status.
-  const auto extent = filters["limit"].flag() ? Extent::by_outcome : extent_of(filters["filters"]);
+  if (filters["limit"].flag()) extent = Extent::by_outcome;
   std::vector<std::pair<const Build*, Instant>> builds;
   for (auto part = parts.begin(); part != parts.end(); ++part) {
     for (const auto& build : (*part)->builds_) {

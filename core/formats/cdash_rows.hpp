@@ -40,9 +40,14 @@ class TestRows {
     std::deque<Row> rows;
   };
 
+  struct Fields;
+
+  /// The build that a row belongs to, which is added if it is new.
+  Build& build_of(const Fields& row);
   std::uint32_t intern(std::string_view text);
   void unpack(const Build& build, std::vector<Run>& runs) const;
 
+  std::string key_;  // kept between rows, to spare an allocation for each
   std::deque<std::string> texts_{""};
   std::unordered_map<std::string_view, std::uint32_t> text_ids_;
   std::deque<Build> builds_;

@@ -11,15 +11,22 @@ namespace {
 /// A saved test page gives its time only as text: `10m 1s 410ms`.
 std::optional<double> duration_in(const std::string& text) {
   static const std::map<std::string, double> units{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  constexpr int largest_count = 10'000;
   std::optional<double> seconds;
   for (const auto& part : split(text, " ")) {
     const auto digits = std::min(part.find_first_not_of("0123456789"), part.size());
     const auto count = parse_integer(part.substr(0, digits));
     const auto unit = units.find(part.substr(digits));
-    if (!count || *count > 10'000 || unit == units.end()) return std::nullopt;
+    if (!count || *count > largest_count || unit == units.end()) return std::nullopt;
     seconds = seconds.value_or(0) + static_cast<double>(*count) * unit->second;
   }
   return seconds;
+}
+
+bool is_test_query(const Json& root) {
+  const auto rows = root["builds"].items();
+  if (rows.empty()) return root["builds"].is_array() && root["projectname"];
+  return static_cast<bool>(rows.front()["testname"]);
 }
 
 ParsedResults read_saved_details(const Json& root) {
@@ -45,21 +52,18 @@ MaybeResults read_cdash_reply(const Json& root) {
     throw Error("is an error reply of CDash: {}", *error);
   }
   if (root["test"]["buildstarttime"]) return read_saved_details(root);
-  ParsedResults reading;
+  ParsedResults results;
   if (root["buildgroups"].is_array()) {
     auto index = cdash::read_index(root, "");
-    for (auto& build : index.builds) reading.submissions.push_back(std::move(build.submission));
+    for (auto& build : index.builds) results.submissions.push_back(std::move(build.submission));
     // In a reply cut short by a limit, CDash reports the builds that it left out as missing.
-    if (!root["filterdata"]["limit"].flag()) reading.missing = std::move(index.missing);
-    return reading;
+    if (!root["filterdata"]["limit"].flag()) results.missing = std::move(index.missing);
+    return results;
   }
-  const auto rows = root["builds"].items();
-  if (rows.empty() ? !(root["builds"].is_array() && root["projectname"])
-                   : !rows.front()["testname"])
-    return std::nullopt;
+  if (!is_test_query(root)) return std::nullopt;
   for (auto& build : cdash::read_test_rows(root, ""))
-    reading.submissions.push_back(std::move(build.submission));
-  return reading;
+    results.submissions.push_back(std::move(build.submission));
+  return results;
 }
 
 }  // namespace overrun

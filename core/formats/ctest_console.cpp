@@ -1,3 +1,4 @@
+#include "base/input_limits.hpp"
 #include "base/pattern.hpp"
 #include "formats/readers.hpp"
 
@@ -23,18 +24,18 @@ class ConsoleReader {
     static const Pattern start(R"(^\s*Start\s+(\d+): (.*\S))");
     static const Pattern summary(R"(^\s*\d+% tests passed)");
     std::string number;
-    if (read_prefixed(line)) return;
+    if (read_numbered_line(line)) return;
     if (contains(line, "#") && read_result(line)) return;
     if (awaits_time_ && read_time(line)) return;
     if (std::string name; contains(line, "Start") && start.find(line, &number, &name)) {
       running_[number] = {.test = name};
-      printing_ = false;
+      in_failure_output_ = false;
     } else if (contains(line, "Test project") && project.find(line)) {
       end_invocation();
     } else if (contains(line, "% tests passed") && summary.find(line)) {
-      summarised_ = true;
-      printing_ = false;
-    } else if (printing_) {
+      saw_summary_ = true;
+      in_failure_output_ = false;
+    } else if (in_failure_output_) {
       auto& output = current_.runs.back().output;
       if (!output) output.emplace();
       output->append(line) += '\n';
@@ -45,14 +46,15 @@ class ConsoleReader {
 
   ParsedResults finish() {
     end_invocation();
-    return std::move(reading_);
+    return std::move(results_);
   }
 
  private:
   /// With -V, a running test's lines start with its number.
-  bool read_prefixed(std::string_view line) {
+  bool read_numbered_line(std::string_view line) {
     const auto stripped = line.substr(std::min(line.find_first_not_of(' '), line.size()));
-    const auto colon = stripped.substr(0, 9).find(':');
+    constexpr std::size_t most_digits = 8;
+    const auto colon = stripped.substr(0, most_digits + 1).find(':');
     if (colon == std::string_view::npos) return false;
     const auto running = running_.find(stripped.substr(0, colon));
     if (running == running_.end()) return false;
@@ -92,16 +94,17 @@ class ConsoleReader {
       run.test = name;
     }
     run.status = status_of(verdict);
-    printing_ = run.status >= Status::failed && !run.output;
-    const auto [attempt, is_first] = latest_attempt_.try_emplace(number, current_.runs.size());
-    if (!is_first)
-      current_.runs[std::exchange(attempt->second, current_.runs.size())].retried = true;
+    in_failure_output_ = run.status >= Status::failed && !run.output;
+    if (const auto earlier = latest_attempt_.find(number); earlier != latest_attempt_.end())
+      current_.runs[earlier->second].retried = true;
+    latest_attempt_[number] = current_.runs.size();
     current_.runs.push_back(std::move(run));
     awaits_time_ = !read_time(verdict);
     static const Pattern words(R"(^(.*?)\s*(?:[\d.,]+ sec.*)?$)");
     if (std::string detail;
         current_.runs.back().status != Status::passed && words.find(verdict, &detail)) {
-      current_.runs.back().detail = shortened(trim(replace_all(detail, "***", " ")), 200);
+      current_.runs.back().detail =
+          shortened(trim(replace_all(detail, "***", " ")), input_limits::quoted_name_bytes);
     }
     return true;
   }
@@ -118,36 +121,40 @@ class ConsoleReader {
   }
 
   void read_dashboard_line(std::string_view line) {
-    if (line.starts_with("Site: ")) site_ = line.substr(6);
-    if (line.starts_with("Build name: ")) build_ = line.substr(12);
+    constexpr std::string_view site_label = "Site: ";
+    constexpr std::string_view build_label = "Build name: ";
+    if (line.starts_with(site_label)) site_ = line.substr(site_label.size());
+    if (line.starts_with(build_label)) build_ = line.substr(build_label.size());
     if (build_ == "(empty)") build_.clear();
   }
 
   void end_invocation() {
     const auto is_verbose = [](const auto& entry) { return !entry.second.command.empty(); };
     if (!current_.runs.empty() || std::ranges::any_of(running_, is_verbose)) {
-      if (!summarised_) current_.extent = Extent::some;
+      if (!saw_summary_) current_.extent = Extent::some;
       Names unfinished;
       for (const auto& [number, run] : running_) unfinished.push_back(run.test);
       if (!unfinished.empty())
         current_.note = "Still running when the log ended: " + join(unfinished, ", ");
       current_.site = site_;
       current_.build = build_;
-      reading_.submissions.push_back(std::exchange(current_, {}));
+      results_.submissions.push_back(std::exchange(current_, {}));
     }
     running_.clear();
     latest_attempt_.clear();
-    summarised_ = printing_ = awaits_time_ = false;
+    saw_summary_ = false;
+    in_failure_output_ = false;
+    awaits_time_ = false;
   }
 
-  ParsedResults reading_;
+  ParsedResults results_;
   Submission current_;
-  std::map<std::string, Run, std::less<>> running_;
-  std::map<std::string, std::size_t> latest_attempt_;
+  std::map<std::string, Run, std::less<>> running_;    // by the test's number
+  std::map<std::string, std::size_t> latest_attempt_;  // likewise; a place in `current_.runs`
   std::string site_;
   std::string build_;
-  bool summarised_ = false;
-  bool printing_ = false;  // --output-on-failure: the last run's output follows
+  bool saw_summary_ = false;
+  bool in_failure_output_ = false;  // --output-on-failure: the last run's output follows
   bool awaits_time_ = false;
 };
 
@@ -157,9 +164,9 @@ MaybeResults read_ctest_console(std::string_view text) {
   if (!contains(text, " #") && !contains(text, "Test command: ")) return std::nullopt;
   ConsoleReader reader;
   while (!text.empty()) reader.read_line(take_line(text));
-  auto reading = reader.finish();
-  if (reading.submissions.empty()) return std::nullopt;
-  return reading;
+  auto results = reader.finish();
+  if (results.submissions.empty()) return std::nullopt;
+  return results;
 }
 
 }  // namespace overrun

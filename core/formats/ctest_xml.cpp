@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "base/inflate.hpp"
+#include "base/input_limits.hpp"
 #include "formats/readers.hpp"
 
 #include <pugixml.hpp>
@@ -20,8 +21,19 @@ std::string output_of(const pugi::xml_node& value, const std::string& test,
     if (value.attribute("compression").empty() || bytes->empty()) return std::move(*bytes);
     return outputs.inflate(*bytes);
   } catch (const Error& error) {
-    throw Error("{} in the output of {}", error.what(), shortened(test, 200));
+    throw Error("{} in the output of {}", error.what(),
+                shortened(test, input_limits::quoted_name_bytes));
   }
+}
+
+Status ctest_status(const std::string& test, const std::string& word, std::string_view exit_code) {
+  if (word == "passed") return Status::passed;
+  if (word == "notrun") return Status::skipped;
+  if (word == "failed" && exit_code == "Timeout") return Status::timeout;
+  if (word == "failed") return Status::failed;
+  throw Error("gives test {} the unknown status '{}'",
+              shortened(test, input_limits::quoted_name_bytes),
+              shortened(word, input_limits::quoted_word_bytes));
 }
 
 Run run_of(const pugi::xml_node& test, OutputInflater& outputs) {
@@ -34,14 +46,7 @@ Run run_of(const pugi::xml_node& test, OutputInflater& outputs) {
   if (run.test.empty()) throw Error("holds a test without a name");
   const auto status = lower(trim(test.attribute("Status").value()));
   const auto exit_code = measurement("Exit Code");
-  if (status == "failed") {
-    run.status = exit_code == "Timeout" ? Status::timeout : Status::failed;
-  } else if (status == "notrun") {
-    run.status = Status::skipped;
-  } else if (status != "passed") {
-    throw Error("gives test {} the unknown status '{}'", shortened(run.test, 200),
-                shortened(status, 40));
-  }
+  run.status = ctest_status(run.test, status, exit_code);
   if (run.status != Status::skipped) run.seconds = parse_seconds(measurement("Execution Time"));
   run.detail = measurement("Completion Status");
   if (status == "failed" && !exit_code.empty()) run.detail += fmt::format(" ({})", exit_code);
@@ -60,14 +65,16 @@ Run run_of(const pugi::xml_node& test, OutputInflater& outputs) {
 std::optional<Instant> epoch_in(const pugi::xml_node& testing, const char* element) {
   const std::string_view text = trim(testing.child_value(element));
   const auto whole = parse_integer(text.substr(0, text.find_first_of(".,")));
-  return whole ? instant_from_epoch(static_cast<double>(*whole)) : std::nullopt;
+  if (!whole) return std::nullopt;
+  return instant_from_epoch(static_cast<double>(*whole));
 }
 
 /// A stamp is `YYYYMMDD-HHMM-Group`. For a nightly build it holds the start of the testing day.
 void date_submission(Submission& submission, const pugi::xml_node& testing, const char* start) {
   constexpr std::size_t time_length = std::string_view("YYYYMMDD-HHMM-").size();
+  constexpr std::size_t digit_count = std::string_view("YYYYMMDDHHMM").size();
   const auto stamped =
-      parse_time(replace_all(submission.stamp, "-", "").substr(0, 12), "%4Y%2m%2d%2H%2M");
+      parse_time(replace_all(submission.stamp, "-", "").substr(0, digit_count), "%4Y%2m%2d%2H%2M");
   if (stamped && submission.stamp.size() > time_length)
     submission.group = submission.stamp.substr(time_length);
   auto started = epoch_in(testing, start);
@@ -76,10 +83,13 @@ void date_submission(Submission& submission, const pugi::xml_node& testing, cons
   submission.origin = Origin::ctest_file;
   submission.started = *started;
   submission.ended = epoch_in(testing, "EndTestTime").value_or(*started);
-  // As in CDash, a day that starts at noon or later bears the next date.
-  const bool nightly =
-      submission.group == "Nightly" && *started - *stamped < Days(2) && *started >= *stamped;
-  submission.day = day_of(nightly ? *stamped + std::chrono::hours(12) : *started);
+  submission.day = day_of(*started);
+  constexpr Days longest_night{2};  // a stamp that is older was left over from another night
+  if (submission.group == "Nightly" && *started >= *stamped &&
+      *started - *stamped < longest_night) {
+    // As in CDash, a day that starts at noon or later bears the next date.
+    submission.day = day_of(*stamped + std::chrono::hours(12));
+  }
 }
 
 }  // namespace
@@ -89,7 +99,8 @@ MaybeResults read_ctest_xml(const pugi::xml_node& root) {
   if (std::string_view(root.name()) != "Site" || !testing) return std::nullopt;
   const auto attribute = [&](const char* name) {
     const auto value = trim(root.attribute(name).value());
-    return std::string(value == "(empty)" ? "" : value);
+    if (value == "(empty)") return std::string();
+    return std::string(value);
   };
   Submission submission;
   submission.site = attribute("Name");

@@ -5,6 +5,12 @@
 namespace overrun {
 namespace {
 
+CaseStatus as_case_status(Status status) {
+  if (status == Status::passed) return CaseStatus::passed;
+  if (status == Status::skipped) return CaseStatus::skipped;
+  return CaseStatus::failed;
+}
+
 /// What stands between each case's start and the next, by name.
 std::multimap<std::string_view, std::string_view> outputs_of_cases(std::string_view text) {
   constexpr std::string_view start = "[ RUN      ] ";
@@ -24,10 +30,7 @@ std::multimap<std::string_view, std::string_view> outputs_of_cases(std::string_v
 void add_runs_as_cases(Submission& submission) {
   CaseLog log{.framework = Framework::gtest};
   for (const auto& run : submission.runs) {
-    const auto status = run.status == Status::passed    ? CaseStatus::passed
-                        : run.status == Status::skipped ? CaseStatus::skipped
-                                                        : CaseStatus::failed;
-    log.cases.push_back({run.test, status, run.seconds});
+    log.cases.push_back({run.test, as_case_status(run.status), run.seconds});
   }
   submission.cases = ExecutableCases{.log = std::move(log)};
 }
@@ -47,7 +50,8 @@ MaybeResults read_gtest_json(const Json& root) {
       }
       for (const auto& failure : result["failures"].items()) {
         run.status = Status::failed;
-        (run.output ? *run.output : run.output.emplace()) += failure["failure"].text() + "\n";
+        if (!run.output) run.output.emplace();
+        *run.output += failure["failure"].text() + "\n";
       }
       submission.runs.push_back(std::move(run));
     }
@@ -68,8 +72,8 @@ MaybeResults read_gtest_console(std::string_view text) {
     if (result.status == CaseStatus::skipped) run.status = Status::skipped;
     // Taken for a pass too, or a repeat that fails would get the output of the pass.
     const auto own = outputs.lower_bound(result.name);
-    const auto output =
-        own != outputs.end() && own->first == result.name ? outputs.extract(own).mapped() : "";
+    std::string_view output;
+    if (own != outputs.end() && own->first == result.name) output = outputs.extract(own).mapped();
     if (result.status >= CaseStatus::failed) {
       run.status = Status::failed;
       // The log alone cannot tell a crash from a kill.

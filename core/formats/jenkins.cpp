@@ -1,6 +1,7 @@
 #include "formats/jenkins.hpp"
 
 #include "base/bytes.hpp"
+#include "base/input_limits.hpp"
 #include "base/pattern.hpp"
 
 #include <algorithm>
@@ -69,7 +70,7 @@ std::string last_error_line(std::string_view console) {
     const auto line = take_line(console);
     if (error.find(line)) last = line;
   }
-  return shortened(one_line(clean_output(std::string(last))), 300);
+  return shortened(one_line(clean_output(std::string(last))), input_limits::quoted_message_bytes);
 }
 
 }  // namespace overrun::jenkins

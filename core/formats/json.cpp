@@ -77,8 +77,9 @@ std::optional<double> Json::number() const {
 }
 
 std::optional<std::int64_t> Json::integer() const {
+  constexpr double largest_exact = 9e15;  // a double holds every integer up to here
   const auto value = number();
-  if (!value || std::abs(*value) > 9e15) return std::nullopt;
+  if (!value || std::abs(*value) > largest_exact) return std::nullopt;
   return static_cast<std::int64_t>(*value);
 }
 
@@ -96,8 +97,10 @@ bool JsonDocument::reparse(std::string_view text) {
   Element root;
   error = dom.parse(text.data(), text.size()).get(root);
   if (error == simdjson::UTF8_ERROR) error = dom.parse(repair_utf8(std::string(text))).get(root);
-  root_ = error == simdjson::SUCCESS ? JsonAccess::wrap(root) : Json();
-  return error == simdjson::SUCCESS;
+  root_ = Json();
+  if (error != simdjson::SUCCESS) return false;
+  root_ = JsonAccess::wrap(root);
+  return true;
 }
 
 JsonDocument::JsonDocument(std::string_view text) : parser_(std::make_unique<Parser>()) {
@@ -117,15 +120,19 @@ JsonDocument::JsonDocument(std::string_view text) : parser_(std::make_unique<Par
 JsonDocument::~JsonDocument() = default;
 
 bool looks_like_html(std::string_view text) {
-  const auto head = lower(trim(text).substr(0, 300));
+  constexpr std::size_t head_bytes = 300;
+  const auto head = lower(trim(text).substr(0, head_bytes));
   return head.starts_with('<') && (contains(head, "<html") || contains(head, "<!doctype html"));
 }
 
 std::string json_string(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
-    const bool special = c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20;
-    literal += special ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
+    if (c == '"' || c == '\\' || static_cast<unsigned char>(c) < ' ') {
+      literal += fmt::format("\\u{:04x}", static_cast<int>(c));
+    } else {
+      literal += c;
+    }
   }
   return literal + '"';
 }

@@ -35,12 +35,12 @@ Run run_of_testcase(const pugi::xml_node& testcase, OutputInflater& outputs) {
       const bool timeout =
           is_junit_timeout(message) || is_junit_timeout(child.attribute("type").value());
       run.status = std::max(run.status, timeout ? Status::timeout : Status::failed);
-      const auto text = text_of(child);
-      if (!text.empty() || !message.empty())
-        output += fmt::format("{}\n", text.empty() ? message : text);
+      auto text = text_of(child);
+      if (text.empty()) text = message;
+      if (!text.empty()) output += text + "\n";
     } else if (tag == "skipped") {
       run.status = std::max(run.status, Status::skipped);
-      run.detail = shortened(one_line(message), 200);
+      run.detail = shortened(one_line(message), input_limits::quoted_name_bytes);
     }
   }
   if (!output.empty()) run.output = std::move(output);
@@ -51,7 +51,7 @@ Run run_of_testcase(const pugi::xml_node& testcase, OutputInflater& outputs) {
 }
 
 /// Header counts are unreliable and suites nest, so this takes every testcase at any depth.
-void collect(const pugi::xml_node& node, int depth, std::vector<pugi::xml_node>& cases) {
+void collect_testcases(const pugi::xml_node& node, int depth, std::vector<pugi::xml_node>& cases) {
   if (depth > input_limits::nesting)
     throw PastLimit("nests deeper than the limit of {} levels", input_limits::nesting);
   // An error of a suite as a whole, as in its set-up, counts as a failed test of its name.
@@ -60,7 +60,7 @@ void collect(const pugi::xml_node& node, int depth, std::vector<pugi::xml_node>&
     if (std::string_view(child.name()) == "testcase") {
       cases.push_back(child);
     } else {
-      collect(child, depth + 1, cases);
+      collect_testcases(child, depth + 1, cases);
     }
   }
 }
@@ -71,7 +71,7 @@ MaybeResults read_junit(const pugi::xml_node& root) {
   const std::string_view tag = root.name();
   if (tag != "testsuites" && tag != "testsuite") return std::nullopt;
   std::vector<pugi::xml_node> cases;
-  collect(root, 0, cases);
+  collect_testcases(root, 0, cases);
   const std::string name = root.attribute("name").value();
   const bool from_gtest = name == "AllTests";
   const bool from_ctest = tag == "testsuite" && !cases.empty() &&
@@ -90,8 +90,9 @@ MaybeResults read_junit(const pugi::xml_node& root) {
     submission.runs.push_back(run_of_testcase(testcase, outputs));
   }
   if (submission.runs.empty()) return std::nullopt;
-  const auto dated = root.attribute("timestamp") ? root : root.child("testsuite");
-  submission.started = parse_instant(dated.attribute("timestamp").value()).value_or(Instant{});
+  auto timestamp = root.attribute("timestamp");
+  if (!timestamp) timestamp = root.child("testsuite").attribute("timestamp");
+  submission.started = parse_instant(timestamp.value()).value_or(Instant{});
   if (from_ctest) {
     if (name != "(empty)") submission.build = name;
     submission.site = root.attribute("hostname").value();

@@ -8,10 +8,12 @@ namespace overrun {
 std::string junit_test_name(std::string_view class_name, std::string_view name) {
   name = trim(name);
   // The xunit plugin files CTest's tests under their folder.
-  if (class_name.empty() || class_name == name || class_name.starts_with("projectroot")) {
-    return name.empty() ? "(unnamed)" : std::string(name);
-  }
-  return name.empty() ? std::string(class_name) : fmt::format("{}.{}", class_name, name);
+  const bool class_adds_nothing =
+      class_name.empty() || class_name == name || class_name.starts_with("projectroot");
+  if (class_adds_nothing && name.empty()) return "(unnamed)";
+  if (class_adds_nothing) return std::string(name);
+  if (name.empty()) return std::string(class_name);
+  return fmt::format("{}.{}", class_name, name);
 }
 
 bool is_junit_timeout(std::string_view message) {
@@ -20,7 +22,9 @@ bool is_junit_timeout(std::string_view message) {
 }
 
 std::string junit_output(std::string text, OutputInflater& outputs) {
-  const auto bytes = trim(text).starts_with("eJ") ? decode_base64(text) : std::nullopt;
+  constexpr std::string_view zlib_header_in_base64 = "eJ";
+  if (!trim(text).starts_with(zlib_header_in_base64)) return text;
+  const auto bytes = decode_base64(text);
   if (!bytes) return text;
   try {
     return outputs.inflate(*bytes);

@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "base/input_limits.hpp"
 #include "base/pattern.hpp"
 #include "formats/readers.hpp"
 
@@ -13,7 +14,8 @@ std::optional<Run> read_block(std::string name, std::string_view& text) {
   Run run{.test = std::move(name)};
   while (!text.empty()) {
     const auto line = trim(take_line(text));
-    if (line.starts_with("Command:")) run.command = trim(line.substr(8));
+    constexpr std::string_view command_label = "Command:";
+    if (line.starts_with(command_label)) run.command = trim(line.substr(command_label.size()));
     if (line == "Output:") break;
   }
   take_line(text);  // the rule below the heading
@@ -28,7 +30,7 @@ std::optional<Run> read_block(std::string name, std::string_view& text) {
     if (std::string seconds; time.find(line, &seconds)) run.seconds = parse_seconds(seconds);
     const bool has_reason = line == "Test Pass Reason:" || line == "Test Fail Reason:";
     if (!has_reason && line != "Test Passed." && line != "Test Failed.") continue;
-    if (has_reason) run.detail = shortened(trim(take_line(text)), 200);
+    if (has_reason) run.detail = shortened(trim(take_line(text)), input_limits::quoted_name_bytes);
     if (line.starts_with("Test Fail")) run.status = Status::failed;
     // CTest writes "Test Passed." for tests that it never started.
     if (run.command.empty() || run.command == "\"\"" ||
@@ -55,10 +57,12 @@ MaybeResults read_last_test_log(std::string_view text) {
     std::string name;
     if (!heading.find(line, &number, &name)) continue;
     auto run = read_block(name, text);
-    if (!run) throw Error("is a LastTest.log that is cut off inside test {}", shortened(name, 200));
-    const auto [attempt, is_first] = latest_attempt.try_emplace(number, submission.runs.size());
-    if (!is_first)
-      submission.runs[std::exchange(attempt->second, submission.runs.size())].retried = true;
+    if (!run)
+      throw Error("is a LastTest.log that is cut off inside test {}",
+                  shortened(name, input_limits::quoted_name_bytes));
+    if (const auto earlier = latest_attempt.find(number); earlier != latest_attempt.end())
+      submission.runs[earlier->second].retried = true;
+    latest_attempt[number] = submission.runs.size();
     submission.runs.push_back(std::move(*run));
   }
   if (submission.runs.empty()) return std::nullopt;

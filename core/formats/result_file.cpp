@@ -12,14 +12,9 @@
 namespace overrun {
 namespace {
 
-#define OVERRUN_LIST(name) name,
-constexpr std::array xml_readers{OVERRUN_XML_READERS(OVERRUN_LIST)};
-constexpr std::array json_readers{OVERRUN_JSON_READERS(OVERRUN_LIST)};
-constexpr std::array log_readers{OVERRUN_LOG_READERS(OVERRUN_LIST)};
-
 MaybeResults first_of(const auto& readers, const auto& input) {
   for (const auto reader : readers) {
-    if (auto reading = reader(input)) return reading;
+    if (auto results = reader(input)) return results;
   }
   return std::nullopt;
 }
@@ -41,15 +36,18 @@ MaybeResults read_xml(std::string_view text) {
 
 /// Removes the time stamps that CI systems put before each line, and returns the first.
 std::optional<Instant> take_time_stamps(std::string& text) {
+  // Jenkins's `[instant]`, GitHub's and GitLab's bare instant, or a time of day.
   static const Pattern stamp(
       R"((?m)^(?:\[(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?)\] ?|(?:[^\t\n]*\t[^\t\n]*\t)?(\d{4}-\d\d-\d\dT[\d:.]+Z)(?: \d\d[OE])? ?|\[?\d\d:\d\d:\d\d\]? ))");
   // A few stamps are a test's own output, and say nothing about the log.
-  std::string head = text.substr(0, 1 << 16);
+  constexpr std::size_t head_bytes = 64 << 10;
+  std::string head = text.substr(0, head_bytes);
   const auto lines = std::ranges::count(head, '\n');
   std::string bracketed;
   std::string bare;
-  if (!stamp.find(head, &bracketed, &bare) || RE2::GlobalReplace(&head, stamp, "") * 2 < lines)
-    return std::nullopt;
+  if (!stamp.find(head, &bracketed, &bare)) return std::nullopt;
+  const auto stamped_lines = RE2::GlobalReplace(&head, stamp, "");
+  if (stamped_lines * 2 < lines) return std::nullopt;
   RE2::GlobalReplace(&text, stamp, "");
   return parse_instant(bracketed + bare);
 }
@@ -57,11 +55,20 @@ std::optional<Instant> take_time_stamps(std::string& text) {
 MaybeResults read_log(std::string_view raw) {
   auto text = clean_output(std::string(raw));
   const auto started = take_time_stamps(text);
-  auto reading = first_of(log_readers, text);
-  if (reading && started) {
-    for (auto& submission : reading->submissions) submission.started = *started;
+  auto results = first_of(log_readers, text);
+  if (results && started) {
+    for (auto& submission : results->submissions) submission.started = *started;
   }
-  return reading;
+  return results;
+}
+
+/// Whether JSON that does not parse was meant to be one of the formats that we read.
+bool has_key_of_results(std::string_view text) {
+  for (const auto* key : {"projectname", "builds", "testsuites", "suites", "childReports"}) {
+    if (contains(text, fmt::format("{}\":", key)) || contains(text, fmt::format("{}':", key)))
+      return true;
+  }
+  return false;
 }
 
 MaybeResults read_json(std::string_view text) {
@@ -70,22 +77,26 @@ MaybeResults read_json(std::string_view text) {
     document.emplace(text);
   } catch (const Error& error) {
     // A log may start with a line of JSON, and a folder may hold broken JSON that is not ours.
-    const auto ours = {"projectname", "builds", "testsuites", "suites", "childReports"};
-    if (std::ranges::any_of(ours, [&](const char* key) {
-          return contains(text, fmt::format("{}\":", key)) ||
-                 contains(text, fmt::format("{}':", key));
-        }))
-      throw;
-    if (auto reading =
-            contains(text, "\n[ RUN") || contains(text, " sec\n") ? read_log(text) : std::nullopt)
-      return reading;
+    if (has_key_of_results(text)) throw;
+    if (contains(text, "\n[ RUN") || contains(text, " sec\n")) {
+      if (auto results = read_log(text)) return results;
+    }
     throw NotResults("{}", error.what());
   }
   return first_of(json_readers, document->root());
 }
 
-void check_names(const ParsedResults& reading) {
-  for (const auto& submission : reading.submissions) {
+MaybeResults read_any_format(std::string_view file) {
+  const auto text = trim(file);
+  if (text.empty()) throw NotResults("is empty");
+  if (looks_like_html(text)) throw NotResults("is an HTML page, not test results");
+  if (text.starts_with('<')) return read_xml(text);
+  if (text.starts_with('{')) return read_json(text);
+  return read_log(file);
+}
+
+void check_names(const ParsedResults& results) {
+  for (const auto& submission : results.submissions) {
     auto longest =
         std::max({submission.project.size(), submission.site.size(), submission.build.size()});
     for (const auto& run : submission.runs) longest = std::max(longest, run.test.size());
@@ -98,19 +109,13 @@ void check_names(const ParsedResults& reading) {
 }  // namespace
 
 ParsedResults read_results(std::string bytes) {
-  const auto decoded = decode_file(std::move(bytes), input_limits::file_bytes);
-  const auto text = trim(decoded);
-  if (text.empty()) throw NotResults("is empty");
-  if (looks_like_html(text)) throw NotResults("is an HTML page, not test results");
-  auto reading = text.starts_with('<')   ? read_xml(text)
-                 : text.starts_with('{') ? read_json(text)
-                                         : read_log(decoded);
-  if (!reading) {
+  auto results = read_any_format(decode_file(std::move(bytes), input_limits::file_bytes));
+  if (!results) {
     throw NotResults(
         "holds no test results (Overrun reads CTest, gtest, JUnit, CDash and Jenkins results)");
   }
-  check_names(*reading);
-  return std::move(*reading);
+  check_names(*results);
+  return std::move(*results);
 }
 
 }  // namespace overrun

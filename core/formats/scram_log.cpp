@@ -23,7 +23,8 @@ MaybeResults read_scram_log(std::string_view text) {
       output.emplace();
       submission.extent = Extent::complete;
     } else if (line.starts_with("--->") && verdict.find(line, &name, &outcome)) {
-      Run run{.test = name, .status = outcome == "succeeded" ? Status::passed : Status::failed};
+      Run run{.test = name};
+      if (outcome != "succeeded") run.status = Status::failed;
       // These logs have no mark for a timeout, only a trace of the signal.
       if (run.status == Status::failed && output &&
           contains(*output, "external termination request")) {

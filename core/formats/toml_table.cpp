@@ -48,9 +48,9 @@ TomlTable::TomlTable(std::string_view text, const std::string& file_name) {
 }
 
 void TomlTable::fail(std::string_view key, std::string_view problem) const {
-  const auto* value = node_->view->get(key);
-  throw Error("{}:{}: '{}' {}", node_->file_name,
-              value != nullptr ? value->source().begin.line : node_->line, one_line(key), problem);
+  auto line = node_->line;
+  if (const auto* value = node_->view->get(key)) line = value->source().begin.line;
+  throw Error("{}:{}: '{}' {}", node_->file_name, line, one_line(key), problem);
 }
 
 bool TomlTable::has(std::string_view key) const {

@@ -4,6 +4,7 @@
 #include "base/bytes.hpp"
 #include "base/csv.hpp"
 #include "base/error.hpp"
+#include "base/input_limits.hpp"
 
 namespace overrun {
 namespace {
@@ -16,13 +17,17 @@ const Names tracker_columns_of_2018{"site", "build name", "test name", "issue ur
 /// from `key_first` to the third must be unique.
 std::vector<Names> read_table(std::string bytes, const std::vector<Names>& layouts,
                               std::ptrdiff_t key_first) {
-  const auto rows = read_csv(replace_all(decode_file(std::move(bytes)), "\u00A0", " "));
-  const auto header = rows.empty() ? Names{} : rows.front().cells;
+  constexpr std::ptrdiff_t key_end = 3;
+  constexpr std::size_t quoted_header_bytes = 150;
+  constexpr std::string_view no_break_space = "\u00A0";
+  const auto rows = read_csv(replace_all(decode_file(std::move(bytes)), no_break_space, " "));
+  Names header;
+  if (!rows.empty()) header = rows.front().cells;
   const auto layout = std::ranges::find_if(
       layouts, [&](const Names& columns) { return std::ranges::is_permutation(columns, header); });
   if (layout == layouts.end())
     throw Error("its first line must name the columns {}, not '{}'", join(layouts.front(), ", "),
-                shortened(one_line(join(header, ", ")), 150));
+                shortened(one_line(join(header, ", ")), quoted_header_bytes));
   std::vector<Names> table;
   std::set<Names> keys;
   for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
@@ -33,10 +38,11 @@ std::vector<Names> read_table(std::string bytes, const std::vector<Names>& layou
     for (const auto& column : *layout)
       cells.push_back(
           row->cells[static_cast<std::size_t>(std::ranges::find(header, column) - header.begin())]);
-    const Names key(cells.begin() + key_first, cells.begin() + 3);
+    const Names key(cells.begin() + key_first, cells.begin() + key_end);
     if (has(key, "")) throw Error("line {} has an empty name", row->line);
     if (!keys.insert(key).second)
-      throw Error("line {} repeats {}", row->line, shortened(join(key, ", "), 200));
+      throw Error("line {} repeats {}", row->line,
+                  shortened(join(key, ", "), input_limits::quoted_name_bytes));
   }
   return table;
 }
