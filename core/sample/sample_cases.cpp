@@ -10,6 +10,15 @@ namespace {
 
 using namespace sample_values;
 
+constexpr std::chrono::hours pull_request_start{15};
+constexpr std::size_t short_hash_length = 7;
+constexpr double spread_between_tests = 0.3;
+constexpr double spread_between_runs = 0.06;
+constexpr double failure_speedup = 10;  // a test that fails stops early
+// `{n}` in an event's output is a number that differs in each run, like a process id.
+constexpr double usual_changing_number = 20'000;
+constexpr double spread_of_changing_number = 0.9;
+
 bool covers_night(TomlTable& table, int night) {
   const auto nights = split(text(table, "nights"), " ");
   return nights.empty() || has(nights, std::to_string(night));
@@ -40,9 +49,11 @@ class CaseDescription {
     result.group = "Nightly";
     result.origin = Origin::cdash_index;
     result.day = day(root_, "first_day") + Days(night);
-    result.started = result.day + std::chrono::hours(result.pull_request.empty() ? 7 : 15);
+    result.started = result.day + nightly_start;
+    if (!result.pull_request.empty()) result.started = result.day + pull_request_start;
     result.revision =
-        text(build, "revision", digest(result.project + day_text(result.day)).substr(0, 7));
+        text(build, "revision",
+             digest(result.project + day_text(result.day)).substr(0, short_hash_length));
     result.aliases = {fmt::format("sample:{}:{}:{}:{}", result.project, result.build, result.site,
                                   epoch_seconds(result.started))};
     for (auto& commit : root_.tables("commit")) {
@@ -53,9 +64,10 @@ class CaseDescription {
       Names names;
       test.read("names", names);
       for (const auto& name : names) {
-        const double seconds = number(test, "seconds", 1) * number(build, "speed", 1) *
-                               jitter(name, 0.3) *
-                               jitter(result.build + name + day_text(result.day), 0.06);
+        const double seconds =
+            number(test, "seconds", 1) * number(build, "speed", 1) *
+            jitter(name, spread_between_tests) *
+            jitter(result.build + name + day_text(result.day), spread_between_runs);
         result.runs.push_back({.test = name, .seconds = seconds, .output = text(build, "banner")});
       }
     }
@@ -75,19 +87,27 @@ class CaseDescription {
     };
     if (outcome.starts_with("job_")) {
       std::erase_if(submission.runs, is_hit);
-      submission.state =
-          outcome == "job_timeout" ? BuildState::job_timeout : BuildState::job_failed;
-      submission.extent = submission.runs.empty() ? Extent::none : Extent::some;
+      submission.state = BuildState::job_failed;
+      if (outcome == "job_timeout") submission.state = BuildState::job_timeout;
+      submission.extent = Extent::some;
+      if (submission.runs.empty()) submission.extent = Extent::none;
       submission.note = text(event, "output");
       return;
     }
     for (auto& run : submission.runs) {
       if (!is_hit(run)) continue;
-      run.status = outcome == "timeout" ? Status::timeout : Status::failed;
-      run.seconds = outcome == "timeout" ? number(root_, "limit", 0) : *run.seconds / 10;
-      *run.output += replace_all(
-          replace_all(text(event, "output"), "{site}", submission.site), "{n}",
-          fmt::format("{:.0f}", 20'000 * jitter(run.test + day_text(submission.day), 0.9)));
+      if (outcome == "timeout") {
+        run.status = Status::timeout;
+        run.seconds = number(root_, "limit", 0);
+      } else {
+        run.status = Status::failed;
+        *run.seconds /= failure_speedup;
+      }
+      const double changing_number =
+          usual_changing_number *
+          jitter(run.test + day_text(submission.day), spread_of_changing_number);
+      const auto output = replace_all(text(event, "output"), "{site}", submission.site);
+      *run.output += replace_all(output, "{n}", fmt::format("{:.0f}", changing_number));
     }
   }
 

@@ -9,8 +9,11 @@
 // What the readers of the sample's descriptions share.
 namespace overrun::sample_values {
 
+inline constexpr std::chrono::hours nightly_start{7};
+
 inline double number(TomlTable& table, std::string_view key, double otherwise) {
-  table.read(key, otherwise, 0, 1e6);
+  constexpr double largest = 1e6;
+  table.read(key, otherwise, 0, largest);
   return otherwise;
 }
 
@@ -31,7 +34,9 @@ inline double jitter(const std::string& seed, double reach) {
   std::seed_seq sequence(seed.begin(), seed.end());
   std::array<std::uint32_t, 2> draws{};
   sequence.generate(draws.begin(), draws.end());
-  return 1 + reach * ((draws[0] + static_cast<double>(draws[1])) / 4294967296.0 - 1);
+  // The sum of two draws makes small deviations likelier than large ones.
+  constexpr double draw_range = 4294967296.0;  // 2 to the 32nd
+  return 1 + reach * ((draws[0] + static_cast<double>(draws[1])) / draw_range - 1);
 }
 
 }  // namespace overrun::sample_values

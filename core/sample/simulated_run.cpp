@@ -12,8 +12,8 @@ Run simulate_gtest(std::string test, const std::vector<PlannedCase>& cases,
   const auto count = std::ranges::count_if(
       cases, [&](const PlannedCase& planned) { return selection.runs(planned.name); });
   Run run{.test = std::move(test), .seconds = overhead, .detail = "Completed"};
-  auto& output =
-      run.output.emplace(filter.empty() ? "" : "Note: Google Test filter = " + filter + "\n");
+  auto& output = run.output.emplace();
+  if (!filter.empty()) output = "Note: Google Test filter = " + filter + "\n";
   output += fmt::format(
       "[==========] Running {} tests from 1 test case.\n[----------] Global test environment "
       "set-up.\n",
@@ -25,7 +25,8 @@ Run simulate_gtest(std::string test, const std::vector<PlannedCase>& cases,
     *run.seconds += static_cast<double>(milliseconds) / 1000;
     if (*run.seconds >= limit) {
       run.status = Status::timeout;
-      run.seconds = limit * 1.0002;
+      constexpr double overshoot = 1.0002;  // CTest takes a moment to end a test
+      run.seconds = limit * overshoot;
       return run;
     }
     output += fmt::format("[       OK ] {} ({} ms)\n", planned.name, milliseconds);

@@ -7,6 +7,15 @@
 #include <sstream>
 
 namespace overrun {
+namespace {
+
+const char* ctest_word_for(Status status) {
+  if (status == Status::passed) return "passed";
+  if (status == Status::skipped) return "notrun";
+  return "failed";
+}
+
+}  // namespace
 
 std::string write_test_xml(const Submission& submission) {
   pugi::xml_document document;
@@ -22,9 +31,7 @@ std::string write_test_xml(const Submission& submission) {
   add(testing, "StartTestTime", std::to_string(epoch_seconds(submission.started)));
   for (const auto& run : submission.runs) {
     auto test = testing.append_child("Test");
-    test.append_attribute("Status") = run.status == Status::passed    ? "passed"
-                                      : run.status == Status::skipped ? "notrun"
-                                                                      : "failed";
+    test.append_attribute("Status") = ctest_word_for(run.status);
     add(test, "Name", run.test);
     add(test, "FullCommandLine", run.command);
     auto results = test.append_child("Results");
@@ -34,8 +41,8 @@ std::string write_test_xml(const Submission& submission) {
       measurement.append_attribute("name") = name;
       add(measurement, "Value", value);
     };
-    if (run.status >= Status::failed)
-      measure("Exit Code", "text/string", run.status == Status::timeout ? "Timeout" : "Failed");
+    if (run.status == Status::failed) measure("Exit Code", "text/string", "Failed");
+    if (run.status == Status::timeout) measure("Exit Code", "text/string", "Timeout");
     if (run.seconds)
       measure("Execution Time", "numeric/double", fmt::format("{:.6g}", *run.seconds));
     measure("Completion Status", "text/string", "Completed");
