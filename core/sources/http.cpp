@@ -17,11 +17,18 @@ using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
 constexpr int most_redirects = 5;
-constexpr std::chrono::seconds longest_wait{300};
+constexpr std::chrono::seconds longest_wait{300};  // that a server may ask of us
+constexpr long connect_seconds = 20;
+constexpr int most_doublings_of_delay = 8;
+
+// Fewer attempts than usual, where each is slow or the cause may well last.
+constexpr int attempts_after_stall = 2;
+constexpr int attempts_if_too_large = 3;
+constexpr int attempts_for_cut_json = 5;
 
 struct Transfer {
   HttpRequest request;
-  int failures = 0;
+  int attempts = 0;
   int redirects = 0;
   Clock::time_point not_before{};
   HttpReply reply;
@@ -38,10 +45,34 @@ std::size_t receive(char* data, std::size_t /*size*/, std::size_t count, void* t
 }
 
 template <typename T>
-T info(CURL* handle, CURLINFO what) {
+T curl_info(CURL* handle, CURLINFO what) {
   T value{};
   curl_easy_getinfo(handle, what, &value);
   return value;
+}
+
+std::string why_no_reply(const Transfer& transfer, CURLcode code) {
+  if (code == CURLE_WRITE_ERROR || code == CURLE_FILESIZE_EXCEEDED) {
+    return fmt::format("the reply is larger than the limit of {} MiB",
+                       input_limits::file_bytes / input_limits::mebibyte);
+  }
+  if (code == CURLE_OPERATION_TIMEDOUT) return "the connection stalled and timed out";
+  if (transfer.error[0] != '\0') return one_line(transfer.error.data());
+  return curl_easy_strerror(code);
+}
+
+/// Points the transfer at `location`. False, with the cause in its reply, if that is refused.
+bool follow_redirect(Transfer& transfer, const char* location) {
+  transfer.request.url = without_credentials(location);
+  ++transfer.redirects;
+  try {
+    origin_of(transfer.request.url);  // throws unless it is http or https
+    if (transfer.redirects > most_redirects) throw Error("it goes round in circles");
+  } catch (const Error& error) {
+    transfer.reply = {.error = fmt::format("a redirect was not followed: {}", error.what())};
+    return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -95,7 +126,7 @@ struct HttpClient::State {
     curl_easy_setopt(handle, CURLOPT_USERAGENT, "Overrun");
     curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
     curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, 20L);
+    curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, connect_seconds);
     curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall.count()));
     curl_easy_setopt(handle, CURLOPT_MAXFILESIZE_LARGE,
@@ -114,8 +145,10 @@ struct HttpClient::State {
     switch (code) {
       case CURLE_OK: break;
       case CURLE_COULDNT_CONNECT:
-      case CURLE_COULDNT_RESOLVE_HOST: return server_has_answered ? options.attempts : 1;
-      case CURLE_OPERATION_TIMEDOUT: return 2;
+      case CURLE_COULDNT_RESOLVE_HOST:
+        if (server_has_answered) return options.attempts;
+        return 1;  // the address is probably wrong
+      case CURLE_OPERATION_TIMEDOUT: return attempts_after_stall;
       case CURLE_PARTIAL_FILE:
       case CURLE_GOT_NOTHING:
       case CURLE_SEND_ERROR:
@@ -125,57 +158,47 @@ struct HttpClient::State {
       case CURLE_BAD_CONTENT_ENCODING: return options.attempts;
       default: return 1;
     }
-    if (status == 500 || status == 502 || status == 504)
-      return transfer.request.may_be_too_large ? 3 : options.attempts;
+    const bool is_server_error = status == 500 || status == 502 || status == 504;
+    const bool is_busy = status == 408 || status == 429 || status == 503;
+    if (is_server_error && transfer.request.may_be_too_large) return attempts_if_too_large;
+    if (is_server_error || is_busy) return options.attempts;
     // Without a length, a reply that was cut off looks complete to HTTP.
     const auto body = trim(transfer.reply.body);
-    const bool cut_json = status == 200 && body.starts_with("{\"") && !body.ends_with('}');
-    return status == 408 || status == 429 || status == 503 ? options.attempts
-           : cut_json                                      ? std::min(options.attempts, 5)
-                                                           : 1;
+    if (status == 200 && body.starts_with("{\"") && !body.ends_with('}'))
+      return std::min(options.attempts, attempts_for_cut_json);
+    return 1;
   }
 
-  /// Requeues the transfer if it has been redirected or should be tried again.
-  bool goes_on(std::unique_ptr<Transfer>& transfer, CURLcode code) {
-    CURL* handle = transfer->handle.get();
-    auto& reply = transfer->reply;
-    if (code == CURLE_OK) {
-      reply.status = info<long>(handle, CURLINFO_RESPONSE_CODE);
-      server_has_answered = true;
-    } else if (code == CURLE_WRITE_ERROR || code == CURLE_FILESIZE_EXCEEDED) {
-      reply.error = fmt::format("the reply is larger than the limit of {} MiB",
-                                input_limits::file_bytes / input_limits::mebibyte);
-    } else {
-      reply.error = code == CURLE_OPERATION_TIMEDOUT ? "the connection stalled and timed out"
-                    : transfer->error[0] != '\0'     ? one_line(transfer->error.data())
-                                                     : curl_easy_strerror(code);
+  /// Sets when to try again. False if the transfer's reply is final.
+  bool schedule_retry(Transfer& transfer, CURLcode code) {
+    ++transfer.attempts;
+    if (transfer.attempts >= attempts_for(transfer, code)) return false;
+    const std::chrono::seconds asked(
+        curl_info<curl_off_t>(transfer.handle.get(), CURLINFO_RETRY_AFTER));
+    if (asked > longest_wait) {
+      transfer.reply = {
+          .error = fmt::format("the server asks to wait {} s; sync again later", asked.count())};
+      return false;
     }
-    if (const char* location =
-            code == CURLE_OK ? info<char*>(handle, CURLINFO_REDIRECT_URL) : nullptr) {
-      transfer->request.url = without_credentials(location);
-      try {
-        origin_of(transfer->request.url);
-        if (++transfer->redirects > most_redirects) throw Error("it goes round in circles");
-      } catch (const Error& error) {
-        reply = {.error = fmt::format("a redirect was not followed: {}", error.what())};
-        return false;
-      }
-
-    } else {
-      if (++transfer->failures >= attempts_for(*transfer, code)) return false;
-      const std::chrono::seconds asked(info<curl_off_t>(handle, CURLINFO_RETRY_AFTER));
-      if (asked > longest_wait) {
-        reply = {.error =
-                     fmt::format("the server asks to wait {} s; sync again later", asked.count())};
-        return false;
-      }
-      // The server asks this of the client, not of the one request.
-      paused_until = std::max(paused_until, Clock::now() + asked);
-      transfer->not_before =
-          Clock::now() + options.first_delay * (1 << std::min(transfer->failures - 1, 8));
-    }
-    waiting.push_front(std::move(transfer));
+    // The server asks this of the client, not of the one request.
+    paused_until = std::max(paused_until, Clock::now() + asked);
+    const int doublings = std::min(transfer.attempts - 1, most_doublings_of_delay);
+    transfer.not_before = Clock::now() + options.first_delay * (1 << doublings);
     return true;
+  }
+
+  /// Fills in the reply. True if the transfer was redirected or should be tried again.
+  bool must_start_again(Transfer& transfer, CURLcode code) {
+    if (code != CURLE_OK) {
+      transfer.reply.error = why_no_reply(transfer, code);
+      return schedule_retry(transfer, code);
+    }
+    server_has_answered = true;
+    CURL* handle = transfer.handle.get();
+    transfer.reply.status = curl_info<long>(handle, CURLINFO_RESPONSE_CODE);
+    if (const char* location = curl_info<char*>(handle, CURLINFO_REDIRECT_URL))
+      return follow_redirect(transfer, location);
+    return schedule_retry(transfer, code);
   }
 
   void start_due() {
@@ -203,7 +226,11 @@ struct HttpClient::State {
       const auto code = message->data.result;
       auto transfer = std::move(running.extract(message->easy_handle).mapped());
       curl_multi_remove_handle(multi.get(), transfer->handle.get());
-      if (!goes_on(transfer, code)) ended.push_back(std::move(transfer));
+      if (must_start_again(*transfer, code)) {
+        waiting.push_front(std::move(transfer));
+      } else {
+        ended.push_back(std::move(transfer));
+      }
       any = true;
     }
     for (const auto& transfer : ended) {
@@ -211,6 +238,13 @@ struct HttpClient::State {
       transfer->request.on_reply(transfer->reply);
     }
     return any;
+  }
+
+  void wait_for_traffic() {
+    constexpr int milliseconds_to_see_cancel = 100;
+    constexpr int milliseconds_to_start_retry = 10;
+    const int longest = waiting.empty() ? milliseconds_to_see_cancel : milliseconds_to_start_retry;
+    curl_multi_poll(multi.get(), nullptr, 0, longest, nullptr);
   }
 
   void drop_all() {
@@ -237,9 +271,9 @@ HttpClient::~HttpClient() {
 
 void HttpClient::add(HttpRequest request) {
   auto& waiting = state_->waiting;
-  const auto at = request.urgent ? std::ranges::find_if(
-                                       waiting, [](const auto& t) { return !t->request.urgent; })
-                                 : waiting.end();
+  auto at = waiting.end();
+  if (request.urgent)
+    at = std::ranges::find_if(waiting, [](const auto& other) { return !other->request.urgent; });
   waiting.insert(at, std::make_unique<Transfer>(Transfer{std::move(request)}));
 }
 
@@ -254,8 +288,7 @@ void HttpClient::run(const std::string& phase, const Observer& observer) {
       observer.throw_if_cancelled();
       state.start_due();
       moved = state.advance();
-      if (!moved)
-        curl_multi_poll(state.multi.get(), nullptr, 0, state.waiting.empty() ? 100 : 10, nullptr);
+      if (!moved) state.wait_for_traffic();
     }
   } catch (...) {
     state.drop_all();

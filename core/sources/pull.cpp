@@ -5,10 +5,27 @@
 #include "sources/url.hpp"
 
 namespace overrun {
+namespace {
+
+bool is_login_page(const HttpReply& reply) {
+  if (!looks_like_html(reply.body)) return false;
+  if (reply.redirected_away) return true;
+  const auto page = lower(reply.body);
+  for (const auto* word : {"password", "login", "log in", "sign in", "sign-on"}) {
+    if (contains(page, word)) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 DayRange DayChoice::resolve(Day last, int default_days) const {
   auto range = DayRange::ending(to.value_or(last), days.value_or(default_days));
-  if (from) range = {*from, to ? *to : days ? *from + Days(*days - 1) : std::max(last, *from)};
+  if (from) {
+    range = {*from, std::max(last, *from)};
+    if (days) range.last = *from + Days(*days - 1);
+    if (to) range.last = *to;
+  }
   if (range.length() > input_limits::sync_days)
     throw UsageError("a sync can take at most {} days", input_limits::sync_days);
   return range;
@@ -20,9 +37,9 @@ void Pull::store(const Submission& submission) {
 }
 
 std::string access_advice(const Pull& pull) {
-  return pull.http.has_credential()
-             ? "the token was not accepted: it is wrong, has expired or lacks access"
-             : "a token is needed: put one in ~/.netrc or OVERRUN_TOKEN";
+  if (pull.http.has_credential())
+    return "the token was not accepted: it is wrong, has expired or lacks access";
+  return "a token is needed: put one in ~/.netrc or OVERRUN_TOKEN";
 }
 
 std::unique_ptr<JsonDocument> json_reply(const HttpReply& reply, const Pull& pull,
@@ -30,12 +47,9 @@ std::unique_ptr<JsonDocument> json_reply(const HttpReply& reply, const Pull& pul
   const auto host = parse_url(pull.source.url).origin;
   if (reply.status == 0) throw Error("no reply from {}: {}", host, reply.error);
   const bool is_json = trim(reply.body).starts_with('{') || reply.body.starts_with("\xEF\xBB\xBF{");
-  if (reply.status == 200 ||
-      (error_bodies && is_json && reply.status / 100 == 4 && reply.status != 429)) {
-    const auto page = looks_like_html(reply.body) ? lower(reply.body) : "";
-    const auto says = [&](std::string_view word) { return contains(page, word); };
-    if (!page.empty() && (reply.redirected_away || says("password") || says("login") ||
-                          says("log in") || says("sign in") || says("sign-on"))) {
+  const bool is_client_error = reply.status / 100 == 4 && reply.status != 429;
+  if (reply.status == 200 || (error_bodies && is_json && is_client_error)) {
+    if (is_login_page(reply)) {
       throw Error("{} answered with an HTML login page; {}", host, access_advice(pull));
     }
     try {

@@ -53,8 +53,8 @@ Url parse_url(std::string_view text) {
   Url url{.host = lower(part_of(parsed.get(), CURLUPART_HOST)),
           .path = part_of(parsed.get(), CURLUPART_PATH)};
   const auto port = part_of(parsed.get(), CURLUPART_PORT, CURLU_NO_DEFAULT_PORT);
-  url.origin =
-      part_of(parsed.get(), CURLUPART_SCHEME) + "://" + url.host + (port.empty() ? "" : ":" + port);
+  url.origin = part_of(parsed.get(), CURLUPART_SCHEME) + "://" + url.host;
+  if (!port.empty()) url.origin += ":" + port;
   for (const auto& entry : split(part_of(parsed.get(), CURLUPART_QUERY), "&")) {
     const auto equals = entry.find('=');
     const auto key = entry.substr(0, equals);
@@ -62,7 +62,9 @@ Url parse_url(std::string_view text) {
       throw Error(
           "the address holds a token, which would be stored; put it in ~/.netrc or OVERRUN_TOKEN");
     }
-    url.query.emplace_back(key, equals == std::string::npos ? "" : entry.substr(equals + 1));
+    std::string value;
+    if (equals != std::string::npos) value = entry.substr(equals + 1);
+    url.query.emplace_back(key, value);
   }
   return url;
 }

@@ -1,5 +1,6 @@
 #include "sources/cdash/cdash_api.hpp"
 
+#include "base/input_limits.hpp"
 #include "formats/cdash.hpp"
 
 namespace overrun {
@@ -16,26 +17,23 @@ struct LinkTarget {
 };
 
 LinkTarget target_in(const Json& build) {
-  return {build["project"]["name"].text(),
-          build["site"]["name"].text(),
-          build["name"].text(),
-          "",
-          std::nullopt,
-          parse_instant(build["startTime"].text()),
-          build["id"].integer()};
+  return {.project = build["project"]["name"].text(),
+          .site = build["site"]["name"].text(),
+          .build = build["name"].text(),
+          .started = parse_instant(build["startTime"].text()),
+          .build_id = build["id"].integer()};
 }
 
 LinkTarget find_test(CdashApi& api, const CdashLink& link) {
-  const auto query = link.build ? fmt::format("test={}&build={}", *link.test, *link.build)
-                                : fmt::format("buildtestid={}", *link.test);
+  auto query = fmt::format("buildtestid={}", *link.test);
+  if (link.build) query = fmt::format("test={}&build={}", *link.test, *link.build);
   const auto reply = api.pull().http.get(api.url("testDetails", query), api.pull().observer);
   if (reply.status == 400 && link.build)
     return {};  // an old link on a new server: its build still counts
   if (call_is_retired(reply)) {
     const auto document = api.get_graphql(
-        "query($test: ID!) { test(id: $test) { name build { id name startTime site { name } "
-        "project { "
-        "name } } } }",
+        "query($test: ID!) { test(id: $test) { name "
+        "build { id name startTime site { name } project { name } } } }",
         fmt::format(R"("test":"{}")", *link.test));
     const auto test = document->root()["data"]["test"];
     auto target = target_in(test["build"]);
@@ -45,8 +43,12 @@ LinkTarget find_test(CdashApi& api, const CdashLink& link) {
   const auto rows = cdash::read_test_details(api.read(reply)->root());
   if (!rows) return {};
   const auto& found = rows->submission;
-  return {found.project, found.site,   found.build, found.runs.front().test,
-          found.day,     std::nullopt, rows->id};
+  return {.project = found.project,
+          .site = found.site,
+          .build = found.build,
+          .test = found.runs.front().test,
+          .day = found.day,
+          .build_id = rows->id};
 }
 
 LinkTarget find_build(CdashApi& api, std::int64_t id) {
@@ -60,8 +62,10 @@ LinkTarget find_build(CdashApi& api, std::int64_t id) {
   }
   const auto document = api.read(reply);
   const auto root = document->root();
-  return {root["projectname"].text(), root["build"]["site"].text(), root["build"]["name"].text(),
-          "", parse_day(root["date"].text())};
+  return {.project = root["projectname"].text(),
+          .site = root["build"]["site"].text(),
+          .build = root["build"]["name"].text(),
+          .day = parse_day(root["date"].text())};
 }
 
 std::string project_named_by(CdashApi& api, const CdashLink& link) {
@@ -85,7 +89,8 @@ Day testing_day(const CdashApi& api, const std::string& project, Instant started
       api.get("index", fmt::format("project={}&date={}", percent_encode(project), day_text(guess)));
   if (cdash::is_future(document->root())) return guess - Days(1);
   const auto index = cdash::read_index(document->root(), "");
-  return index.day_start ? guess + std::chrono::floor<Days>(started - *index.day_start) : guess;
+  if (!index.day_start) return guess;
+  return guess + std::chrono::floor<Days>(started - *index.day_start);
 }
 
 }  // namespace
@@ -106,8 +111,9 @@ std::unique_ptr<JsonDocument> CdashApi::read(const HttpReply& reply) const {
     throw Error("CDash wants a login: either there is no such project (case matters), or {}",
                 access_advice(pull_));
   }
-  throw Error("CDash reports an error (HTTP {}): {}", reply.status,
-              error.value_or("").empty() ? "no such page" : *error);
+  auto message = error.value_or("");
+  if (message.empty()) message = "no such page";
+  throw Error("CDash reports an error (HTTP {}): {}", reply.status, message);
 }
 
 std::unique_ptr<JsonDocument> CdashApi::get(std::string_view page, std::string_view query) const {
@@ -126,8 +132,8 @@ std::unique_ptr<JsonDocument> CdashApi::read_graphql(const HttpReply& reply) con
   if (!errors.empty() && contains(errors.front()["message"].view(), R"("build" on type "Test")"))
     throw Error("CDash before 5.2 cannot find a test by its address; paste that of its build");
   if (!errors.empty())
-    throw Error("CDash's GraphQL reports: {}",
-                shortened(one_line(errors.front()["message"].text()), 300));
+    throw Error("CDash's GraphQL reports: {}", shortened(one_line(errors.front()["message"].text()),
+                                                         input_limits::quoted_message_bytes));
   if (!document->root()["data"]) throw Error("CDash's GraphQL gave no data");
   return document;
 }
@@ -143,22 +149,25 @@ std::unique_ptr<JsonDocument> CdashApi::get_graphql(std::string_view query,
 }
 
 bool call_is_retired(const HttpReply& reply) {
-  const auto body = replace_all(reply.body.substr(0, 300), " ", "");
+  constexpr std::size_t head_bytes = 300;
+  const auto body = replace_all(reply.body.substr(0, head_bytes), " ", "");
   return (reply.status == 400 && contains(body, "fileid")) ||
          (reply.status == 404 && contains(body, R"("error":"")"));
 }
 
 void resolve_link(CdashApi& api, CdashLink& link) {
   if (link.test || link.build) {
-    auto target = link.test ? find_test(api, link) : LinkTarget{};
+    LinkTarget target;
+    if (link.test) target = find_test(api, link);
     if (target.project.empty() && link.build) target = find_build(api, *link.build);
     if (target.project.empty() || (!target.day && !target.started)) {
       throw Error("CDash has no such {}: it was deleted, or {}", link.test ? "test" : "build",
                   access_advice(api.pull()));
     }
     link.project = target.project;
-    link.first_day = link.last_day =
-        target.day ? *target.day : testing_day(api, target.project, *target.started);
+    if (!target.day) target.day = testing_day(api, target.project, *target.started);
+    link.first_day = target.day;
+    link.last_day = target.day;
     link.only_build = {target.site, target.build};
     if (!link.build) link.build = target.build_id;
     if (!target.test.empty()) link.test_filters.add("testname", compare_is, target.test);

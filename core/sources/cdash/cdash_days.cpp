@@ -3,36 +3,29 @@
 #include "cache/records.hpp"
 #include "cache/store.hpp"
 #include "formats/cdash.hpp"
+#include "sources/cdash/day_join.hpp"
 
 #include <algorithm>
 #include <list>
 #include <map>
+#include <set>
 
 namespace overrun {
 namespace {
 
 constexpr int default_days = 14;
+/// Of a large project, the tests that take longer are fetched first.
 constexpr std::string_view slow_seconds = "60";
+/// From a day's start. Builds that began late in it report their parts for some hours after it.
+constexpr std::chrono::hours day_is_final_after{36};
 
-/// One testing day on its way in; or, with no day, a query that sets its own dates.
-struct DayWork {
-  std::optional<Day> day;
-  std::optional<cdash::Index> index;
-  std::vector<cdash::BuildRows> rows;
-  std::map<std::int64_t, std::int64_t> parent_of;  // child build to parent
+/// One day on its way in.
+struct DayWork : DayReplies {
   bool too_large = false;
   bool parents_asked = false;
   int open_requests = 0;
   std::string failure;
 };
-
-bool same_series(const SubmissionHeader& a, const SubmissionHeader& b) {
-  return a.site == b.site && a.build == b.build;
-}
-
-bool could_be_parent(const cdash::IndexBuild& build, const SubmissionHeader& part) {
-  return build.submission.has_parts && same_series(build.submission, part);
-}
 
 class DayPuller {
  public:
@@ -50,7 +43,7 @@ class DayPuller {
     // One request first: a wrong address or token is then reported once, and never retried.
     if (!has_indexes_) read_index(work_.front(), *api_.get("index", index_query(work_.front())));
     const bool unfiltered =
-        filters_.empty() && !selects_builds() && link_.row_limit.empty() && work_.front().day;
+        filters_.empty() && !link_.selects_builds() && link_.row_limit.empty() && work_.front().day;
     if (unfiltered && is_large(hooks.large_day)) {
       pull_urgent_rows();
       hooks.after_first_rows(pulled().project, days_);
@@ -68,17 +61,11 @@ class DayPuller {
     return fmt::format("cdash:{} {} {}", api_.base(), link_.project, pull_.source.project);
   }
   Fetch fetch_of(Day day) const {
-    const auto narrowing =
-        link_.build_filters.query() + link_.build_options + " " + filters_.query() +
-        link_.row_limit +
-        (link_.only_build ? fmt::format(" build {}", link_.build.value_or(0)) : "");
+    auto narrowing = link_.build_filters.query() + link_.build_options + " " + filters_.query() +
+                     link_.row_limit;
+    if (link_.only_build) narrowing += fmt::format(" build {}", link_.build.value_or(0));
     return {source_key(), day_text(day), std::string(trim(narrowing))};
   }
-  bool selects_builds() const {
-    return !link_.build_filters.empty() || !link_.build_options.empty() || link_.parent;
-  }
-
-  bool selects_a_part() const { return contains(link_.build_options, "subproject"); }
 
   PulledDays pulled() const {
     auto project = pull_.source.project;
@@ -97,17 +84,21 @@ class DayPuller {
       return;
     }
     const auto last = link_.last_day.value_or(today);
-    const int span = link_.first_day  ? DayRange{*link_.first_day, last}.length()
-                     : link_.last_day ? 1
-                                      : default_days;
+    const int span = days_in_link(last);
     if (span < 1) throw Error("the address gives a first day that is after its last");
     days_ = choice.resolve(last, choice.is_open() ? span : default_days);
     if (choice.is_open() && span == 1)
       pull_.report.note("The address selects one day. Advice is better with more: add --days 14.");
     up_to_now_ = !link_.last_day && !choice.to && days_.last == today;
     for (auto day = days_.last; day >= days_.first; --day) {
-      if (!is_settled(pull_.cache, fetch_of(day))) work_.push_back({day});
+      if (!is_settled(pull_.cache, fetch_of(day))) work_.push_back({{day}});
     }
+  }
+
+  int days_in_link(Day last) const {
+    if (link_.first_day) return DayRange{*link_.first_day, last}.length();
+    if (link_.last_day) return 1;
+    return default_days;
   }
 
   void plan_days_of_builds() {
@@ -117,15 +108,15 @@ class DayPuller {
       by_day.try_emplace(build.submission.day, cdash::Index{index.project})
           .first->second.builds.push_back(build);
     }
-    for (auto& [day, builds] : by_day) work_.push_back({day, std::move(builds)});
+    for (auto& [day, builds] : by_day) work_.push_back({{day, std::move(builds)}});
     has_indexes_ = true;
   }
 
   std::string scope_query(const DayWork& work) const {
-    return "project=" + percent_encode(link_.project) +
-           (work.day       ? "&date=" + day_text(*work.day)
-            : link_.parent ? fmt::format("&parentid={}", *link_.parent)
-                           : "");
+    auto query = "project=" + percent_encode(link_.project);
+    if (work.day) return query + "&date=" + day_text(*work.day);
+    if (link_.parent) return query + fmt::format("&parentid={}", *link_.parent);
+    return query;
   }
   std::string index_query(const DayWork& work) const {
     return scope_query(work) + link_.build_options + link_.build_filters.query();
@@ -140,7 +131,8 @@ class DayPuller {
       } catch (const Error& error) {
         if (work.failure.empty()) work.failure = error.what();
       }
-      if (--work.open_requests == 0) advance(work);
+      --work.open_requests;
+      if (work.open_requests == 0) advance(work);
     };
     pull_.http.add(std::move(request));
   }
@@ -163,7 +155,8 @@ class DayPuller {
     if (up_to_now_ && *work.day == days_.last && work.index->day_start &&
         *work.index->day_start + Days(1) <= now()) {
       up_to_now_ = false;
-      work_.push_back({++days_.last});
+      days_.last += Days(1);
+      work_.push_back({{days_.last}});
     }
   }
 
@@ -212,9 +205,9 @@ class DayPuller {
     urgent.match_any();
     urgent.add("status", compare_is, "failed");
     urgent.add("time", compare_greater, std::string(slow_seconds));
-    std::list<DayWork> first;
+    std::list<DayWork> urgent_work;
     for (const auto& work : work_) {
-      auto& copy = first.emplace_back(DayWork{work.day, work.index});
+      auto& copy = urgent_work.emplace_back(DayWork{{work.day, work.index}});
       if (!copy.index) ask_index(copy);
       ask_rows(copy, scope_query(work) + urgent.query(), true);
     }
@@ -222,7 +215,10 @@ class DayPuller {
     pull_.http.run("Fetching failures and slow tests", pull_.observer);
     urgent_phase_ = false;
     auto work = work_.begin();
-    for (auto& done : first) (work++)->index = std::move(done.index);
+    for (auto& done : urgent_work) {
+      work->index = std::move(done.index);
+      ++work;
+    }
   }
 
   void advance(DayWork& work) {
@@ -236,7 +232,8 @@ class DayPuller {
     if (work.failure.empty()) {
       store(work);
     } else if (!urgent_phase_) {
-      pull_.report.failures.push_back((work.day ? day_text(*work.day) + ": " : "") + work.failure);
+      if (work.day) work.failure.insert(0, day_text(*work.day) + ": ");
+      pull_.report.failures.push_back(work.failure);
     }
     work.rows = {};
   }
@@ -259,9 +256,10 @@ class DayPuller {
     work.parents_asked = true;
     const auto& builds = work.index->builds;
     for (const auto& parent : builds) {
-      const auto namesakes = std::ranges::count_if(
-          builds, [&](const auto& b) { return same_series(b.submission, parent.submission); });
-      if (!parent.submission.has_parts || (namesakes == 1 && !selects_builds())) continue;
+      const auto namesakes = std::ranges::count_if(builds, [&](const auto& b) {
+        return same_site_and_build(b.submission, parent.submission);
+      });
+      if (!parent.submission.has_parts || (namesakes == 1 && !link_.selects_builds())) continue;
       HttpRequest request{
           .url = api_.url("index", fmt::format("project={}&parentid={}",
                                                percent_encode(link_.project), parent.id)),
@@ -273,77 +271,13 @@ class DayPuller {
     }
   }
 
-  /// The index's entry for some rows, if it has one.
-  const cdash::IndexBuild* owner_of(const cdash::BuildRows& rows, const DayWork& work) const {
-    const auto parent = work.parent_of.find(rows.id);
-    const auto& builds = work.index->builds;
-    auto owner = std::ranges::find(
-        builds, parent != work.parent_of.end() ? parent->second : rows.id, &cdash::IndexBuild::id);
-    if (owner == builds.end() && !selects_builds()) {
-      owner = std::ranges::find_if(builds, [&](const auto& b) {
-        // A parent starts with its first part. A part that is older belongs to the day before.
-        return could_be_parent(b, rows.submission) &&
-               b.submission.started <= rows.submission.started + std::chrono::hours(1);
-      });
-    }
-    return owner == builds.end() ? nullptr : &*owner;
-  }
-
-  std::vector<Submission> join_rows(DayWork& work) const {
-    const bool is_part =
-        selects_a_part() || (work.day && link_.build_filters.extent() != Extent::complete);
-    const auto extent =
-        urgent_phase_ || !link_.row_limit.empty()
-            ? Extent::by_outcome
-            : std::min(filters_.extent(), is_part ? Extent::some : Extent::complete);
-    std::map<std::int64_t, Submission> joined;
-    // A query's filters may leave out whole builds, so with them an entry without rows says
-    // nothing.
-    for (const auto& build : work.index->builds) {
-      const bool wanted =
-          !link_.only_build ||
-          *link_.only_build == std::pair(build.submission.site, build.submission.build);
-      if (wanted && (filters_.empty() || link_.only_build) && !link_.parent) {
-        (joined[build.id] = build.submission).extent =
-            build.test_count == 0 ? Extent::none : extent;
-      }
-    }
-    for (auto& rows : work.rows) {
-      const auto* owner = link_.parent ? nullptr : owner_of(rows, work);
-      if (owner == nullptr && selects_builds() && !link_.parent) continue;
-      auto runs = std::move(rows.submission.runs);
-      rows.submission.runs.clear();
-      if (work.day) rows.submission.day = *work.day;
-      const auto id = link_.parent ? *link_.parent : owner != nullptr ? owner->id : rows.id;
-      auto& submission =
-          joined.try_emplace(id, owner != nullptr ? owner->submission : rows.submission)
-              .first->second;
-      if (link_.parent) submission.started = std::min(submission.started, rows.submission.started);
-      const bool is_stray_part =
-          owner == nullptr && std::ranges::any_of(work.index->builds, [&](const auto& b) {
-            return could_be_parent(b, submission);
-          });
-      submission.extent = is_stray_part && !link_.parent ? std::min(extent, Extent::some) : extent;
-      submission.run_link = rows.submission.run_link;
-      std::ranges::move(runs, std::back_inserter(submission.runs));
-    }
-    // The server selects a build by name, which a day can have twice. A child's id is not listed.
-    const bool by_id = link_.only_build && link_.build && joined.contains(*link_.build);
-    std::vector<Submission> submissions;
-    for (auto& [id, submission] : joined) {
-      if (by_id ? id != link_.build
-                : link_.only_build &&
-                      *link_.only_build != std::pair(submission.site, submission.build))
-        continue;
-      // Or it would prove that all its tests are gone.
-      if (submission.runs.empty() && submission.extent == Extent::complete) {
-        submission.extent = Extent::none;
-        pull_.report.note(
-            fmt::format("CDash counts tests for {}, but sent none.", submission.build));
-      }
-      submissions.push_back(std::move(submission));
-    }
-    return submissions;
+  /// Which of a build's runs the rows hold.
+  Extent extent_of_rows(const DayWork& work) const {
+    if (urgent_phase_ || !link_.row_limit.empty()) return Extent::by_outcome;
+    const bool selects_parts = link_.selects_subproject() ||
+                               (work.day && link_.build_filters.extent() != Extent::complete);
+    if (selects_parts) return std::min(filters_.extent(), Extent::some);
+    return filters_.extent();
   }
 
   void store(DayWork& work) {
@@ -351,20 +285,21 @@ class DayPuller {
     if (!work.index->project.empty() && work.index->project != link_.project)
       store_setting(pull_.cache, source_key(), work.index->project);
     const auto project = pulled().project;
-    for (auto& submission : join_rows(work)) {
+    auto submissions = join_day(work, link_, extent_of_rows(work), !filters_.empty(), pull_.report);
+    for (auto& submission : submissions) {
       submission.project = project;
       days_ = {std::min(days_.first, submission.day), std::max(days_.last, submission.day)};
       pull_.store(submission);
     }
     for (auto& missing : work.index->missing) missing.project = project;
-    // A build is not missing before its day is over.
-    const auto age = work.index->day_start ? now() - *work.index->day_start : Seconds(0);
-    // Under `subproject=` it lists the builds that lack that sub-project.
-    if (work.day && age > Days(1) && !selects_a_part())
+    const auto current_time = now();
+    const auto age = current_time - work.index->day_start.value_or(current_time);
+    // A build is not missing before its day is over. And under `subproject=`, CDash lists as
+    // missing the builds that lack that sub-project.
+    if (work.day && age > Days(1) && !link_.selects_subproject())
       store_missing(pull_.cache, work.index->missing);
-    // Builds that began late in a day report their parts for some hours after it.
     if (work.day && !urgent_phase_ && !has_indexes_)
-      record_fetch(pull_.cache, fetch_of(*work.day), age > std::chrono::hours(36));
+      record_fetch(pull_.cache, fetch_of(*work.day), age > day_is_final_after);
     pull_.observer.stored();
   }
 
@@ -374,9 +309,9 @@ class DayPuller {
   CdashFilters filters_;
   DayRange days_{};
   std::list<DayWork> work_;
-  bool up_to_now_ = false;
-  bool has_indexes_ = false;
-  bool urgent_phase_ = false;
+  bool up_to_now_ = false;     // the days were not given an end, so one more may have begun
+  bool has_indexes_ = false;   // one query has brought the builds of all the days
+  bool urgent_phase_ = false;  // only failures and slow tests are being fetched
 };
 
 }  // namespace

@@ -7,6 +7,8 @@ namespace overrun {
 struct DayPullHooks {
   /// A project with more tests a day than this gets its failures and slow tests first.
   std::int64_t large_day = 20'000;
+  /// Their outputs may use the budget divided by this.
+  static constexpr std::size_t first_outputs_divisor = 10;
   /// Called once those are in, to fetch their outputs before the bulk.
   std::function<void(const std::string& project, DayRange days)> after_first_rows =
       [](const std::string&, DayRange) {};

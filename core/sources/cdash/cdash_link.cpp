@@ -12,7 +12,8 @@ namespace {
 
 std::optional<std::int64_t> id_in(const Url& url, std::string_view key) {
   const auto id = parse_integer(url.parameter(key).value_or(""));
-  return id > 0 ? id : std::nullopt;
+  if (!id || *id <= 0) return std::nullopt;
+  return id;
 }
 
 std::optional<Day> day_in(const Url& url, std::string_view key) {
@@ -23,13 +24,88 @@ std::optional<Day> day_in(const Url& url, std::string_view key) {
   if (text == "yesterday") return day_of(now()) - Days(1);
   static const Pattern relative(R"(^(\d{1,4}) (day|week)s? ago$)");
   int count = 0;
-  if (std::string unit; relative.find(text, &count, &unit))
-    return day_of(now()) - Days(count * (unit == "week" ? 7 : 1));
+  if (std::string unit; relative.find(text, &count, &unit)) {
+    if (unit == "week") return day_of(now()) - std::chrono::weeks(count);
+    return day_of(now()) - Days(count);
+  }
   throw Error("the address gives {}={}, which is not a date of the form YYYY-MM-DD", key,
-              shortened(one_line(text), 40));
+              shortened(one_line(text), input_limits::quoted_word_bytes));
 }
 
-/// A build's list of tests gives its filter as GraphQL: `{"all":[{"eq":{"status":"FAILED"}}]}`.
+/// The first of these parameters that the address has.
+std::optional<Day> first_day_in(const Url& url, std::initializer_list<const char*> keys) {
+  for (const auto* key : keys) {
+    if (const auto day = day_in(url, key)) return day;
+  }
+  return std::nullopt;
+}
+
+/// Takes the filters of the kind of page that the address points to.
+void read_page_filters(const Url& url, const std::string& page, CdashLink& link) {
+  if (page == "index" || page == "viewBuildGroup") {
+    link.build_filters = CdashFilters(url);
+    for (const auto* key : {"subproject", "buildgroup"}) {
+      if (const auto value = url.parameter(key).value_or(""); !value.empty())
+        link.build_options += fmt::format("&{}={}", key, percent_encode(value));
+    }
+  } else if (page == "queryTests" || page == "viewTest") {
+    link.test_filters = CdashFilters(url);
+    // A build's list has two fields that a query lacks, so with them the whole build is taken.
+    if (link.test_filters.uses("subproject") || link.test_filters.uses("timestatus"))
+      link.test_filters = {};
+    if (const auto limit = id_in(url, "limit")) link.row_limit = fmt::format("&limit={}", *limit);
+  } else if (const auto filters = url.parameter("filters"); filters && page == "build") {
+    link.test_filters = filters_of_graphql(*filters);
+  } else if (page == "testSummary") {
+    link.test_filters.add("testname", compare_is, url.parameter("name").value_or(""));
+  }
+  for (const auto& [flag, status] :
+       {std::pair{"onlyfailed", "failed"}, {"onlypassed", "passed"}, {"onlynotrun", "notrun"}}) {
+    if (url.parameter(flag) && link.test_filters.can_narrow())
+      link.test_filters.add("status", compare_is, status);
+  }
+}
+
+/// An operator of GraphQL, with CDash's codes for it.
+struct GraphqlOperator {
+  const char* name;
+  std::optional<int> for_text;
+  std::optional<int> for_number;
+};
+
+/// False if the term is of no kind that CDash's filters have.
+bool add_graphql_term(const Json& term, CdashFilters& filters) {
+  constexpr auto operators =
+      std::to_array<GraphqlOperator>({{"eq", compare_is, compare_equal_number},
+                                      {"ne", compare_is_not, compare_other_number},
+                                      {"contains", compare_contains, std::nullopt},
+                                      {"gt", std::nullopt, compare_greater},
+                                      {"lt", std::nullopt, compare_less}});
+  bool known = false;
+  const auto add = [&](const char* field, std::optional<int> compare, const std::string& value) {
+    if (!compare) return;
+    filters.add(field, *compare, value);
+    known = true;
+  };
+  for (const auto& [name, for_text, for_number] : operators) {
+    const auto operands = term[name];
+    if (const auto test = operands["name"]) add("testname", for_text, test.text());
+    if (const auto status = operands["status"])
+      add("status", for_text, replace_all(lower(status.text()), "_", ""));
+    if (const auto details = operands["details"]) add("details", for_text, details.text());
+    if (const auto time = operands["runningTime"]) add("time", for_number, time.text());
+  }
+  return known;
+}
+
+std::vector<Json> graphql_terms(const Json& root) {
+  if (root["all"]) return root["all"].items();
+  if (root["any"]) return root["any"].items();
+  return {root};
+}
+
+}  // namespace
+
 CdashFilters filters_of_graphql(const std::string& text) {
   constexpr std::string_view unknown =
       "the address has a filter that cannot be sent on; remove its filters= to take the whole "
@@ -37,59 +113,34 @@ CdashFilters filters_of_graphql(const std::string& text) {
   if (text == "{}") return {};
   if (!text.starts_with('{')) throw Error("{}", unknown);
   const JsonDocument document(text);
-  const auto root = document.root();
-  const auto terms = root["all"]   ? root["all"].items()
-                     : root["any"] ? root["any"].items()
-                                   : std::vector{root};
+  const auto terms = graphql_terms(document.root());
   CdashFilters filters;
-  if (root["any"] && terms.size() > 1) filters.match_any();
-  struct Operator {  // with CDash's codes for it, 0 where it does not apply
-    const char* name;
-    int for_text;
-    int for_number;
-  };
+  if (document.root()["any"] && terms.size() > 1) filters.match_any();
   for (const auto& term : terms) {
-    bool known = false;
-    for (const auto& [name, for_text, for_number] : {Operator{"eq", compare_is, 41},
-                                                     {"ne", compare_is_not, 42},
-                                                     {"contains", 63, 0},
-                                                     {"gt", 0, compare_greater},
-                                                     {"lt", 0, 44}}) {
-      for (const auto& [theirs, ours] : {std::pair{"name", "testname"},
-                                         {"status", "status"},
-                                         {"details", "details"},
-                                         {"runningTime", "time"}}) {
-        const auto value = term[name][theirs];
-        const std::string field = ours;
-        const int compare = field == "time" ? for_number : for_text;
-        if (!value || compare == 0) continue;
-        filters.add(field, compare,
-                    field == "status" ? replace_all(lower(value.text()), "_", "") : value.text());
-        known = true;
-      }
-    }
-    if (!known) throw Error("{}", unknown);
+    if (!add_graphql_term(term, filters)) throw Error("{}", unknown);
   }
   return filters;
 }
 
-}  // namespace
+void CdashFilters::copy_term(const Url& url, const std::string& prefix, const std::string& number,
+                             const std::string& new_prefix, const std::string& new_number,
+                             Filter& filter) {
+  const auto part = [&](const char* name) {
+    return url.parameter(prefix + name + number).value_or("");
+  };
+  auto field = part("field");
+  field.erase(std::min(field.find('/'), field.size()));  // the old form `buildname/string`
+  const auto compare = parse_integer(part("compare")).value_or(0);
+  constexpr int codes_per_type = 20;  // the first of each, as 40 or 60, compares nothing
+  if (field.empty() || compare % codes_per_type == 0) return;
+  filter.fields.push_back(field);
+  filter.text +=
+      fmt::format("&{0}field{1}={2}&{0}compare{1}={3}&{0}value{1}={4}", new_prefix, new_number,
+                  percent_encode(field), compare, percent_encode(part("value")));
+}
 
 CdashFilters::CdashFilters(const Url& url)
     : any_(lower(url.parameter("filtercombine").value_or("")) == "or") {
-  // Reads `<from>field<n>` and its fellows, and writes them as `<to>field<m>`.
-  const auto copy = [&](const std::string& from, const std::string& n, const std::string& to,
-                        const std::string& m, Filter& filter) {
-    auto field = url.parameter(from + "field" + n).value_or("");
-    field.erase(std::min(field.find('/'), field.size()));  // the old form `buildname/string`
-    const auto compare =
-        parse_integer(url.parameter(from + "compare" + n).value_or("")).value_or(0);
-    if (field.empty() || compare % 20 == 0) return;  // 0, 40, 60 and 80 compare nothing
-    filter.fields.push_back(field);
-    filter.text += fmt::format("&{0}field{1}={2}&{0}compare{1}={3}&{0}value{1}={4}", to, m,
-                               percent_encode(field), compare,
-                               percent_encode(url.parameter(from + "value" + n).value_or("")));
-  };
   std::int64_t announced = 0;
   const auto count_in = [&](const std::string& key) {
     const auto count =
@@ -105,11 +156,12 @@ CdashFilters::CdashFilters(const Url& url)
     Filter filter;
     if (url.parameter(name) == "block") {
       for (std::int64_t j = 1, members = count_in(name + "count"); j <= members; ++j) {
-        copy(name, std::to_string(j), "field\1", std::to_string(filter.fields.size() + 1), filter);
+        copy_term(url, name, std::to_string(j), "field\1", std::to_string(filter.fields.size() + 1),
+                  filter);
       }
       filter.text.insert(0, fmt::format("&field\1=block&field\1count={}", filter.fields.size()));
     } else {
-      copy("", std::to_string(i), "", "\1", filter);
+      copy_term(url, "", std::to_string(i), "", "\1", filter);
     }
     if (!filter.fields.empty()) filters_.push_back(std::move(filter));
   }
@@ -144,7 +196,8 @@ Extent CdashFilters::extent() const {
 
 std::string CdashFilters::query() const {
   if (filters_.empty()) return "";
-  auto text = fmt::format("&filtercount={}&filtercombine={}", filters_.size(), any_ ? "or" : "and");
+  const auto* combination = any_ ? "or" : "and";
+  auto text = fmt::format("&filtercount={}&filtercombine={}", filters_.size(), combination);
   for (std::size_t i = 0; i < filters_.size(); ++i)
     text += replace_all(filters_[i].text, "\1", std::to_string(i + 1));
   return text;
@@ -163,7 +216,8 @@ std::optional<CdashLink> read_cdash_link(const Url& url) {
     link.build = id_in(url, "buildid");
     if (page == "testDetails") {
       link.build = id_in(url, "build");
-      link.test = id_in(url, url.parameter("test") ? "test" : "buildtestid");
+      link.test = id_in(url, "buildtestid");
+      if (url.parameter("test")) link.test = id_in(url, "test");
     }
   } else if (numbered.find(url.path, &root, &page, &number)) {
     if (page == "test") link.test = number;
@@ -179,36 +233,13 @@ std::optional<CdashLink> read_cdash_link(const Url& url) {
   }
   link.base = url.origin + root;
   link.parent = id_in(url, "parentid");
-  for (const auto* key : {"begin", "from", "date"})
-    link.first_day = link.first_day ? link.first_day : day_in(url, key);
-  for (const auto* key : {"end", "to", "date"})
-    link.last_day = link.last_day ? link.last_day : day_in(url, key);
+  link.first_day = first_day_in(url, {"begin", "from", "date"});
+  link.last_day = first_day_in(url, {"end", "to", "date"});
 
-  if (page == "index" || page == "viewBuildGroup") {
-    link.build_filters = CdashFilters(url);
-    for (const auto* key : {"subproject", "buildgroup"}) {
-      if (const auto value = url.parameter(key).value_or(""); !value.empty())
-        link.build_options += fmt::format("&{}={}", key, percent_encode(value));
-    }
-  } else if (page == "queryTests" || page == "viewTest") {
-    link.test_filters = CdashFilters(url);
-    // A build's list has two fields that a query lacks, so with them the whole build is taken.
-    if (link.test_filters.uses("subproject") || link.test_filters.uses("timestatus"))
-      link.test_filters = {};
-    if (const auto limit = id_in(url, "limit")) link.row_limit = fmt::format("&limit={}", *limit);
-  } else if (const auto filters = url.parameter("filters"); filters && page == "build") {
-    link.test_filters = filters_of_graphql(*filters);
-  } else if (page == "testSummary") {
-    link.test_filters.add("testname", compare_is, url.parameter("name").value_or(""));
-  }
+  read_page_filters(url, page, link);
   if (has({"testSummary", "viewSite", "site"}, page) && id_in(url, "project")) {
     link.project_id = id_in(url, "project");
     link.project.clear();
-  }
-  for (const auto& [flag, status] :
-       {std::pair{"onlyfailed", "failed"}, {"onlypassed", "passed"}, {"onlynotrun", "notrun"}}) {
-    if (url.parameter(flag) && link.test_filters.can_narrow())
-      link.test_filters.add("status", compare_is, status);
   }
   return link;
 }

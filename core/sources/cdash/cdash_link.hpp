@@ -6,9 +6,13 @@
 namespace overrun {
 
 // CDash's codes for comparisons.
+inline constexpr int compare_equal_number = 41;
+inline constexpr int compare_other_number = 42;
 inline constexpr int compare_greater = 43;
+inline constexpr int compare_less = 44;
 inline constexpr int compare_is = 61;
 inline constexpr int compare_is_not = 62;
+inline constexpr int compare_contains = 63;
 
 /// The filters of a CDash page, which can be sent on and added to.
 class CdashFilters {
@@ -36,9 +40,19 @@ class CdashFilters {
     Names fields;      // several for a block
     std::string text;  // the parameters, with \1 for the filter's number
   };
+
+  /// Adds the address's `<prefix>field<number>`, with its comparison and value, to `filter`. There
+  /// it has the new prefix and number.
+  static void copy_term(const Url& url, const std::string& prefix, const std::string& number,
+                        const std::string& new_prefix, const std::string& new_number,
+                        Filter& filter);
+
   std::vector<Filter> filters_;
   bool any_ = false;
 };
+
+/// A build's list of tests gives its filter as GraphQL: `{"all":[{"eq":{"status":"FAILED"}}]}`.
+CdashFilters filters_of_graphql(const std::string& text);
 
 /// What a pasted CDash address points to.
 struct CdashLink {
@@ -55,6 +69,9 @@ struct CdashLink {
   CdashFilters test_filters;   // of a query, or of a build's list of tests
   std::string build_options;   // `&subproject=`, `&buildgroup=`
   std::string row_limit;       // `&limit=`
+
+  bool selects_builds() const { return !build_filters.empty() || !build_options.empty() || parent; }
+  bool selects_subproject() const { return contains(build_options, "subproject"); }
 };
 
 /// Empty if the address has the form of no CDash page.

@@ -45,8 +45,8 @@ void add_folder(const Path& folder, bool in_build_folder, std::vector<Candidate>
 }  // namespace
 
 std::string bare_name(const Path& path) {
-  const auto name = path.filename().string();
-  return name.ends_with(".gz") ? name.substr(0, name.size() - 3) : name;
+  if (path.extension() == ".gz") return path.stem();
+  return path.filename();
 }
 
 bool has_extension(const Path& path, const Names& extensions) {
@@ -57,8 +57,11 @@ std::vector<Candidate> find_candidates(const std::vector<Path>& paths, Names& fa
   std::vector<Candidate> candidates;
   for (const auto& path : paths) {
     std::error_code absent;
-    fs::is_directory(path, absent) ? add_folder(path, false, candidates, failures)
-                                   : candidates.push_back({path, true});
+    if (fs::is_directory(path, absent)) {
+      add_folder(path, false, candidates, failures);
+    } else {
+      candidates.push_back({.path = path, .named = true});
+    }
   }
   return candidates;
 }

@@ -22,6 +22,9 @@ struct ImportReport {
   Names notes;
   Names failures;  // a line for each bad file
 
+  void note(const std::string& text) {
+    if (!has(notes, text)) notes.push_back(text);
+  }
   std::string summary() const {
     return fmt::format("Read {} from {}; {} new.", counted(runs, "run"), counted(files, "file"),
                        new_runs);

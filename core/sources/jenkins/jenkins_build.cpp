@@ -23,34 +23,47 @@ std::string first_parameter(const jenkins::Build& build, std::initializer_list<c
 }
 
 /// Fills `{job}` and `{PARAMETER}` into the source's template.
-std::string build_name(const std::string& name, const JenkinsJob& job,
+std::string build_name(const std::string& name_template, const JenkinsJob& job,
                        const jenkins::Build& build) {
-  if (name.empty()) {
+  if (name_template.empty()) {
     // One job often runs several architectures, which must not share a history.
     const auto architecture = first_parameter(build, {"ARCHITECTURE", "SCRAM_ARCH", "ARCH"});
-    return architecture.empty() ? job.name : job.name + "/" + architecture;
+    if (architecture.empty()) return job.name;
+    return job.name + "/" + architecture;
   }
-  std::string filled;
-  for (std::string_view rest = name; !rest.empty();) {
+  std::string name;
+  std::string_view rest = name_template;
+  while (true) {
     const auto open = rest.find('{');
     const auto close = rest.find('}', open);
-    filled += rest.substr(0, close == std::string_view::npos ? close : open);
     if (close == std::string_view::npos) break;
+    name += rest.substr(0, open);
     const std::string key(rest.substr(open + 1, close - open - 1));
-    filled += key == "job" ? job.name : first_parameter(build, {key.c_str()});
+    name += key == "job" ? job.name : first_parameter(build, {key.c_str()});
     rest.remove_prefix(close + 1);
   }
-  return filled.empty() ? job.name : filled;
+  name += rest;
+  if (name.empty()) return job.name;
+  return name;
 }
 
-Submission submission_of(const Pull& pull, const JenkinsJob& job, const jenkins::Build& build,
-                         const std::string& project) {
+/// The branch that a pull request's job would merge into.
+std::string target_branch(const JenkinsJob& job, const jenkins::Build& build) {
+  auto target = first_parameter(build, {"CHANGE_TARGET"});
+  if (!target.empty()) return target;
+  if (!job.main_branch.empty()) return job.main_branch;
+  return "main";
+}
+
+Submission describe_jenkins_build(const Pull& pull, const JenkinsJob& job,
+                                  const jenkins::Build& build, const std::string& project) {
   Submission submission;
   submission.project = project;
   submission.project_is_default = pull.source.project.empty();
   submission.build = build_name(pull.source.build_template, job, build);
   submission.node = build.node;
-  submission.site = build.node.empty() ? parse_url(job.url).host : build.node;
+  submission.site = build.node;
+  if (submission.site.empty()) submission.site = parse_url(job.url).host;
   submission.started = build.started;
   submission.ended = build.ended;
   submission.day = day_of(build.started);
@@ -68,11 +81,7 @@ Submission submission_of(const Pull& pull, const JenkinsJob& job, const jenkins:
   if (const auto number = pull_request_of(branch); !job.branch_of.empty() && !number.empty()) {
     submission.pull_request = number;
     auto base = job;
-    const auto target = first_parameter(build, {"CHANGE_TARGET"});
-    base.name = job.branch_of + "/" +
-                (!target.empty()            ? target
-                 : !job.main_branch.empty() ? job.main_branch
-                                            : "main");
+    base.name = job.branch_of + "/" + target_branch(job, build);
     submission.base_build = build_name(pull.source.build_template, base, build);
   }
   return submission;
@@ -94,35 +103,36 @@ bool may_be_report(const std::string& path) {
          file_name(path).starts_with("lasttest.log") || file_name(path).starts_with("lasttest_");
 }
 
-/// Tries a build's sources of results, the best first, until one gives runs.
+/// Tries the places where a build may have its results, the best first, until one gives runs.
 class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
  public:
   BuildPuller(Pull& pull, Submission submission, const jenkins::Build& build, Fetch fetch)
       : pull_(pull), submission_(std::move(submission)), build_(build), fetch_(std::move(fetch)) {
-    sources_.push_back(artifacts(is_ctest_file));
+    choices_.push_back(artifacts(is_ctest_file));
     if (build.has_report) {
-      sources_.push_back({submission_.url + "testReport/api/json?tree=" +
+      choices_.push_back({submission_.url + "testReport/api/json?tree=" +
                           percent_encode(fmt::format(
                               "{0},childReports[child[number,url],result[{0}]]", suite_fields))});
     }
-    sources_.push_back(artifacts(may_be_report));
+    choices_.push_back(artifacts(may_be_report));
     // The console of a running build ends inside a test, which would read as a crash.
-    if (!build.running) sources_.push_back({submission_.url + "consoleText"});
+    if (!build.running) choices_.push_back({submission_.url + "consoleText"});
   }
 
-  void try_next_source() {
+  void try_next_choice() {
     // Before CTest 3.27 a report cannot tell a timeout from a failure, but the console can.
     const auto may_be_timeout = [](const Run& run) {
       return run.status == Status::failed && run.detail.empty() && run.seconds >= 1;
     };
     const bool wants_console =
         !build_.running && std::ranges::any_of(submission_.runs, may_be_timeout);
-    if (wants_console) source_ = std::max(source_, sources_.size() - 1);
-    while ((wants_console || (submission_.runs.empty() && named_.empty())) &&
-           source_ < sources_.size() && failure_.empty()) {
-      const auto& urls = sources_[source_++];
+    if (wants_console) next_choice_ = std::max(next_choice_, choices_.size() - 1);
+    while ((wants_console || (submission_.runs.empty() && separate_builds_.empty())) &&
+           next_choice_ < choices_.size() && failure_.empty()) {
+      ++next_choice_;
+      const auto& urls = current_urls();
       bodies_.assign(urls.size(), "");
-      open_ = urls.size();
+      open_requests_ = urls.size();
       bytes_ = 0;
       for (std::size_t i = 0; i < urls.size(); ++i) {
         pull_.http.add({.url = urls[i],
@@ -130,12 +140,14 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
                                      i](HttpReply& reply) { self->receive(i, reply); },
                         .urgent = true});
       }
-      if (open_ > 0) return;
+      if (open_requests_ > 0) return;
     }
     finish();
   }
 
  private:
+  const Names& current_urls() const { return choices_[next_choice_ - 1]; }
+
   Names artifacts(bool (*wanted)(const std::string&)) {
     Names urls;
     for (const auto& path : build_.artifacts) {
@@ -154,34 +166,46 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   }
 
   void receive(std::size_t index, HttpReply& reply) {
-    if (reply.status == 200 && looks_like_html(reply.body)) {
-      failure_ = "an HTML login page came in place of its results; " + access_advice(pull_);
-    } else if (reply.status == 200 && (bytes_ += reply.body.size()) > input_limits::file_bytes) {
-      failure_ = fmt::format("its results are larger than the limit of {} MiB",
-                             input_limits::file_bytes / input_limits::mebibyte);
-    } else if (reply.status == 200) {
-      bodies_[index] = std::move(reply.body);
-    } else if (reply.status == 403 && contains(sources_[source_ - 1][index], "/artifact/")) {
+    if (reply.status == 200) {
+      keep_body(index, std::move(reply.body));
+    } else if (reply.status == 403 && contains(current_urls()[index], "/artifact/")) {
       artifacts_refused_ = true;
-    } else if (reply.status != 404) {  // no report, or an artifact that has expired
-      failure_ = reply.status == 0 ? reply.error : fmt::format("HTTP {}", reply.status);
+    } else if (reply.status == 0) {
+      failure_ = reply.error;
+    } else if (reply.status != 404) {  // which means no report, or an artifact that has expired
+      failure_ = fmt::format("HTTP {}", reply.status);
     }
-    if (--open_ > 0) return;
+    --open_requests_;
+    if (open_requests_ > 0) return;
     for (auto& body : bodies_) {
       if (!body.empty()) read(std::move(body));
     }
-    try_next_source();
+    try_next_choice();
+  }
+
+  void keep_body(std::size_t index, std::string body) {
+    if (looks_like_html(body)) {
+      failure_ = "an HTML login page came in place of its results; " + access_advice(pull_);
+      return;
+    }
+    bytes_ += body.size();
+    if (bytes_ > input_limits::file_bytes) {
+      failure_ = fmt::format("its results are larger than the limit of {} MiB",
+                             input_limits::file_bytes / input_limits::mebibyte);
+      return;
+    }
+    bodies_[index] = std::move(body);
   }
 
   void read(std::string body) {
-    const bool is_console = sources_[source_ - 1].front().ends_with("consoleText");
-    const bool is_report = contains(sources_[source_ - 1].front(), "testReport/api");
+    const bool is_console = current_urls().front().ends_with("consoleText");
+    const bool is_report = contains(current_urls().front(), "testReport/api");
     if (is_console && jenkins::job_timed_out(body)) build_.state = BuildState::job_timeout;
     if (is_console && build_.state != BuildState::ok)
       submission_.note = jenkins::last_error_line(body);
-    ParsedResults reading;
+    ParsedResults results;
     try {
-      reading = read_results(std::move(body));
+      results = read_results(std::move(body));
     } catch (const Error& error) {
       // Jenkins makes the report itself, so a damaged one was damaged on the way.
       if (is_report) failure_ = fmt::format("its test report {}", error.what());
@@ -190,8 +214,8 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
       return pull_.report.note(
           fmt::format("Skipped a file of {}, which {}", submission_.url, error.what()));
     }
-    if (is_console && !submission_.runs.empty()) return mark_timeouts(reading);
-    for (auto& part : reading.submissions) {
+    if (is_console && !submission_.runs.empty()) return mark_timeouts(results);
+    for (auto& part : results.submissions) {
       if (part.origin == Origin::ctest_file && !part.build.empty() && !part.site.empty() &&
           pull_.source.build_template.empty()) {
         add_named(std::move(part));
@@ -202,7 +226,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
         continue;  // in two formats
       if (!part.note.empty()) submission_.note = part.note;
       submission_.extent = std::min(submission_.extent, part.extent);
-      if (reading.submissions.size() == 1 && bodies_.size() == 1 && part.cases) {
+      if (results.submissions.size() == 1 && bodies_.size() == 1 && part.cases) {
         submission_.cases = ExecutableCases{submission_.build, std::move(part.cases->log)};
       }
       stage_of_run_.resize(submission_.runs.size() + part.runs.size(), part.stage);
@@ -219,10 +243,11 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
       for (const auto& seen : part.runs) {
         if (seen.status != Status::timeout || seen.retried || !failed.contains(seen.test)) continue;
         // Parallel stages repeat a test, and their console lines do not say which is whose.
-        std::ranges::min(failed[seen.test], {}, [&](const Run* run) {
+        auto* closest = std::ranges::min(failed[seen.test], {}, [&](const Run* run) {
           return std::pair(run->status,
                            std::abs(run->seconds.value_or(0) - seen.seconds.value_or(0)));
-        })->status = Status::timeout;
+        });
+        closest->status = Status::timeout;
       }
     }
   }
@@ -247,7 +272,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
         submission_.runs.push_back(std::move(runs[i]));
         continue;
       }
-      const auto [entry, is_new] = named_.try_emplace(stage, job);
+      const auto [entry, is_new] = separate_builds_.try_emplace(stage, job);
       auto& own = entry->second;
       if (is_new) {
         own.build += "/" + stage;
@@ -260,7 +285,8 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
 
   /// A Test.xml gives the names by which CDash knows its build, and one job may run several builds.
   void add_named(Submission part) {
-    const auto [entry, is_new] = named_.try_emplace(part.site + " " + part.build, submission_);
+    const auto [entry, is_new] =
+        separate_builds_.try_emplace(part.site + " " + part.build, submission_);
     auto& named = entry->second;
     if (is_new) {
       std::tie(named.site, named.build, named.stamp, named.day) =
@@ -288,7 +314,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     if (artifacts_refused_) {
       const std::string why =
           "Jenkins refused the artifacts, which can need a permission of their own";
-      if (submission_.runs.empty() && named_.empty()) {
+      if (submission_.runs.empty() && separate_builds_.empty()) {
         failure_ = why;
       } else {
         pull_.report.note(why + ".");
@@ -297,8 +323,8 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
     if (!failure_.empty())
       return pull_.report.failures.push_back(fmt::format("{}: {}", submission_.url, failure_));
     split_by_stage();
-    if (named_.empty() || !submission_.runs.empty()) store(std::move(submission_));
-    for (auto& [name, named] : named_) store(std::move(named));
+    if (separate_builds_.empty() || !submission_.runs.empty()) store(std::move(submission_));
+    for (auto& [name, named] : separate_builds_) store(std::move(named));
     record_fetch(pull_.cache, fetch_, !build_.running);
     pull_.observer.stored();
   }
@@ -306,14 +332,14 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   Pull& pull_;
   Submission submission_;
   Names stage_of_run_;
-  std::map<std::string, Submission> named_;
+  std::map<std::string, Submission> separate_builds_;  // by stage, or by the names of a Test.xml
   jenkins::Build build_;
   Fetch fetch_;
-  std::vector<Names> sources_;
-  std::size_t source_ = 0;
+  std::vector<Names> choices_;  // each is the addresses of one place's files
+  std::size_t next_choice_ = 0;
   Names bodies_;
   std::size_t bytes_ = 0;
-  std::size_t open_ = 0;
+  std::size_t open_requests_ = 0;
   std::string failure_;
   bool artifacts_refused_ = false;
 };
@@ -322,11 +348,11 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
 
 void pull_jenkins_build(Pull& pull, const JenkinsJob& job, const jenkins::Build& build,
                         const std::string& project) {
-  auto submission = submission_of(pull, job, build, project);
+  auto submission = describe_jenkins_build(pull, job, build, project);
   Fetch fetch{"jenkins in " + project, submission.aliases.front() + " as " + submission.build};
   if (!is_settled(pull.cache, fetch))
     std::make_shared<BuildPuller>(pull, std::move(submission), build, std::move(fetch))
-        ->try_next_source();
+        ->try_next_choice();
 }
 
 }  // namespace overrun

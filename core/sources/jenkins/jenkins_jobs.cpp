@@ -7,13 +7,14 @@ namespace overrun {
 namespace {
 
 constexpr int default_jenkins_days = 14;
+constexpr int deepest_address = 100;  // in slashes; it ends a walk of folders that hold themselves
 constexpr int page_size = 50;
 constexpr std::string_view build_fields =
     "number,result,building,inProgress,timestamp,duration,builtOn,artifacts[relativePath],"
     "actions[_class,urlName,totalCount,parameters[name,value],lastBuiltRevision[SHA1],"
     "revision[hash,pullHash],causes[_class]],"
-    "changeSet[items[commitId,msg,author[fullName]]],changeSets[items[commitId,msg,author[fullName]"
-    "]]";
+    "changeSet[items[commitId,msg,author[fullName]]],"
+    "changeSets[items[commitId,msg,author[fullName]]]";
 
 std::string api_url(const std::string& item_url, std::string_view tree) {
   return item_url + "api/json?tree=" + percent_encode(tree);
@@ -22,22 +23,32 @@ std::string api_url(const std::string& item_url, std::string_view tree) {
 JenkinsJob child_of(const JenkinsJob& parent, const std::string& name, bool is_configuration) {
   auto child = parent;
   // A branch's name is itself percent-encoded, and is encoded once more in its address.
-  child.url += is_configuration
-                   ? replace_all(replace_all(percent_encode(name), "%3D", "="), "%2C", ",") + "/"
-                   : "job/" + percent_encode(name) + "/";
-  child.name += (parent.name.empty() ? "" : "/") + percent_decode(name);
+  const auto encoded = percent_encode(name);
+  if (is_configuration) {
+    child.url += replace_all(replace_all(encoded, "%3D", "="), "%2C", ",") + "/";
+  } else {
+    child.url += "job/" + encoded + "/";
+  }
+  if (!child.name.empty()) child.name += "/";
+  child.name += percent_decode(name);
   return child;
 }
 
-class Walker {
+/// Jenkins has no projects, so the top folder or else the server stands for one.
+std::string project_for(const Source& source, const JenkinsLink& link) {
+  if (!source.project.empty()) return source.project;
+  const auto folders = split(link.item.name, "/");
+  if (folders.empty()) return parse_url(link.item.url).host;
+  return folders.front();
+}
+
+class JobWalker {
  public:
-  Walker(Pull& pull, const JenkinsLink& link, const DayChoice& choice)
-      : pull_(pull), link_(link), days_(choice.resolve(day_of(now()), default_jenkins_days)) {
-    const auto top = split(link.item.name, "/");
-    project_ = !pull.source.project.empty() ? pull.source.project
-               : top.empty()                ? parse_url(link.item.url).host
-                                            : top.front();
-  }
+  JobWalker(Pull& pull, const JenkinsLink& link, const DayChoice& choice)
+      : pull_(pull),
+        link_(link),
+        days_(choice.resolve(day_of(now()), default_jenkins_days)),
+        project_(project_for(pull.source, link)) {}
 
   void walk() {
     const auto document =
@@ -62,8 +73,9 @@ class Walker {
 
   /// One request serves every kind of item, since Jenkins leaves out the fields that it lacks.
   std::string item_request(const JenkinsJob& item) const {
-    return api_url(item.url, "jobs[name],activeConfigurations[name]," +
-                                 (link_.build ? "allBuilds[number]{0,1}" : page_tree(0)));
+    const std::string children = "jobs[name],activeConfigurations[name],";
+    if (link_.build) return api_url(item.url, children + "allBuilds[number]{0,1}");
+    return api_url(item.url, children + page_tree(0));
   }
 
   template <typename Read>
@@ -85,11 +97,12 @@ class Walker {
   }
 
   void read_item(const JenkinsJob& item, const Json& root) {
-    const auto configurations = root["activeConfigurations"].items();
-    const auto children = configurations.empty() ? root["jobs"].items() : configurations;
+    auto children = root["activeConfigurations"].items();
+    const bool is_matrix = !children.empty();
+    if (!is_matrix) children = root["jobs"].items();
     for (const auto& entry : children) {
-      auto child = child_of(item, entry["name"].text(), !configurations.empty());
-      if (std::ranges::count(child.url, '/') > 100) continue;
+      auto child = child_of(item, entry["name"].text(), is_matrix);
+      if (std::ranges::count(child.url, '/') > deepest_address) continue;
       if (contains(root["_class"].text(), "MultiBranch")) {
         child.branch_of = item.name;
         for (const auto* name : {"develop", "master", "main"}) {
@@ -112,7 +125,9 @@ class Walker {
   }
 
   void read_page(const JenkinsJob& job, const Json& root, int first) {
-    const auto entries = root[root["allBuilds"] ? "allBuilds" : "builds"].items();
+    auto list = root["allBuilds"];
+    if (!list) list = root["builds"];
+    const auto entries = list.items();
     bool reached_start = std::ssize(entries) < page_size;
     bool any_new = false;
     for (const auto& entry : entries) {
@@ -157,10 +172,12 @@ JenkinsLink read_jenkins_link(const Url& url) {
     const bool has_next = i + 1 < parts.size();
     if (part == "job" && has_next) {
       if (!item.name.empty() && !pull_request_of(parts[i + 1]).empty()) item.branch_of = item.name;
-      item = child_of(item, percent_decode(parts[++i]), false);
+      ++i;
+      item = child_of(item, percent_decode(parts[i]), false);
       view.clear();
     } else if (part == "view" && has_next) {
-      view += "view/" + parts[++i] + "/";
+      ++i;
+      view += "view/" + parts[i] + "/";
     } else if (item.name.empty() && part != "api") {
       item.url += part + "/";  // the server's context path
     } else if (contains(percent_decode(part), "=")) {
@@ -176,7 +193,7 @@ JenkinsLink read_jenkins_link(const Url& url) {
 }
 
 void pull_jenkins(Pull& pull, const JenkinsLink& link, const DayChoice& choice) {
-  Walker(pull, link, choice).walk();
+  JobWalker(pull, link, choice).walk();
 }
 
 }  // namespace overrun

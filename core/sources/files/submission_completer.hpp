@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/submission.hpp"
+#include "sources/files/local_files.hpp"
+
+#include <set>
+
+namespace overrun {
+
+/// Gives the submissions of local files the names and dates that the files leave out. They come
+/// from the options, from another file of the same execution, or from the file's age.
+class SubmissionCompleter {
+ public:
+  SubmissionCompleter(Cache& cache, const ImportOptions& options, ImportReport& report)
+      : cache_(cache), options_(options), report_(report) {}
+
+  /// `index` is the submission's place in its file.
+  void complete(Submission& submission, const Path& file, std::size_t index, bool one_of_several);
+  /// Lets later files borrow from this one, if it is of a kind that has names and a date.
+  void remember(Submission submission, const Path& file);
+
+ private:
+  struct KnownExecution {
+    Submission submission;
+    Path folder;  // empty if an earlier import stored it
+  };
+
+  void apply_names(Submission& submission, bool one_of_several);
+  void apply_name(std::string& name, const std::string& given, std::string_view flag,
+                  bool file_wins);
+  void recall_stored_executions(Day day);
+  bool is_same_execution(const KnownExecution& known, const Submission& submission,
+                         const Path& file) const;
+  void date(Submission& submission, const Path& file);
+
+  Cache& cache_;
+  const ImportOptions& options_;
+  ImportReport& report_;
+  std::vector<KnownExecution> known_;
+  std::size_t remembered_runs_ = 0;
+  std::set<Day> recalled_days_;
+};
+
+}  // namespace overrun
