@@ -54,26 +54,6 @@ std::string inflate_bytes(std::string_view bytes, std::size_t most_bytes) {
   return result;
 }
 
-std::optional<std::string> decode_base64(std::string_view text) {
-  constexpr std::string_view alphabet =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  unsigned bits = 0;
-  int count = 0;
-  for (const char c : text) {
-    if (c == '=' || c == ' ' || c == '\t' || c == '\r' || c == '\n') continue;
-    const auto value = alphabet.find(c);
-    if (value == std::string_view::npos) return std::nullopt;
-    bits = (bits << 6) | static_cast<unsigned>(value);
-    count += 6;
-    if (count >= 8) {
-      count -= 8;
-      bytes += static_cast<char>((bits >> count) & 0xFF);
-    }
-  }
-  return bytes;
-}
-
 std::string OutputInflater::inflate(std::string_view bytes) {
   auto output = inflate_bytes(bytes, input_limits::output_bytes);
   total_ += output.size();

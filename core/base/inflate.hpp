@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include "base/input_limits.hpp"
@@ -11,8 +10,6 @@ bool is_gzip(std::string_view bytes);
 /// Inflates a gzip or zlib stream. Throws if it is damaged, and PastLimit if it would grow past
 /// `most_bytes`, without taking that much memory.
 std::string inflate_bytes(std::string_view bytes, std::size_t most_bytes);
-/// Skips white space. Empty if the text holds anything else that is not base64.
-std::optional<std::string> decode_base64(std::string_view text);
 
 /// Inflates the outputs of one file, which have a limit each and another together.
 class OutputInflater {

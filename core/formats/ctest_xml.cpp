@@ -1,3 +1,4 @@
+#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/inflate.hpp"
 #include "base/input_limits.hpp"

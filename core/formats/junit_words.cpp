@@ -1,5 +1,6 @@
 #include "formats/junit_words.hpp"
 
+#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "cache/records.hpp"
 #include "sources/cdash/cdash_link.hpp"
-#include "sources/jenkins/jenkins_jobs.hpp"
+#include "sources/jenkins/jenkins_link.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,9 @@
 #include "cache/outputs.hpp"
 #include "cache/records.hpp"
 #include "sources/access.hpp"
-#include "sources/cdash/cdash_details.hpp"
+#include "sources/cdash/cdash_commits.hpp"
+#include "sources/cdash/cdash_outputs.hpp"
+#include "sources/cdash/resolve_link.hpp"
 #include "sources/jenkins/jenkins_jobs.hpp"
 #include "sources/saved_sources.hpp"
 

@@ -37,7 +37,4 @@ class CdashApi {
 /// Whether the reply says that this version of CDash no longer has the call.
 bool call_is_retired(const HttpReply& reply);
 
-/// Turns a link to a build, a test or a project's id into a project, a day and filters.
-void resolve_link(CdashApi& api, CdashLink& link);
-
 }  // namespace overrun

@@ -1,7 +1,9 @@
 #include "sources/jenkins/jenkins_jobs.hpp"
-#include "base/pattern.hpp"
+
+#include "sources/jenkins/jenkins_build.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace overrun {
 namespace {
@@ -18,20 +20,6 @@ constexpr std::string_view build_fields =
 
 std::string api_url(const std::string& item_url, std::string_view tree) {
   return item_url + "api/json?tree=" + percent_encode(tree);
-}
-
-JenkinsJob child_of(const JenkinsJob& parent, const std::string& name, bool is_configuration) {
-  auto child = parent;
-  // A branch's name is itself percent-encoded, and is encoded once more in its address.
-  const auto encoded = percent_encode(name);
-  if (is_configuration) {
-    child.url += replace_all(replace_all(encoded, "%3D", "="), "%2C", ",") + "/";
-  } else {
-    child.url += "job/" + encoded + "/";
-  }
-  if (!child.name.empty()) child.name += "/";
-  child.name += percent_decode(name);
-  return child;
 }
 
 /// Jenkins has no projects, so the top folder or else the server stands for one.
@@ -154,43 +142,6 @@ class JobWalker {
 };
 
 }  // namespace
-
-std::string pull_request_of(std::string_view branch) {
-  static const Pattern name(R"(^[PM]R-(\d+)(?:-merge|-head)?$)");
-  std::string number;
-  name.find(branch, &number);
-  return number;
-}
-
-JenkinsLink read_jenkins_link(const Url& url) {
-  JenkinsLink link{{.url = url.origin + "/"}};
-  auto& item = link.item;
-  const auto parts = split(url.path, "/");
-  std::string view;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const auto& part = parts[i];
-    const bool has_next = i + 1 < parts.size();
-    if (part == "job" && has_next) {
-      if (!item.name.empty() && !pull_request_of(parts[i + 1]).empty()) item.branch_of = item.name;
-      ++i;
-      item = child_of(item, percent_decode(parts[i]), false);
-      view.clear();
-    } else if (part == "view" && has_next) {
-      ++i;
-      view += "view/" + parts[i] + "/";
-    } else if (item.name.empty() && part != "api") {
-      item.url += part + "/";  // the server's context path
-    } else if (contains(percent_decode(part), "=")) {
-      item = child_of(item, percent_decode(part), true);
-    } else if (all_digits(part) && !link.build) {
-      link.build = parse_integer(part);
-    } else {
-      break;  // console, testReport, lastBuild and the like
-    }
-  }
-  item.url += view;
-  return link;
-}
 
 void pull_jenkins(Pull& pull, const JenkinsLink& link, const DayChoice& choice) {
   JobWalker(pull, link, choice).walk();
