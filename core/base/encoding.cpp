@@ -1,12 +1,14 @@
 #include "base/encoding.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 #include <simdjson.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
 #include <unicode/ucsdet.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -62,6 +64,19 @@ void read_as_windows_1252(const void* /*context*/, UConverterToUnicodeArgs* outp
   ucnv_cbToUWriteUChars(output, characters.data(), count, 0, status);
 }
 
+/// Nearly all input is, and simdjson tells that many times faster than ICU converts.
+bool is_utf8_without_nuls(std::string_view bytes) {
+  constexpr std::size_t block_bytes = 16 << 10;  // so the second look at a block finds it in cache
+  while (!bytes.empty()) {
+    auto size = std::min(block_bytes, bytes.size());
+    while (size < bytes.size() && continues_a_character(bytes[size])) ++size;
+    const auto block = bytes.substr(0, size);
+    if (!simdjson::validate_utf8(block) || block.find('\0') != std::string_view::npos) return false;
+    bytes.remove_prefix(size);
+  }
+  return true;
+}
+
 /// ICU's guesses among the 8-bit encodings are not used: a few names in a log are too little for
 /// its statistics, and one stray byte would make it misread all the UTF-8 around that.
 std::string detect_encoding(std::string_view bytes) {
@@ -84,15 +99,13 @@ std::string detect_encoding(std::string_view bytes) {
 }  // namespace
 
 std::string repair_utf8(std::string bytes) {
-  // Nearly all input is valid, and simdjson tells that many times faster than ICU converts.
-  if (!simdjson::validate_utf8(bytes.data(), bytes.size())) {
-    const auto utf8 = open_converter("UTF-8");
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_setToUCallBack(utf8.getAlias(), read_as_windows_1252, nullptr, nullptr, nullptr, &status);
-    bytes = convert_to_utf8(bytes, utf8);
-  }
-  if (bytes.find('\0') != std::string::npos) std::erase(bytes, '\0');
-  return bytes;
+  if (is_utf8_without_nuls(bytes)) return bytes;
+  const auto utf8 = open_converter("UTF-8");
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_setToUCallBack(utf8.getAlias(), read_as_windows_1252, nullptr, nullptr, nullptr, &status);
+  auto text = convert_to_utf8(bytes, utf8);
+  std::erase(text, '\0');
+  return text;
 }
 
 std::string to_utf8(std::string bytes) {

@@ -96,13 +96,13 @@ TEST(ResultFiles, LogsMayCarryTimeStampsAndColours) {
 }
 
 TEST(ResultFiles, VerboseLogsGiveTheLimitButNotTheEnvironment) {
-  const auto reading = read_results(
+  const auto results = read_results(
       "    Start 1: a\n1: Test command: /b/a\n1: Environment variables: \n1:  KEY=hunter2\n1: Test "
       "timeout computed to be: 45\n"
       "    Start 2: b\n2: Test command: /b/b\n2: Test timeout computed to be: 10000000\n1: from "
       "a\n2: 1/1 Test #9: inner ...   Passed 1.00 sec\n"
       "1/2 Test #2: b ....   Passed    1.00 sec\n2/2 Test #1: a ....   Passed    2.00 sec\n");
-  const auto& runs = reading.submissions.at(0).runs;
+  const auto& runs = results.submissions.at(0).runs;
   ASSERT_THAT(runs, SizeIs(2));
   EXPECT_EQ(runs[0].limit, std::nullopt);
   EXPECT_EQ(runs[1].limit, 45);
