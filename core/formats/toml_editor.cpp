@@ -42,11 +42,12 @@ void TomlEditor::remove_table(const toml::table& table) {
     if (!value.is_string() && text_.find('#', begin) < end) return;
     parts.push_back({offset_of(key.source().begin), end});
   }
+  const auto before = std::string_view(text_).substr(0, header);
+  const bool follows_blank_line = before == "\n" || before.ends_with("\n\n");
   // From the last to the first, so that no removal shifts a part that is still to go.
   std::ranges::sort(parts, std::greater(), &Span::begin);
   for (const auto& part : parts) erase(part);
   // The blank line before it goes too, unless it now sets off something else.
-  const bool follows_blank_line = std::string_view(text_).substr(0, header).ends_with("\n\n");
   if (follows_blank_line && (header == text_.size() || text_[header] == '\n'))
     text_.erase(header - 1, 1);
   reparse();
