@@ -1,5 +1,6 @@
 #include "sources/saved_sources.hpp"
 
+#include "base/error.hpp"
 #include "cache/records.hpp"
 #include "sources/cdash/cdash_link.hpp"
 #include "sources/jenkins/jenkins_link.hpp"

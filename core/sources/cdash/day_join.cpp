@@ -1,6 +1,7 @@
 #include "sources/cdash/day_join.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace overrun {
 namespace {
