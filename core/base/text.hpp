@@ -26,7 +26,12 @@ inline bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 inline char lower_letter(char c) {
-  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  if (c >= 'A' && c <= 'Z') return static_cast<char>(c - 'A' + 'a');
+  return c;
+}
+/// Whether the byte is a second or later one of a UTF-8 character.
+inline bool continues_a_character(char c) {
+  return (static_cast<unsigned char>(c) & 0xC0) == 0x80;
 }
 inline bool is_word_char(char c) {
   return is_digit(c) || is_letter(c) || c == '_';
@@ -51,6 +56,8 @@ bool glob_matches(std::string_view pattern, std::string_view text);
 bool any_glob_matches(const Names& patterns, std::string_view text);
 
 std::optional<std::int64_t> parse_integer(std::string_view text);
+/// Seconds as tools write them: `1e-05`, `0.`, `1,234.5`, `0,160`, `0.04s`. Empty if unknown.
+std::optional<double> parse_seconds(std::string_view text);
 
 /// Outside text for a message or a comment: control characters become spaces.
 std::string one_line(std::string_view text);

@@ -1,8 +1,8 @@
-#include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 #include <future>
+#include "cache/database.hpp"
 #include "sample/test_xml_writer.hpp"
 #include "support/harness.hpp"
 #include "support/small_project.hpp"
@@ -97,6 +97,16 @@ TEST_F(Survival, ReadOnlyPlacesAreNamedAndAnOldCacheThereStillOpens) {
   EXPECT_THAT(unprivileged("locked/cache.sqlite import nights").out, HasSubstr("read-only"));
 }
 
+TEST_F(Survival, AReadOnlyCacheOfAnOlderParserIsReadAgainInACopy) {
+  fs::permissions(box / "", fs::perms::all);
+  fs::copy_file(Path(CACHE_FORMATS) / "3.sqlite", box.cache());
+  Database(box.cache()).script("UPDATE output SET parser = 0; DELETE FROM case_result");
+  fs::permissions(box.cache(), static_cast<fs::perms>(0444));
+  const auto bytes = read(box.cache());
+  EXPECT_THAT(unprivileged("cache.sqlite cases").out, HasSubstr("Suite.second"));
+  EXPECT_EQ(read(box.cache()), bytes);
+}
+
 TEST_F(Survival, DamageIsReportedAndNotOverwritten) {
   box.ok({"import", box / "nights"});
   auto bytes = read(box.cache());
@@ -113,8 +123,9 @@ TEST_F(Survival, DamageIsReportedAndNotOverwritten) {
 
 TEST_F(Survival, ACheckFindsWhatSqliteCannot) {
   box.ok({"import", box / "nights"});
-  SQLite::Database(box.cache().string(), SQLite::OPEN_READWRITE)
-      .exec("UPDATE output SET data = x'00' WHERE rowid = 1; DELETE FROM submission WHERE id = 2");
+  Database(box.cache())
+      .script(
+          "UPDATE output SET data = x'00' WHERE rowid = 1; DELETE FROM submission WHERE id = 2");
   EXPECT_THAT(box.run({"cache", "check"}).err,
               AllOf(HasSubstr("1 damaged output"), HasSubstr("without a submission")));
 }
@@ -133,10 +144,7 @@ TEST_F(Survival, ProgramsThatStartAtOnceMigrateOnceAndAllWrite) {
       return box.run({"import", box / fmt::format("nights/{}", i)});
     }));
   for (auto& import : imports) EXPECT_THAT(import.get().err, HasSubstr("Read "));
-  EXPECT_EQ(SQLite::Database((box / "cache.sqlite.format1.bak").string())
-                .execAndGet("PRAGMA user_version")
-                .getInt(),
-            1);
+  EXPECT_EQ(Database(box / "cache.sqlite.format1.bak").value<int>("PRAGMA user_version"), 1);
   EXPECT_EQ(box.run({"cache", "check"}).code, 0);
 }
 

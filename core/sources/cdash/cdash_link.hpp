@@ -1,44 +1,9 @@
 #pragma once
 
-#include "model/submission.hpp"
+#include "sources/cdash/cdash_filters.hpp"
 #include "sources/url.hpp"
 
 namespace overrun {
-
-// CDash's codes for comparisons.
-inline constexpr int compare_greater = 43;
-inline constexpr int compare_is = 61;
-inline constexpr int compare_is_not = 62;
-
-/// The filters of a CDash page, which can be sent on and added to.
-class CdashFilters {
- public:
-  CdashFilters() = default;
-  explicit CdashFilters(const Url& url);
-
-  /// Takes the value as plain text.
-  void add(const std::string& field, int compare, const std::string& value);
-  void match_any() { any_ = true; }
-
-  bool empty() const { return filters_.empty(); }
-  bool uses(std::string_view field) const;
-  /// Whether adding a filter narrows the selection.
-  bool can_narrow() const { return !any_; }
-  /// Whether they name their own time span, which switches CDash's date parameters off.
-  bool sets_dates() const;
-  /// Which of a selected build's runs they leave.
-  Extent extent() const;
-  /// `&filtercount=...`, or nothing.
-  std::string query() const;
-
- private:
-  struct Filter {
-    Names fields;      // several for a block
-    std::string text;  // the parameters, with \1 for the filter's number
-  };
-  std::vector<Filter> filters_;
-  bool any_ = false;
-};
 
 /// What a pasted CDash address points to.
 struct CdashLink {
@@ -55,6 +20,9 @@ struct CdashLink {
   CdashFilters test_filters;   // of a query, or of a build's list of tests
   std::string build_options;   // `&subproject=`, `&buildgroup=`
   std::string row_limit;       // `&limit=`
+
+  bool selects_builds() const { return !build_filters.empty() || !build_options.empty() || parent; }
+  bool selects_subproject() const { return contains(build_options, "subproject"); }
 };
 
 /// Empty if the address has the form of no CDash page.
