@@ -20,9 +20,8 @@ int cache(const Context& context) {
                   "path format journal bytes submissions runs outputs output_bytes");
   } else if (words == Names{"check"}) {
     const auto problems = cache_problems(*context.open());
-    return context.conclude(
-        {problems.empty() ? "The cache is sound." : "The cache is damaged; it was left as it is."},
-        problems);
+    if (problems.empty()) return context.conclude({"The cache is sound."}, {});
+    return context.conclude({"The cache is damaged; it was left as it is."}, problems);
   } else if (words.size() == 2 && words[0] == "backup") {
     back_up_cache(*context.open(), words[1]);
     context.say("Wrote " + words[1]);

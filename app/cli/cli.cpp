@@ -49,7 +49,7 @@ std::span<const Command> commands() {
       Command{"risks", "Rank tests by how near they are to their limit", "FILTER facet limit", "",
               risks},
       Command{"advise", "Say why a test is at risk, and what to do",
-              "FILTER facet limit source style disable enable", "", advise},
+              "FILTER facet limit source style remedy disable enable", "", advise},
       Command{"coverage", "Count each family's cases in each build, before and after the advice",
               "FILTER facet limit", "", coverage},
       Command{
@@ -95,14 +95,14 @@ std::span<const Command> commands() {
 }
 
 std::unique_ptr<Workspace> Context::open() const {
-  return std::make_unique<Workspace>(arguments.workspace.sample
-                                         ? load_sample(arguments.workspace, observer)
-                                         : arguments.workspace);
+  if (!arguments.workspace.sample) return std::make_unique<Workspace>(arguments.workspace);
+  return std::make_unique<Workspace>(load_sample(arguments.workspace, observer));
 }
 
 void Context::say(std::string_view text) const {
   terminal.out.flush();
-  terminal.err << (terminal.shows_progress ? clear_line : "") << one_line(text) << std::endl;
+  if (terminal.shows_progress) terminal.err << clear_line;
+  terminal.err << one_line(text) << std::endl;
 }
 
 void Context::print(const std::vector<Record>& records, std::string_view columns) const {
@@ -122,7 +122,7 @@ int Context::conclude(const Names& notes, const Names& failures) const {
   return failures.empty() ? exit_success : exit_failure;
 }
 
-int print_rows(const Context& context, std::string_view columns, std::string_view none,
+int print_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
                const RowProducer& produce) {
   const auto workspace = context.open();
   RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
@@ -133,7 +133,7 @@ int print_rows(const Context& context, std::string_view columns, std::string_vie
   });
   writer.finish();
   if (writer.rows() == 0)
-    notes.emplace_back(workspace->projects({}).empty() ? empty_cache_hint : none);
+    notes.emplace_back(workspace->projects({}).empty() ? empty_cache_hint : if_no_rows);
   return context.conclude(notes, {});
 }
 
@@ -150,7 +150,8 @@ int run(const std::vector<std::string>& arguments, const Terminal& terminal) {
   }
   try {
     const auto* command = parse(arguments, parsed, terminal.out);
-    const int code = command != nullptr ? command->run(context) : exit_success;
+    int code = exit_success;
+    if (command != nullptr) code = command->run(context);
     if (!terminal.out.flush()) throw Error("cannot write the output");
     return code;
   } catch (const UsageError& error) {

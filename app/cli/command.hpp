@@ -91,8 +91,8 @@ std::span<const Command> commands();
 const Command* parse(const Names& line, Arguments& arguments, std::ostream& out);
 
 using RowProducer = std::function<void(Workspace&, const Filter&, Names& notes, const RecordSink&)>;
-/// `none` is what to say when a cache that has data gives no rows.
-int print_rows(const Context& context, std::string_view columns, std::string_view none,
+/// `if_no_rows` is what to say when a cache that has data gives no rows.
+int print_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
                const RowProducer& produce);
 inline constexpr std::string_view no_match = "Nothing matches the filter.";
 

@@ -27,7 +27,19 @@ std::vector<Record> numbered_records(const std::vector<FailureGroup>& groups) {
   return records;
 }
 
-int link(const Context& context, Workspace& workspace, const std::string& url) {
+std::string_view comparison_columns(Compare subject) {
+  if (subject == Compare::cases) return "verdict test case ratio low high stands_out note";
+  return "verdict test ratio low high stands_out note";
+}
+
+std::string_view why_no_failures(Workspace& workspace, const Filter& filter,
+                                 const Failures& found) {
+  if (workspace.projects({}).empty()) return empty_cache_hint;
+  if (found.nights.empty() || !has_test(workspace, filter)) return no_match;
+  return "No selected test has failed. `overrun nights` shows which builds ran.";
+}
+
+int link_group(const Context& context, Workspace& workspace, const std::string& url) {
   const auto& arguments = context.arguments;
   const auto found = find_failures(workspace, arguments.filter, context.observer);
   const auto& group = found.only_group(arguments.signature.value_or(""));
@@ -45,33 +57,12 @@ int compare(const Context& context) {
   for (const auto& side : arguments.words) {
     if (trim(side).empty()) throw UsageError("a side of compare is empty");
   }
+  const auto subject = arguments.cases ? Compare::cases : Compare::tests;
   return print_rows(
-      context,
-      arguments.cases ? "verdict test case ratio low high stands_out note"
-                      : "verdict test ratio low high stands_out note",
-      no_match,
+      context, comparison_columns(subject), no_match,
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
-        auto of_tests = filter;
-        if (arguments.cases) of_tests.status.clear();
-        for (const auto& result : overrun::compare(
-                 workspace, arguments.words[0], arguments.words[1], of_tests, context.observer)) {
-          const auto& project = result.history.project;
-          for (const auto& note : result.notes) notes.push_back(project + ": " + note);
-          for (const auto& row : result.comparison.tests) {
-            const auto& test = *row.history;
-            if (!arguments.cases) {
-              sink(comparison_record(project, test.test, "", row, result.pairing,
-                                     result.comparison.overall));
-              continue;
-            }
-            const auto cases = compare_cases(workspace, result, test);
-            for (const auto& part : cases.comparison.tests) {
-              if (filter.has_status(name_of(part.verdict)))
-                sink(comparison_record(project, test.test, part.history->test, part, result.pairing,
-                                       cases.comparison.overall));
-            }
-          }
-        }
+        notes = each_comparison(workspace, arguments.words[0], arguments.words[1], subject, filter,
+                                context.observer, sink);
       });
 }
 
@@ -84,11 +75,7 @@ int failures(const Context& context) {
   } else {
     context.print(numbered_records(found.groups), "build test signature last_good first_bad state");
   }
-  if (found.groups.empty())
-    context.say(workspace->projects({}).empty() ? empty_cache_hint
-                : found.nights.empty() || !has_test(*workspace, arguments.filter)
-                    ? no_match
-                    : "No selected test has failed. `overrun nights` shows which builds ran.");
+  if (found.groups.empty()) context.say(why_no_failures(*workspace, arguments.filter, found));
   return exit_success;
 }
 
@@ -105,8 +92,9 @@ int report(const Context& context) {
   const auto& arguments = context.arguments;
   if (!arguments.output) throw UsageError("report needs --output FILE.html or --output FILE.md");
   auto filter = arguments.filter;
-  if (!std::exchange(filter.status, "").empty())
+  if (!filter.status.empty())
     context.say("A report covers every status, so --status was not used.");
+  filter.status.clear();
   const auto counts =
       write_report(*context.open(), filter, arguments.limit, *arguments.output, context.observer);
   int code = exit_success;
@@ -135,7 +123,7 @@ int issues(const Context& context) {
       (words.size() != 2 || !has({"link", "unlink", "import"}, words[0])))
     throw UsageError("issues takes: link URL, unlink URL, import FILE or export");
   const auto workspace = context.open();
-  if (words[0] == "link") return link(context, *workspace, words[1]);
+  if (words[0] == "link") return link_group(context, *workspace, words[1]);
   if (words[0] == "export") {
     print_or_save(context, export_issue_links(*workspace, filter));
   } else if (words[0] == "import") {

@@ -21,6 +21,13 @@ void report_follow_ups(const Context& context, Workspace& workspace) {
   for (const auto& line : follow_up_news(workspace)) context.say(line);
 }
 
+auto sync_given_or_all(const Context& context, Workspace& workspace, const SyncOptions& options) {
+  const auto& arguments = context.arguments;
+  if (arguments.words.empty()) return sync_all(workspace, options, context.observer);
+  const auto source = with_options({.url = arguments.words.front()}, arguments);
+  return sync_source(workspace, source, options, context.observer);
+}
+
 int count(std::size_t number) {
   return static_cast<int>(number);
 }
@@ -61,11 +68,7 @@ int sync(const Context& context) {
   if (arguments.stall) options.http.stall = Seconds(*arguments.stall);
   options.http.ca_file = arguments.ca_file.value_or("");
   const auto workspace = context.open();
-  const auto report =
-      arguments.words.empty()
-          ? sync_all(*workspace, options, context.observer)
-          : sync_source(*workspace, with_options({.url = arguments.words.front()}, arguments),
-                        options, context.observer);
+  const auto report = sync_given_or_all(context, *workspace, options);
   if (report.failures.empty() || report.submissions > 0) {
     context.summarise({{"submissions", count(report.submissions)},
                        {"new_runs", count(report.new_runs)},
@@ -118,8 +121,9 @@ int sample(const Context& context) {
                     fmt::format("Its checkout is {}. Try: overrun {} advise", checkout,
                                 options.sample ? "--sample" : "--cache " + options.cache.string()));
   for (const auto& part : sample_cases) {
-    context.say(fmt::format("  {:<42}failures --project {}{}{}", part.title, part.project,
-                            part.last_day.empty() ? "" : " --to ", part.last_day));
+    auto line = fmt::format("  {:<42}failures --project {}", part.title, part.project);
+    if (!part.last_day.empty()) line += fmt::format(" --to {}", part.last_day);
+    context.say(line);
   }
   return exit_success;
 }

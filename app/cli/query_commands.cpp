@@ -74,8 +74,8 @@ int stale(const Context& context) {
   return print_rows(
       context, "file line test pattern certain", "Every entry matches a test or case.",
       [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
-        const auto source = context.arguments.source ? Path(*context.arguments.source)
-                                                     : default_checkout(workspace);
+        std::optional<Path> source = context.arguments.source;
+        if (!source) source = default_checkout(workspace);
         if (!source) throw UsageError("stale reads a checkout: give it with --source");
         for (const auto& entry : stale_entries(workspace, filter, *source))
           sink(stale_record(entry));

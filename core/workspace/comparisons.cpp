@@ -117,4 +117,32 @@ CaseComparison compare_cases(Workspace& workspace, const ProjectComparison& comp
   return result;
 }
 
+Names each_comparison(Workspace& workspace, const std::string& a, const std::string& b,
+                      Compare subject, const Filter& filter, const Observer& observer,
+                      const RecordSink& sink) {
+  // A case may have the wanted verdict although its test has another.
+  auto test_filter = filter;
+  if (subject == Compare::cases) test_filter.status.clear();
+  Names notes;
+  for (const auto& result : compare(workspace, a, b, test_filter, observer)) {
+    const auto& project = result.history.project;
+    for (const auto& note : result.notes) notes.push_back(project + ": " + note);
+    for (const auto& row : result.comparison.tests) {
+      const auto& test = *row.history;
+      if (subject == Compare::tests) {
+        sink(comparison_record(project, test.test, "", row, result.pairing,
+                               result.comparison.overall));
+        continue;
+      }
+      const auto cases = compare_cases(workspace, result, test);
+      for (const auto& case_row : cases.comparison.tests) {
+        if (filter.has_status(name_of(case_row.verdict)))
+          sink(comparison_record(project, test.test, case_row.history->test, case_row,
+                                 result.pairing, cases.comparison.overall));
+      }
+    }
+  }
+  return notes;
+}
+
 }  // namespace overrun

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/comparison.hpp"
+#include "workspace/listings.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {
@@ -33,5 +34,12 @@ struct CaseComparison {
 /// The result points into the submissions of `compared`.
 CaseComparison compare_cases(Workspace& workspace, const ProjectComparison& compared,
                              TestHistory test);
+
+enum class Compare { tests, cases };
+
+/// A record for each test, or for each case of each test. Returns the notes on all projects.
+Names each_comparison(Workspace& workspace, const std::string& a, const std::string& b,
+                      Compare subject, const Filter& filter, const Observer& observer,
+                      const RecordSink& sink);
 
 }  // namespace overrun

@@ -52,6 +52,32 @@ TEST_F(CommandLine, WrongUsageExitsWithTwo) {
   EXPECT_FALSE(std::filesystem::exists(box.cache()));
 }
 
+TEST_F(CommandLine, OptionsStandOnEitherSideOfTheCommand) {
+  import(small_project());
+  EXPECT_THAT(box.json({"--test", "quick", "runs", "--test", "slow"}).column("test"),
+              AllOf(Not(IsEmpty()), Each("slow")));
+  EXPECT_EQ(box.ok({"--test", "slow", "--", "runs"}), box.ok({"runs", "--test", "slow"}));
+  EXPECT_THAT(box.run({"--apply", "runs"}).err, HasSubstr("runs has no option --apply"));
+  EXPECT_THAT(box.run({"frobnicate", "runs"}).err, HasSubstr("no command 'frobnicate'"));
+  EXPECT_THAT(box.run({"runs", "--to", "x"}).err, HasSubstr("--to needs a date"));
+}
+
+TEST_F(CommandLine, WordsAndValuesArriveAsTheyWereGiven) {
+  for (const std::string name : {"[a,b]", "runs"})
+    box.ok({"sources", "add", name, "https://127.0.0.1/job/" + digest(name), "--project", name});
+  box.ok({"sources", "add", "--project", "-p", "--", "-x", "https://127.0.0.1/job/x"});
+  const auto sources = box.json({"sources"});
+  EXPECT_THAT(sources.column("name"), UnorderedElementsAre("[a,b]", "runs", "-x"));
+  EXPECT_THAT(sources.column("project"), UnorderedElementsAre("[a,b]", "runs", "-p"));
+}
+
+TEST_F(CommandLine, HelpListsOnlyTheOptionsOfItsCommand) {
+  EXPECT_THAT(box.ok({"--help"}), AllOf(HasSubstr("\n  advise "), Not(HasSubstr("--remedy"))));
+  EXPECT_THAT(
+      box.ok({"advise", "--help"}),
+      AllOf(HasSubstr("\n  --remedy "), HasSubstr("\n  --cache "), Not(HasSubstr("--apply"))));
+}
+
 TEST_F(CommandLine, HasTheFieldsThatScriptsRelyOn) {
   import(small_project());
   for (const auto& [command, fields] :
