@@ -1,7 +1,7 @@
 #pragma once
 
+#include "failures/output_text.hpp"
 #include "report/row_writer.hpp"
-#include "workspace/output_text.hpp"
 #include "workspace/workspace.hpp"
 
 // What the cache holds, oldest first. Without dates in the filter, all of it.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QAbstractScrollArea>
+#include "failures/output_text.hpp"
 #include "shell/job.hpp"
-#include "workspace/output_text.hpp"
 
 namespace overrun::ui {
 

@@ -1,4 +1,4 @@
-#include "workspace/output_text.hpp"
+#include "failures/output_text.hpp"
 #include <algorithm>
 #include <functional>
 #include "base/text.hpp"
