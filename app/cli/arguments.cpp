@@ -13,10 +13,21 @@ const Command* command_named(std::string_view name) {
   return found == commands().end() ? nullptr : &*found;
 }
 
-/// Adds a command's plain words to its usage line. They are not declared as positionals, because
-/// CLI11 would split a word such as `[a,b]`.
-class UsageFormatter : public CLI::Formatter {
+/// The options that the help leaves out. CLI11's own hidden options lose their names in errors.
+constexpr auto unlisted_group = "Unlisted";
+
+class HelpFormatter : public CLI::Formatter {
  public:
+  HelpFormatter() { column_width(26); }
+
+  std::string make_group(std::string group, bool is_positional,
+                         std::vector<const CLI::Option*> options) const override {
+    if (group == unlisted_group) return "";
+    return CLI::Formatter::make_group(group, is_positional, options);
+  }
+
+  /// Adds a command's plain words. They are not declared as positionals, because CLI11 would split
+  /// a word such as `[a,b]`.
   std::string make_usage(const CLI::App* app, std::string name) const override {
     const auto* command = command_named(app->get_name());
     if (command == nullptr) return "\nUsage: overrun COMMAND [OPTIONS]\n";
@@ -55,17 +66,17 @@ void refuse_unknown_options(const Names& words) {
 }
 
 void declare_commands(CLI::App& parser, const std::vector<Option>& options) {
-  parser.formatter(std::make_shared<UsageFormatter>());
-  parser.get_formatter()->column_width(26);
+  parser.formatter(std::make_shared<HelpFormatter>());
+
   parser.set_help_flag("-h,--help", "Print this help");
-  parser.set_version_flag("--version", "overrun " OVERRUN_VERSION);
+  parser.set_version_flag("--version", "overrun " OVERRUN_VERSION, "Print the version");
   parser.require_subcommand(0, 1)->fallthrough()->allow_extras();
 
   // Any option may stand before the command, so the top level takes them all. Its help lists
   // only the global ones.
   for (const auto& option : options) {
     auto* declared = declare(parser, option);
-    if (!has(global_flags(), option.flag)) declared->group("");
+    if (!has(global_flags(), option.flag)) declared->group(unlisted_group);
   }
   for (const auto& command : commands()) {
     auto* app = parser.add_subcommand(std::string(command.name), std::string(command.summary));

@@ -59,7 +59,7 @@ TEST_F(CommandLine, OptionsStandOnEitherSideOfTheCommand) {
   EXPECT_EQ(box.ok({"--test", "slow", "--", "runs"}), box.ok({"runs", "--test", "slow"}));
   EXPECT_THAT(box.run({"--apply", "runs"}).err, HasSubstr("runs has no option --apply"));
   EXPECT_THAT(box.run({"frobnicate", "runs"}).err, HasSubstr("no command 'frobnicate'"));
-  EXPECT_THAT(box.run({"runs", "--to", "x"}).err, HasSubstr("--to needs a date"));
+  EXPECT_THAT(box.run({"--to", "x", "runs"}).err, HasSubstr("--to needs a date"));
 }
 
 TEST_F(CommandLine, WordsAndValuesArriveAsTheyWereGiven) {
