@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 
 install(TARGETS overrun COMPONENT cli)
-# workspace/runners.cpp looks for these two relative to the program.
+# execute/machine.cpp looks for these two relative to the program.
 install(TARGETS overrun-tracer LIBRARY DESTINATION lib/overrun COMPONENT cli)
 if(TARGET overrun-runner)
   set_target_properties(overrun-runner PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

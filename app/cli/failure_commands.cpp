@@ -1,7 +1,7 @@
 #include <ostream>
 #include "cli/command.hpp"
-#include "report/comparison_records.hpp"
 #include "report/failure_records.hpp"
+#include "report/failure_text.hpp"
 #include "workspace/comparisons.hpp"
 #include "workspace/nightly_report.hpp"
 #include "workspace/tracking.hpp"
@@ -14,17 +14,6 @@ namespace {
 void print_or_save(const Context& context, const std::string& text) {
   if (context.arguments.output) return write_file(*context.arguments.output, text);
   context.terminal.out << text;
-}
-
-std::vector<Record> numbered_records(const std::vector<FailureGroup>& groups) {
-  std::vector<Record> records;
-  int number = 0;
-  for (const auto& group : groups) {
-    ++number;
-    for (const auto& failure : group.failures)
-      records.push_back(failure_record(failure, group, number));
-  }
-  return records;
 }
 
 std::string_view comparison_columns(Compare subject) {
@@ -43,7 +32,7 @@ int link_group(const Context& context, Workspace& workspace, const std::string& 
   const auto& arguments = context.arguments;
   const auto found = find_failures(workspace, arguments.filter, context.observer);
   const auto& group = found.only_group(arguments.signature.value_or(""));
-  link_issue(workspace, group.links(), url, arguments.note.value_or(""));
+  link_issue(workspace, group, url, arguments.note.value_or(""));
   return context.conclude(
       {fmt::format("Linked {}: {}", group_extent(group), group.lead().signature.text)}, {});
 }
@@ -73,7 +62,7 @@ int failures(const Context& context) {
   if (arguments.format == Format::table) {
     for (const auto& group : found.groups) context.terminal.out << group_text(group) << '\n';
   } else {
-    context.print(numbered_records(found.groups), "build test signature last_good first_bad state");
+    context.print(failure_records(found.groups), "build test signature last_good first_bad state");
   }
   if (found.groups.empty()) context.say(why_no_failures(*workspace, arguments.filter, found));
   return exit_success;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "compare/evidence.hpp"
 #include "compare/pairing.hpp"
 #include "compare/time_ratio.hpp"
 
 namespace overrun {
 
-/// The first that fits is given.
 enum class Verdict {
   missing_in_a,
   missing_in_b,
@@ -35,7 +35,7 @@ struct ComparedTest {
   bool like_for_like = false;
   bool outcomes_differ = false;  // one side failed on more nights
   bool stands_out = false;       // from the overall ratio
-  std::string note;
+  std::vector<comparison_evidence::Any> evidence;
 };
 
 struct Comparison {
@@ -45,6 +45,8 @@ struct Comparison {
 
 /// The result points into `tests`.
 Comparison compare_tests(const std::vector<TestHistory>& tests, const Pairing& pairing);
+/// The same for the `case_histories` of one test.
+Comparison compare_case_histories(const std::vector<TestHistory>& cases, const Pairing& pairing);
 /// A history for each case of a test whose details are loaded. A cut case is a timeout.
 std::vector<TestHistory> case_histories(const TestHistory& test);
 

@@ -6,9 +6,7 @@
 namespace overrun {
 namespace {
 
-/// Logs round times, which can make a few nights look more alike than any machine is.
-constexpr double least_night_noise = 0.01;
-constexpr double least_seconds = 0.001;
+namespace tuned = parameters::compare;
 
 struct NightlyLogs {
   std::vector<Day> days;
@@ -21,7 +19,7 @@ NightlyLogs nightly_logs(const RunList& runs) {
   std::map<Day, stats::Values> nights;
   for (const auto* run : runs) {
     if (!run->timed() || run->submission->extent == Extent::by_outcome) continue;
-    nights[run->day()].push_back(std::log(std::max(*run->seconds, least_seconds)));
+    nights[run->day()].push_back(std::log(std::max(*run->seconds, tuned::least_seconds)));
     result.timed_out |= run->timed_out();
   }
   for (const auto& [day, logs] : nights) {
@@ -33,13 +31,15 @@ NightlyLogs nightly_logs(const RunList& runs) {
 
 double variance_of_mean(const stats::Values& values) {
   const auto count = static_cast<double>(values.size());
-  return count > 1 ? stats::squares(values) / count / (count - 1) : 0;
+  if (count < 2) return 0;
+  return stats::squares(values) / count / (count - 1);
 }
 
 void add_errors(LogRatio& ratio, const NightlyLogs& side, double weight) {
   const auto count = static_cast<double>(side.logs.size());
+  if (count < 2) return;
   const double centre = stats::mean(side.logs);
-  for (std::size_t i = 0; i < side.logs.size() && count > 1; ++i)
+  for (std::size_t i = 0; i < side.logs.size(); ++i)
     ratio.night_errors[side.days[i]] +=
         weight * (side.logs[i] - centre) / std::sqrt(count * (count - 1));
 }
@@ -49,15 +49,17 @@ void add_errors(LogRatio& ratio, const NightlyLogs& side, double weight) {
 double LogRatio::error() const {
   double sum = 0;
   for (const auto& [day, part] : night_errors) sum += stats::square(part);
-  return std::max(std::sqrt(sum), least_night_noise / std::sqrt(nights));
+  return std::max(std::sqrt(sum), tuned::least_night_noise / std::sqrt(nights));
 }
 
-double LogRatio::reach() const {
-  return stats::student_quantile(0.975, nights - 1) * error();
+double LogRatio::margin() const {
+  return stats::student_quantile(tuned::interval_quantile, nights - 1) * error();
 }
 
 double LogRatio::p_value() const {
-  if (!is_measured() || (value > 0 ? a_timed_out : b_timed_out)) return 1;
+  // A timeout is a lower bound, so the side that looks quicker may not be.
+  const bool quicker_side_timed_out = value > 0 ? a_timed_out : b_timed_out;
+  if (!is_measured() || quicker_side_timed_out) return 1;
   return 2 * stats::student_cdf(-std::abs(value) / error(), nights - 1);
 }
 
@@ -71,20 +73,20 @@ LogRatio LogRatio::relative_to(const LogRatio& overall) const {
   return relative;
 }
 
-std::optional<LogRatio> log_ratio(const std::vector<Stratum>& strata) {
+std::optional<LogRatio> log_ratio(const std::vector<AlikeRuns>& pairs) {
   std::vector<std::pair<NightlyLogs, NightlyLogs>> sides;
   std::size_t most_nights = 0;
   const auto nights_of = [](const auto& pair) {
     return std::min(pair.first.days.size(), pair.second.days.size());
   };
-  for (const auto& stratum : strata)
-    most_nights =
-        std::max(most_nights,
-                 nights_of(sides.emplace_back(nightly_logs(stratum.a), nightly_logs(stratum.b))));
+  for (const auto& runs : pairs) {
+    sides.emplace_back(nightly_logs(runs.a), nightly_logs(runs.b));
+    most_nights = std::max(most_nights, nights_of(sides.back()));
+  }
   if (most_nights == 0) return std::nullopt;
   // A pair with too few nights would add its error without showing it.
   std::erase_if(sides, [&](const auto& pair) {
-    return nights_of(pair) < std::min<std::size_t>(most_nights, 3);
+    return nights_of(pair) < std::min<std::size_t>(most_nights, tuned::least_nights);
   });
   LogRatio ratio{.nights = static_cast<int>(most_nights)};
   const double weight = 1 / static_cast<double>(sides.size());
@@ -98,10 +100,10 @@ std::optional<LogRatio> log_ratio(const std::vector<Stratum>& strata) {
     ratio.b_timed_out |= b.timed_out;
   }
   for (const auto& [a, b] : sides) {
-    const double away = std::abs(stats::mean(b.logs) - stats::mean(a.logs) - ratio.value);
-    ratio.strata_disagree |=
-        away > std::max(std::log(least_ratio),
-                        3 * std::sqrt(variance_of_mean(a.logs) + variance_of_mean(b.logs)));
+    const double distance = std::abs(stats::mean(b.logs) - stats::mean(a.logs) - ratio.value);
+    const double error = std::sqrt(variance_of_mean(a.logs) + variance_of_mean(b.logs));
+    ratio.pairs_disagree |=
+        distance > std::max(std::log(tuned::least_ratio), tuned::disagreement_errors * error);
   }
   ratio.seconds_a = std::exp(log_a);
   ratio.seconds_b = std::exp(log_a + ratio.value);
@@ -125,11 +127,10 @@ std::optional<LogRatio> overall_ratio(const std::vector<const LogRatio*>& ratios
 }
 
 double discovery_threshold(stats::Values p_values) {
-  constexpr double false_share = 0.05;
   std::ranges::sort(p_values);
   for (auto rank = p_values.size(); rank > 0; --rank) {
-    if (p_values[rank - 1] <=
-        false_share * static_cast<double>(rank) / static_cast<double>(p_values.size()))
+    if (p_values[rank - 1] <= tuned::false_discovery_share * static_cast<double>(rank) /
+                                  static_cast<double>(p_values.size()))
       return p_values[rank - 1];
   }
   return -1;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <map>
+#include "failures/parameters.hpp"
+#include "timing/runs.hpp"
 #include "timing/statistics.hpp"
-#include "timing/trend.hpp"
 
 namespace overrun {
 
 /// The runs of one test on the two sides of one like-for-like pair.
-struct Stratum {
+struct AlikeRuns {
   RunList a;
   RunList b;
 };
@@ -22,24 +23,22 @@ struct LogRatio {
   double seconds_b = 0;
   bool a_timed_out = false;
   bool b_timed_out = false;
-  bool strata_disagree = false;
+  bool pairs_disagree = false;
 
-  bool is_measured() const { return nights >= 3; }
+  bool is_measured() const { return nights >= parameters::compare::least_nights; }
   double error() const;
   /// Half the width of the 95% interval.
-  double reach() const;
+  double margin() const;
   /// For "there is no difference". 1 if the nights are too few, or a timeout could hide the truth.
   double p_value() const;
   LogRatio relative_to(const LogRatio& overall) const;
 };
 
-/// Ratios within this factor do not matter.
-inline constexpr double least_ratio = 1.1;
-
-std::optional<LogRatio> log_ratio(const std::vector<Stratum>& strata);
+std::optional<LogRatio> log_ratio(const std::vector<AlikeRuns>& pairs);
 /// The median test.
 std::optional<LogRatio> overall_ratio(const std::vector<const LogRatio*>& ratios);
-/// The largest p-value that counts when 5% of discoveries may be false (Benjamini and Hochberg).
+/// The largest p-value that counts as a discovery, by the method of Benjamini and Hochberg.
+/// Negative if none does.
 double discovery_threshold(stats::Values p_values);
 
 }  // namespace overrun

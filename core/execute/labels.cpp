@@ -1,4 +1,5 @@
 #include <cxxabi.h>
+#include <limits>
 #include <memory>
 #include "execute/trace.hpp"
 
@@ -6,16 +7,23 @@ namespace overrun {
 namespace {
 
 constexpr std::size_t longest_name = 90;
+constexpr std::size_t longest_mangled_name = 20'000;
+constexpr std::size_t all_scopes = std::numeric_limits<std::size_t>::max();
+
+bool looks_mangled(const std::string& text) {
+  // A short label such as `f` would otherwise come out as `float`.
+  if (text.size() < 2 || text.size() > longest_mangled_name) return false;
+  return is_digit(text[0]) || contains("NZ*", text.substr(0, 1));
+}
 
 std::string demangled(const std::string& text) {
-  // A short label such as `f` would otherwise come out as `float`.
-  if (text.size() < 2 || text.size() > 20'000 ||
-      !(is_digit(text[0]) || contains("NZ*", text.substr(0, 1))))
-    return text;
+  if (!looks_mangled(text)) return text;
+  const char* mangled = text.c_str();
+  if (*mangled == '*') ++mangled;  // GCC's mark of a local type
   const std::unique_ptr<char, void (*)(void*)> plain(
-      abi::__cxa_demangle(text.c_str() + (text[0] == '*' ? 1 : 0), nullptr, nullptr, nullptr),
-      std::free);
-  return plain ? plain.get() : text;
+      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
+  if (!plain) return text;
+  return plain.get();
 }
 
 /// `a::b::Functor<...>::Tag` as `Functor::Tag`, with as many scopes as `kept`.
@@ -34,6 +42,22 @@ std::string outline(const std::string& type, std::size_t kept) {
   return join(scopes, "::");
 }
 
+/// nvcc wraps a lambda in a type whose arguments name the function that holds it.
+std::optional<std::string> function_holding_lambda(const std::string& type) {
+  constexpr std::string_view marker = ", &";
+  const auto at = type.find(marker);
+  if (!type.starts_with("__nv_") || at == std::string::npos) return std::nullopt;
+  auto rest = std::string_view(type).substr(at + marker.size());
+  if (rest.starts_with('(')) rest.remove_prefix(1);
+  const auto arguments = outline(std::string(trim(rest)), all_scopes);
+  if (arguments.empty()) return std::nullopt;
+  return arguments.substr(0, arguments.find_first_of(",)"));
+}
+
+bool looks_like_a_template(const std::string& text) {
+  return contains(text, "::") && contains(text, "<") && !contains(text, " [");
+}
+
 }  // namespace
 
 std::string short_label(std::string_view label) {
@@ -41,22 +65,17 @@ std::string short_label(std::string_view label) {
   bool is_type = false;
   for (const auto& part : split(label, "/")) {
     const auto plain = demangled(part);
-    is_type |=
-        plain != part || (contains(plain, "::") && contains(plain, "<") && !contains(plain, " ["));
-    // nvcc wraps a lambda in a type whose arguments name the function that holds it.
-    const auto holder = plain.starts_with("__nv_") ? plain.find(", &") : std::string::npos;
-    const auto function =
-        holder == std::string::npos
-            ? ""
-            : outline(
-                  std::string(trim(plain.substr(holder + 3 + (plain[holder + 3] == '(' ? 1 : 0)))),
-                  1000);
-    parts.push_back(function.empty()
-                        ? outline(plain, parts.empty() ? 2 : 1)
-                        : outline(function.substr(0, function.find_first_of(",)")), 2) +
-                              "::lambda");
+    is_type |= plain != part || looks_like_a_template(plain);
+    if (const auto function = function_holding_lambda(plain)) {
+      parts.push_back(outline(*function, 2) + "::lambda");
+    } else if (parts.empty()) {
+      parts.push_back(outline(plain, 2));
+    } else {
+      parts.push_back(outline(plain, 1));  // a tag, whose scope is the functor before it
+    }
   }
-  return shortened(one_line(is_type ? join(parts, "/") : label), longest_name);
+  if (!is_type) return shortened(one_line(label), longest_name);
+  return shortened(one_line(join(parts, "/")), longest_name);
 }
 
 }  // namespace overrun

@@ -10,14 +10,18 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr auto update_interval = std::chrono::milliseconds(150);
+constexpr int probe_stall_seconds = 60;
+
 /// Every combination of the swept values.
 std::vector<Names> sweep(const Names& sizes) {
   constexpr std::size_t most_points = 200;
   std::vector<Names> points{{}};
-  std::set<std::string> keys{"offsets", "cache", "milliseconds"};
+  std::set<std::string> keys{"offsets", "cache", "milliseconds"};  // `runner_arguments` sets these
   for (const auto& size : sizes) {
     const auto equals = size.find('=');
-    const auto values = equals == std::string::npos ? Names{} : split(size.substr(equals + 1), ",");
+    Names values;
+    if (equals != std::string::npos) values = split(size.substr(equals + 1), ",");
     if (values.empty() || !is_letter(size[0]))
       throw UsageError("a size needs the form key=value, or key=a,b,c to sweep, not '{}'", size);
     if (const auto key = size.substr(0, equals); !keys.insert(key).second)
@@ -34,64 +38,77 @@ std::vector<Names> sweep(const Names& sizes) {
   return points;
 }
 
-/// Returns what went wrong, if anything did.
-std::string run_runner(const Runner& runner, const Names& launcher, Names words, int stall_seconds,
-                       RunnerRecords& records, const Observer& observer,
-                       const std::function<void()>& tick) {
-  words.insert(words.begin(), runner.program.string());
-  auto heard = Clock::now();
-  auto ticked = heard;
-  ProcessEnd end;
+Names runner_arguments(const ReplayRequest& request, const Names& sizes) {
+  Names words{request.kernel, "offsets=" + request.offsets,
+              request.cold ? "cache=cold" : "cache=warm",
+              fmt::format("milliseconds={:.0f}", std::ceil(request.budget_seconds * 1000))};
+  // A launcher may start the runner in another folder.
+  if (!request.matrix_file.empty())
+    words.push_back("file=" + std::filesystem::absolute(request.matrix_file).string());
+  words.insert(words.end(), sizes.begin(), sizes.end());
+  return words;
+}
+
+/// One start of a runner.
+struct RunnerCall {
+  Runner runner;
+  Names launcher;
+  Names arguments;
+  int stall_seconds = 0;
+};
+
+std::optional<runner_fault::Any> fault_of(const RunnerCall& call, const RunnerRecords& records,
+                                          const ProcessEnd& end) {
+  if (records.fault()) return records.fault();
+  if (end.stopped) return runner_fault::Hung{call.stall_seconds, records.running()};
+  if (!end.succeeded()) return runner_fault::Died{end, records.running()};
+  if (!records.is_complete())
+    return runner_fault::NoRecords{!call.launcher.empty(), end.last_lines};
+  if (std::ranges::any_of(records.measurements(), &Measurement::is_running))
+    return runner_fault::LostRecords{};
+  return std::nullopt;
+}
+
+/// Feeds `records` with the runner's output, and calls `update` a few times a second.
+std::optional<runner_fault::Any> run_runner(const RunnerCall& call, RunnerRecords& records,
+                                            const Observer& observer,
+                                            const std::function<void()>& update) {
+  auto words = call.arguments;
+  words.insert(words.begin(), call.runner.program.string());
+  auto last_record = Clock::now();
+  auto last_update = last_record;
   try {
+    ProcessRequest process{launched(call.launcher, words)};
     // A tool from the user's profile would fence every kernel, and skew the times.
-    end = run_process({launched(launcher, words),
-                       {{"KOKKOS_TOOLS_LIBS", ""}, {"KOKKOS_PROFILE_LIBRARY", ""}},
-                       [&](std::string_view line) {
-                         if (records.read(line)) heard = Clock::now();
-                       },
-                       [&] {
-                         if (Clock::now() - ticked > std::chrono::milliseconds(150)) {
-                           ticked = Clock::now();
-                           tick();
-                         }
-                         // A job may wait in the scheduler's queue for any time.
-                         const bool queued = !launcher.empty() && records.info().backend.empty();
-                         return observer.cancelled() ||
-                                (!queued && Clock::now() - heard > Seconds(stall_seconds));
-                       }});
+    process.environment = {{"KOKKOS_TOOLS_LIBS", ""}, {"KOKKOS_PROFILE_LIBRARY", ""}};
+    process.line = [&](std::string_view line) {
+      if (records.read(line)) last_record = Clock::now();
+    };
+    process.must_stop = [&] {
+      if (Clock::now() - last_update > update_interval) {
+        last_update = Clock::now();
+        update();
+      }
+      // A job may wait in the scheduler's queue for any time.
+      const bool queued = !call.launcher.empty() && records.info().backend.empty();
+      return observer.cancelled() ||
+             (!queued && Clock::now() - last_record > Seconds(call.stall_seconds));
+    };
+    const auto end = run_process(process);
+    return fault_of(call, records, end);
   } catch (const Error& error) {
-    return error.what();
+    return runner_fault::ErrorMessage{error.what()};
   }
-  if (!records.error().empty()) return records.error();
-  if (records.is_complete() && end.succeeded())
-    return std::ranges::any_of(records.measurements(), &Measurement::is_running)
-               ? "some of its records were lost"
-               : "";
-  const auto where = records.running().empty() ? "" : " in " + records.running();
-  if (end.stopped)
-    return fmt::format("it was silent for {} s{}, and was stopped as hung", stall_seconds, where);
-  const auto output = end.last_lines.empty() ? "" : ": " + end.last_lines;
-  if (end.succeeded())
-    return (launcher.empty() ? "it is no Overrun runner"
-                             : "no records came back; the launcher must wait for the job and pass "
-                               "its output on") +
-           output;
-  return "it " + end.text() + where + output;
 }
 
 }  // namespace
 
-ReplayReport replay(const ReplayRequest& request, const Observer& observer,
+ReplayResult replay(const ReplayRequest& request, const Observer& observer,
                     const std::function<void(const std::vector<Measurement>&)>& update) {
-  ReplayReport report;
+  ReplayResult result;
   const auto points = sweep(request.sizes);
   std::size_t done = 0;
-  for (const auto& point : points) {
-    Names words{request.kernel, "offsets=" + request.offsets,
-                request.cold ? "cache=cold" : "cache=warm",
-                fmt::format("milliseconds={:.0f}", std::ceil(request.budget_seconds * 1000))};
-    if (!request.matrix_file.empty()) words.push_back("file=" + request.matrix_file);
-    words.insert(words.end(), point.begin(), point.end());
+  for (const auto& sizes : points) {
     for (const auto& runner : request.runners) {
       observer.progress({"Replaying", done++, points.size() * request.runners.size()});
       RunnerRecords records({.started = now(),
@@ -99,35 +116,37 @@ ReplayReport replay(const ReplayRequest& request, const Observer& observer,
                              .runner = runner.name,
                              .kernel = request.kernel,
                              .cold = request.cold});
-      const auto failure = run_runner(
-          runner, request.launcher, words, request.stall_seconds, records, observer, [&] {
-            auto all = report.measurements;
-            all.insert(all.end(), records.measurements().begin(), records.measurements().end());
-            update(all);
-          });
-      if ((report.cancelled = observer.cancelled())) return report;
-      if (!failure.empty()) {
-        report.failures.push_back(fmt::format("runner {}: {}", runner.name, failure));
+      const auto send_all_so_far = [&] {
+        auto all = result.measurements;
+        all.insert(all.end(), records.measurements().begin(), records.measurements().end());
+        update(all);
+      };
+      const RunnerCall call{runner, request.launcher, runner_arguments(request, sizes),
+                            request.stall_seconds};
+      const auto fault = run_runner(call, records, observer, send_all_so_far);
+      result.cancelled = observer.cancelled();
+      if (result.cancelled) return result;
+      if (fault) {
+        result.failures.push_back({runner.name, *fault});
         continue;
       }
-      for (const auto& result : records.measurements()) {
-        report.measurements.push_back(result);
-        if (result.failed_check)
-          report.failures.push_back(fmt::format("runner {}: {} {} {} {}", runner.name,
-                                                result.kernel, result.variant, result.offset,
-                                                result.note));
+      for (const auto& measurement : records.measurements()) {
+        result.measurements.push_back(measurement);
+        if (measurement.failed_check)
+          result.failures.push_back({runner.name, runner_fault::FailedCheck{measurement}});
       }
     }
   }
-  return report;
+  return result;
 }
 
-RunnerInfo ask_runner(const Runner& runner, const Names& launcher, const Observer& observer) {
+ProbedRunner probe_runner(const Runner& runner, const Names& launcher, const Observer& observer) {
   RunnerRecords records({});
-  const auto failure = run_runner(runner, launcher, {}, 60, records, observer, [] {});
+  const auto fault =
+      run_runner({runner, launcher, {}, probe_stall_seconds}, records, observer, [] {});
   observer.throw_if_cancelled();
-  if (!failure.empty()) throw Error("runner {}: {}", runner.name, failure);
-  return records.info();
+  if (fault) return {.runner = runner, .fault = fault};
+  return {.runner = runner, .info = records.info()};
 }
 
 }  // namespace overrun

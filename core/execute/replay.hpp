@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/progress.hpp"
-#include "model/facets.hpp"
+#include "execute/runner_fault.hpp"
 #include "model/replay.hpp"
 
 namespace overrun {
@@ -25,30 +25,29 @@ struct ReplayRequest {
   bool cold = false;
 };
 
-struct ReplayReport {
+struct RunnerFailure {
+  std::string runner;
+  runner_fault::Any fault;
+};
+
+struct ReplayResult {
   std::vector<Measurement> measurements;
-  Names notes;
-  Names failures;
+  std::vector<RunnerFailure> failures;
   bool cancelled = false;
 };
 
 /// Runs each size on each runner in turn. What goes wrong in a runner is among the failures.
 /// `update` gets all measurements so far, a few times a second.
-ReplayReport replay(const ReplayRequest& request, const Observer& observer,
+ReplayResult replay(const ReplayRequest& request, const Observer& observer,
                     const std::function<void(const std::vector<Measurement>&)>& update);
-/// Throws if the program is no working runner.
-RunnerInfo ask_runner(const Runner& runner, const Names& launcher, const Observer& observer);
 
-inline constexpr std::string_view stand_in_notice =
-    "These kernels are Overrun's stand-ins, by default at the real tests' sizes. They are not the "
-    "project's own code; trace runs that.";
+struct ProbedRunner {
+  Runner runner;
+  RunnerInfo info;  // empty if it has a fault
+  std::optional<runner_fault::Any> fault;
+};
 
-Names kernel_names();
-/// The kernel that stands in for a case's or a test's family, if any does.
-std::optional<std::string> kernel_for(std::string_view name);
-/// Why a runner's times say little about a case, if its backend or mode differs.
-Names mismatches(const RunnerInfo& runner, const std::string& case_name, const Facets& build);
-/// Sentences on int against size_t, and on ours against the baselines.
-Names conclusions(const std::vector<Measurement>& measurements);
+/// Starts the runner to ask what it is.
+ProbedRunner probe_runner(const Runner& runner, const Names& launcher, const Observer& observer);
 
 }  // namespace overrun

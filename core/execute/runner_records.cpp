@@ -7,6 +7,24 @@ namespace {
 
 constexpr std::size_t most_variants = 1000;
 constexpr int most_samples = 100'000;
+constexpr std::size_t longest_error = 600;
+
+RunnerInfo read_runner_info(const Json& record) {
+  return {.backend = record["backend"].text(),
+          .device = record["device"].text(),
+          .mode = record["mode"].text(),
+          .toolchain = record["toolchain"].text(),
+          .gpus = split(replace_all(record["gpus"].text(), "; ", ";"), ";")};
+}
+
+void read_variant(const Json& record, Measurement& variant) {
+  variant.variant = record["name"].text();
+  variant.offset = record["offset"].text();
+  variant.bytes = record["bytes"].number().value_or(0);
+  variant.is_baseline = record["baseline"].flag();
+  variant.note = record["obstacle"].text();
+  variant.is_running = variant.note.empty();
+}
 
 void read_result(const Json& record, Measurement& result) {
   result.is_running = false;
@@ -40,25 +58,17 @@ bool RunnerRecords::read(std::string_view line) {
   const auto record = document->root();
   const auto kind = record["overrun"].text();
   const auto id = record["id"].integer().value_or(-1);
-  auto* subject = id >= 0 && id < std::ssize(measurements_)
-                      ? &measurements_[static_cast<std::size_t>(id)]
-                      : nullptr;
+  Measurement* subject = nullptr;
+  if (id >= 0 && id < std::ssize(measurements_))
+    subject = &measurements_[static_cast<std::size_t>(id)];
+
   if (kind == "runner") {
-    if (!common_.ran_on.backend.empty())
-      error_ = "the launcher started it more than once; ask for one task";
-    common_.ran_on = {record["backend"].text(), record["device"].text(), record["mode"].text(),
-                      record["toolchain"].text(),
-                      split(replace_all(record["gpus"].text(), "; ", ";"), ";")};
+    if (!common_.ran_on.backend.empty()) fault_ = runner_fault::StartedTwice{};
+    common_.ran_on = read_runner_info(record);
   } else if (kind == "sizes") {
     common_.sizes = record["sizes"].text();
   } else if (kind == "variant" && measurements_.size() < most_variants) {
-    auto& added = measurements_.emplace_back(common_);
-    added.variant = record["name"].text();
-    added.offset = record["offset"].text();
-    added.bytes = record["bytes"].number().value_or(0);
-    added.is_baseline = record["baseline"].flag();
-    added.note = record["obstacle"].text();
-    added.is_running = added.note.empty();
+    read_variant(record, measurements_.emplace_back(common_));
   } else if (kind == "running" && subject != nullptr) {
     running_ = trim(subject->variant + " " + subject->offset);
   } else if (kind == "sample" && subject != nullptr && subject->is_running &&
@@ -69,9 +79,11 @@ bool RunnerRecords::read(std::string_view line) {
   } else if (kind == "result" && subject != nullptr && subject->is_running) {
     read_result(record, *subject);
   } else if (kind == "error") {
-    error_ = shortened(one_line(record["message"].text()), 600);
+    const auto message = shortened(one_line(record["message"].text()), longest_error);
+    if (!message.empty()) fault_ = runner_fault::ErrorMessage{message};
+  } else if (kind == "end") {
+    complete_ = true;
   }
-  complete_ |= kind == "end";
   return true;
 }
 

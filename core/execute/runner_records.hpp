@@ -1,5 +1,6 @@
 #pragma once
 
+#include "execute/runner_fault.hpp"
 #include "model/replay.hpp"
 
 namespace overrun {
@@ -17,7 +18,7 @@ class RunnerRecords {
   const RunnerInfo& info() const { return common_.ran_on; }
   const std::vector<Measurement>& measurements() const { return measurements_; }
   bool is_complete() const { return complete_; }
-  const std::string& error() const { return error_; }
+  const std::optional<runner_fault::Any>& fault() const { return fault_; }
   /// The variant that was being checked when the records ended, if any.
   const std::string& running() const { return running_; }
 
@@ -25,7 +26,7 @@ class RunnerRecords {
   Measurement common_;
   std::vector<Measurement> measurements_;
   bool complete_ = false;
-  std::string error_;
+  std::optional<runner_fault::Any> fault_;
   std::string running_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "base/progress.hpp"
 #include "base/text.hpp"
 
@@ -17,9 +18,16 @@ struct TraceRequest {
 
 /// Summed over the program's processes.
 struct TracedKernel {
+  enum class Kind {
+    kernel,
+    kokkos,  // a kernel of Kokkos's own
+    copy,
+    outside,  // the time outside all of those; it has no name
+  };
+
   std::string name;
-  std::string label;      // as Kokkos gave it
-  std::string_view kind;  // kernel, kokkos (its own), copy or outside
+  std::string label;  // as Kokkos gave it
+  Kind kind = Kind::outside;
   std::int64_t calls = 0;
   double seconds = 0;
   double bytes = 0;
@@ -28,14 +36,18 @@ struct TracedKernel {
 
 struct Trace {
   std::vector<TracedKernel> kernels;  // unfinished ones first, then by time
-  Names notes;
-  Names failures;
+  std::size_t processes = 0;          // that loaded the tracer
+  ProcessEnd end;
+  std::optional<std::string> unknown_case;  // set if the program ran no case
 };
 
-/// Runs the command with `tracer` loaded, which writes into the empty `folder`. Cancelling ends the
-/// program, and still gives its trace.
-Trace trace(const TraceRequest& request, const Path& tracer, const Path& folder,
-            const Observer& observer, const std::function<void(std::string_view)>& output);
+/// Runs the command with the tracer loaded, which writes into a temporary folder in `data_folder`.
+/// Cancelling ends the program, and still gives its trace.
+Trace trace(const TraceRequest& request, const Path& data_folder, const Observer& observer,
+            const std::function<void(std::string_view)>& output);
+
+/// Appends a line of a program's output. Once that is very long, its earlier half is dropped.
+void keep_output_line(std::string& output, std::string_view line);
 
 /// A label demangled, and without namespaces and template arguments.
 std::string short_label(std::string_view label);

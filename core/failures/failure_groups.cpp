@@ -9,54 +9,10 @@ namespace {
 
 using Place = std::pair<std::string, std::string>;  // build and site
 
-/// The values that the failing places have in these facets, if no passing place has the same.
-std::optional<std::string> separation(const Names& names, const std::vector<Facets>& failing,
-                                      const std::vector<Facets>& passing) {
-  const auto values = [&](const Facets& facets) {
-    Names terms;
-    for (const auto& name : names)
-      terms.push_back(name + "=" + (facets.contains(name) ? facet(facets, name) : "none"));
-    return join(terms, " and ");
-  };
-  std::set<std::string> seen;
-  for (const auto& facets : failing) seen.insert(values(facets));
-  // A list with an entry for each failing build explains nothing.
-  const bool is_place = names == Names{"site"};
-  if ((seen.size() > 1 && !is_place && (names.size() > 1 || seen.size() == failing.size())) ||
-      std::ranges::any_of(passing,
-                          [&](const Facets& facets) { return seen.contains(values(facets)); }))
-    return std::nullopt;
-  return join({seen.begin(), seen.end()}, " or ");
-}
-
-/// Every facet that separates by itself, as the data cannot choose between them; else every pair.
-std::string separate(const std::vector<Facets>& failing, const std::vector<Facets>& passing) {
-  if (failing.empty() || passing.empty()) return "";
-  std::set<std::string> names;
-  for (const auto* side : {&failing, &passing}) {
-    for (const auto& facets : *side) {
-      for (const auto& [name, value] : facets) names.insert(name);
-    }
-  }
-  Names singles;
-  Names pairs;
-  for (const auto& first : names) {
-    if (const auto found = separation({first}, failing, passing)) singles.push_back(*found);
-    for (auto second = names.upper_bound(first); second != names.end(); ++second) {
-      if (const auto found = separation({first, *second}, failing, passing))
-        pairs.push_back(*found);
-    }
-  }
-  auto found = singles.empty() ? pairs : singles;
-  // What a name leaves unsaid is the weakest of explanations.
-  const auto rests_on_silence = [](const std::string& text) { return contains(text, "=none"); };
-  if (!std::ranges::all_of(found, rests_on_silence)) std::erase_if(found, rests_on_silence);
-  return shortened(join(found, "; equally "), 300);
-}
-
-class Contrast {
+/// Sets the places where a group fails against those where its tests pass on the same nights.
+class PlaceComparer {
  public:
-  Contrast(const History& window, const Policy& policy) : window_(window) {
+  PlaceComparer(const History& window, const Policy& policy) : window_(window) {
     for (const auto& submission : window.submissions) {
       const auto [entry, is_new] = facets_.try_emplace({submission->build, submission->site});
       if (!is_new) continue;
@@ -65,7 +21,7 @@ class Contrast {
     }
   }
 
-  /// Sets the places that failed against those that passed on the same nights.
+  /// Fills in `separated_by` and `without_result`.
   void explain(FailureGroup& group) const {
     DayRange days{DayRange::all().last, DayRange::all().first};
     std::set<Place> failing;
@@ -85,13 +41,12 @@ class Contrast {
         for (const auto& run : series.runs) {
           if (!days.contains(run.day()) || run.status == Status::skipped) continue;
           with_result.insert(series.build());
-          if (const Place place{series.build(), series.site()};
-              !is_bad(run) && !failing.contains(place))
-            passing.insert(place);
+          const Place place{series.build(), series.site()};
+          if (!is_bad(run) && !failing.contains(place)) passing.insert(place);
         }
       }
     }
-    group.separated_by = separate(facets_of(failing), facets_of(passing));
+    group.separated_by = find_separations(facets_of(failing), facets_of(passing));
     for (const auto& submission : window_.submissions) {
       if (days.contains(submission->day) && with_result.insert(submission->build).second)
         group.without_result.push_back(submission->build);
@@ -119,6 +74,32 @@ Names distinct(const std::vector<Failure>& failures, std::string Failure::*field
   return {names.begin(), names.end()};
 }
 
+/// A signature that tells no cause groups only the failures of one test.
+std::pair<std::string, std::string> group_key(const Failure& failure) {
+  if (failure.signature.is_specific()) return {failure.signature.text, ""};
+  return {failure.signature.text, failure.test};
+}
+
+class HintMatcher {
+ public:
+  explicit HintMatcher(const std::vector<Hint>& hints) : hints_(hints) {
+    for (const auto& hint : hints) patterns_.emplace_back(hint.match);
+  }
+
+  std::optional<Hint> first_match(const Signature& signature) const {
+    for (std::size_t i = 0; i < hints_.size(); ++i) {
+      if (RE2::PartialMatch(signature.line, patterns_[i]) ||
+          RE2::PartialMatch(signature.text, patterns_[i]))
+        return hints_[i];
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const std::vector<Hint>& hints_;
+  std::deque<RE2> patterns_;  // an RE2 cannot be moved
+};
+
 }  // namespace
 
 bool FailureGroup::is_known() const {
@@ -126,61 +107,39 @@ bool FailureGroup::is_known() const {
                              [](const Failure& failure) { return failure.issue.has_value(); });
 }
 
-std::vector<IssueLink> FailureGroup::links() const {
-  const auto& signature = lead().signature;
-  if (tests.empty() || (signature.is_specific() && !signature.is_generic()))
-    return {{lead().project, signature.text}};
-  std::vector<IssueLink> each;
-  // An unknown signature changes when the output arrives, and the link must outlast that.
-  for (const auto& test : tests)
-    each.push_back({.project = lead().project,
-                    .signature = signature.kind == FailureKind::unknown ? "" : signature.text,
-                    .test = test});
-  return each;
-}
-
-bool covers(const IssueLink& link, const Failure& failure) {
-  const auto fits = [](const std::string& wanted, const std::string& value) {
-    return wanted.empty() || wanted == value;
-  };
-  return fits(link.project, failure.project) && fits(link.signature, failure.signature.text) &&
-         fits(link.build, failure.build) && fits(link.test, failure.test) &&
-         (link.site.empty() || has(failure.sites, link.site));
-}
-
 std::vector<FailureGroup> group_failures(std::vector<Failure> failures, const History& window,
                                          const Policy& policy, const std::vector<Hint>& hints) {
-  std::ranges::stable_sort(failures, {}, [](const Failure& f) {
-    return std::tuple(!f.pull_request.empty(), f.state, f.first_bad->day, std::string_view(f.test),
-                      std::string_view(f.build));
+  std::ranges::stable_sort(failures, {}, [](const Failure& failure) {
+    return std::tuple(!failure.pull_request.empty(), urgency_rank(failure.state),
+                      failure.first_bad->day, std::string_view(failure.test),
+                      std::string_view(failure.build));
   });
   std::map<std::pair<std::string, std::string>, FailureGroup> by_key;
   for (auto& failure : failures) {
-    auto& group =
-        by_key[{failure.signature.text, failure.signature.is_specific() ? "" : failure.test}];
+    auto& group = by_key[group_key(failure)];
     group.failures.push_back(std::move(failure));
   }
-  std::deque<RE2> patterns;
-  for (const auto& hint : hints) patterns.emplace_back(hint.match);
-  const Contrast contrast(window, policy);
+  const HintMatcher matcher(hints);
+  const PlaceComparer places(window, policy);
   std::vector<FailureGroup> groups;
   for (auto& [key, group] : by_key) {
     group.tests = distinct(group.failures, &Failure::test);
     group.builds = distinct(group.failures, &Failure::build);
-    contrast.explain(group);
-    const auto& signature = group.lead().signature;
-    const auto hint = std::ranges::find_if(patterns, [&](const RE2& pattern) {
-      return RE2::PartialMatch(signature.line, pattern) ||
-             RE2::PartialMatch(signature.text, pattern);
-    });
-    if (hint != patterns.end())
-      group.hint = hints[static_cast<std::size_t>(hint - patterns.begin())];
+    places.explain(group);
+    group.hint = matcher.first_match(group.lead().signature);
     groups.push_back(std::move(group));
   }
-  std::ranges::stable_sort(groups, {}, [](const FailureGroup& group) {
-    return std::tuple(group.is_known(), group.lead().state, -std::ssize(group.failures));
-  });
+  // Among equally urgent groups, the larger come first.
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const FailureGroup& group) { return group.failures.size(); });
+  sort_by_urgency(groups);
   return groups;
+}
+
+void sort_by_urgency(std::vector<FailureGroup>& groups) {
+  std::ranges::stable_sort(groups, {}, [](const FailureGroup& group) {
+    return std::pair(group.is_known(), urgency_rank(group.lead().state));
+  });
 }
 
 }  // namespace overrun

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "failures/failure.hpp"
+#include "failures/separation.hpp"
 #include "model/policy.hpp"
 
 namespace overrun {
@@ -10,22 +11,19 @@ struct FailureGroup {
   std::vector<Failure> failures;  // most urgent first
   Names tests;
   Names builds;
-  std::string separated_by;  // such as "cuda=8.0 and mode=debug"; empty if nothing does
-  Names without_result;      // builds that had no result for these tests meanwhile
+  std::vector<Separation> separated_by;  // each fits the data equally well
+  Names without_result;                  // builds that had no result for these tests meanwhile
   std::optional<Hint> hint;
 
   const Failure& lead() const { return failures.front(); }
   /// Whether every member is linked to an issue.
   bool is_known() const;
-  /// Links that cover this group in any build. They follow it to other tests only if its signature
-  /// is telling enough that they cannot hide an unrelated failure.
-  std::vector<IssueLink> links() const;
 };
-
-bool covers(const IssueLink& link, const Failure& failure);
 
 /// `window` holds the failing tests' nightly runs in all builds. Most urgent first.
 std::vector<FailureGroup> group_failures(std::vector<Failure> failures, const History& window,
                                          const Policy& policy, const std::vector<Hint>& hints);
+/// Groups without an issue come first. Equally urgent ones keep their order.
+void sort_by_urgency(std::vector<FailureGroup>& groups);
 
 }  // namespace overrun

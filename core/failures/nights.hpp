@@ -5,7 +5,7 @@
 
 namespace overrun {
 
-/// What a build delivered on a night, from best to worst.
+/// What a build delivered on a night.
 enum class NightState {
   ok,
   partial,  // only some of its results are known
@@ -20,7 +20,9 @@ std::string_view name_of(NightState state);
 struct BuildNights {
   struct Night {
     NightState state = NightState::not_begun;
-    std::string note;
+    std::string site;  // empty if nothing arrived and nothing was expected
+    BuildState build_state = BuildState::ok;
+    std::string note;  // why the job broke, in the source's words
   };
 
   std::string project;
@@ -28,10 +30,15 @@ struct BuildNights {
   DayRange days{};
   std::vector<Night> nights;
 
+  /// How many nights brought results.
   int delivered() const;
   /// Whether the last night brought no results, or broken ones.
   bool is_down() const;
 };
+
+/// A Jenkins job whose stages are builds has its own name only on nights without them. It is not a
+/// build that has gone silent once they are back.
+void drop_jobs_that_report_by_stage(std::vector<SubmissionPtr>& submissions);
 
 /// By build name. `submissions` are nightly ones, and may begin before `days`.
 std::vector<BuildNights> build_nights(const std::string& project, DayRange days,

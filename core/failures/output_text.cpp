@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <functional>
 #include "base/text.hpp"
+#include "failures/parameters.hpp"
 #include "failures/signature.hpp"
 #include "frameworks/frameworks.hpp"
 
@@ -12,7 +13,23 @@ namespace {
 const CaseResult* case_in_trouble(const CaseLog& log) {
   if (log.interrupted() != nullptr) return log.interrupted();
   const auto failed = std::ranges::find(log.cases, CaseStatus::failed, &CaseResult::status);
-  return failed == log.cases.end() ? nullptr : &*failed;
+  if (failed == log.cases.end()) return nullptr;
+  return &*failed;
+}
+
+const char* find_in_any_case(std::string_view text, std::string_view words, bool backwards) {
+  const auto folded = [](char c) { return lower_letter(c); };
+  const auto match = backwards ? std::ranges::find_end(text, words, {}, folded, folded)
+                               : std::ranges::search(text, words, {}, folded, folded);
+  if (match.empty()) return nullptr;
+  return match.data();
+}
+
+std::optional<std::size_t> start_of_case_in_trouble(std::string_view text, const CaseLog& log) {
+  const auto* framework = framework_with(log.framework);
+  const auto* result = case_in_trouble(log);
+  if (framework == nullptr || result == nullptr) return std::nullopt;
+  return framework->find_case(text, result->name);
 }
 
 }  // namespace
@@ -32,29 +49,29 @@ std::size_t OutputText::line_at(std::size_t offset) const {
 }
 
 std::string_view OutputText::lines(std::size_t first, std::size_t last) const {
-  const auto part = text().substr(start_of(first), start_of(last + 1) - start_of(first));
-  return part.substr(0, part.size() - (part.ends_with('\n') ? 1 : 0));
+  auto part = text().substr(start_of(first), start_of(last + 1) - start_of(first));
+  if (part.ends_with('\n')) part.remove_suffix(1);
+  return part;
 }
 
 std::optional<std::size_t> OutputText::find(std::string_view words, std::size_t from,
                                             bool backwards) const {
-  const auto folded = [](char c) { return lower_letter(c); };
-  for (const auto part : {backwards ? text().substr(0, from) : text().substr(from), text()}) {
-    const auto match = backwards ? std::ranges::find_end(part, words, {}, folded, folded)
-                                 : std::ranges::search(part, words, {}, folded, folded);
-    if (!match.empty()) return static_cast<std::size_t>(match.data() - text_.data());
+  const auto nearer_part = backwards ? text().substr(0, from) : text().substr(from);
+  for (const auto part : {nearer_part, text()}) {
+    if (const auto* match = find_in_any_case(part, words, backwards))
+      return static_cast<std::size_t>(match - text_.data());
   }
   return std::nullopt;
 }
 
 std::size_t OutputText::trouble(const std::optional<CaseLog>& log) const {
-  const auto* framework = log ? framework_with(log->framework) : nullptr;
-  const auto* shown = framework != nullptr ? case_in_trouble(*log) : nullptr;
-  if (shown != nullptr) {
-    if (const auto at = framework->find_case(text_, shown->name)) return *at;
+  if (log) {
+    if (const auto start = start_of_case_in_trouble(text_, *log)) return *start;
   }
   const auto line = failure_signature(text_, "", false).line;
-  return line.empty() ? text_.size() : std::min(text_.find(line.substr(0, 200)), text_.size());
+  if (line.empty()) return text_.size();
+  return std::min(text_.find(line.substr(0, parameters::failures::line_search_bytes)),
+                  text_.size());
 }
 
 }  // namespace overrun

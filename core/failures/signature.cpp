@@ -3,209 +3,127 @@
 #include <optional>
 #include "base/pattern.hpp"
 #include "base/text.hpp"
+#include "failures/error_text.hpp"
+#include "failures/parameters.hpp"
 #include "frameworks/frameworks.hpp"
 
 namespace overrun {
 namespace {
 
-constexpr std::size_t longest_line = 2000;
-constexpr std::size_t longest_signature = 240;
+using error_text::first_line;
+using error_text::from_line_with;
 
-struct Rewrite {
-  Pattern pattern;
-  const char* text;
+/// A signature's text, and what it says of the error.
+struct Description {
+  std::string text;
+  Symptoms symptoms;
 };
 
-/// The text from the start of the first line that holds a match.
-std::optional<std::string_view> from_line_with(std::string_view text, const Pattern& pattern) {
-  re2::StringPiece match;
-  if (!pattern.Match({text.data(), text.size()}, 0, text.size(), RE2::UNANCHORED, &match, 1))
-    return std::nullopt;
-  const auto at = static_cast<std::size_t>(match.data() - text.data());
-  const auto start = text.substr(0, at).rfind('\n') + 1;
-  return text.substr(at - start > longest_line / 2 ? at : start);
+/// Describes an error by the words that the test itself printed.
+Description quote(std::string_view printed) {
+  auto words = without_particulars(printed);
+  const auto in_lower_case = lower(words);
+  const Symptoms symptoms{.signal = contains(words, "(SIG"),
+                          .bus_error = contains(words, "SIGBUS"),
+                          .abort = contains(in_lower_case, "abort"),
+                          .mpi_abort = contains(in_lower_case, "mpi_abort"),
+                          .leak = contains(words, "leaked in"),
+                          .launch_failure = contains(words, "LaunchFailure")};
+  return {std::move(words), symptoms};
 }
 
-/// The first lines that are not blank, as one. It stops at the next marker of a test framework.
-std::string first_lines(std::string_view text, int count) {
-  Names lines;
-  while (!text.empty() && std::ssize(lines) < count) {
-    const auto line = trim(take_line(text));
-    if (line.starts_with("[  ") || line.starts_with("[ RUN") || line.starts_with("----- End")) {
-      if (!lines.empty()) break;
-    }
-    if (!line.empty()) lines.push_back(shortened(line, longest_line));
-  }
-  return join(lines, " ");
+template <std::string (*pick_words)(std::string_view)>
+Description quoted(std::string_view text) {
+  return quote(pick_words(text));
 }
 
-std::string first_line(std::string_view text) {
-  return first_lines(text, 1);
-}
-
-/// The name alone: CUDA reports an error at whichever call comes next.
-std::string gpu_error(std::string_view text) {
-  static const Pattern name(
-      R"(\b((?:cuda|hip)Error[A-Z]\w+|CU(?:DA|BLAS|SPARSE)_(?:ERROR|STATUS)_\w+))");
-  static const std::array<std::pair<const char*, const char*>, 4> spelt_out{
-      {{"illegal memory access", "cudaErrorIllegalAddress"},
-       {"unspecified launch failure", "cudaErrorLaunchFailure"},
-       {"too many resources requested", "cudaErrorLaunchOutOfResources"},
-       {"device-side assert triggered", "cudaErrorAssert"}}};
-  auto line = first_line(text);
-  if (std::string found; name.find(line, &found)) return found;
-  for (const auto& [words, error] : spelt_out) {
-    if (contains(line, words))
-      return contains(lower(line), "hip") ? replace_all(error, "cuda", "hip") : error;
-  }
-  return line;
-}
-
-std::string fatal_exception(std::string_view text) {
-  static const Pattern category("An exception of category '([^']*)'");
-  static const Pattern module(
-      R"((?:Calling method for|Constructing) module:? (?:class=)?([\w:@]+))");
-  static const Pattern gpu(R"((?:cuda|hip)Error[A-Z]\w+)");
-  constexpr std::string_view heading = "Exception Message:";
-  const auto block = text.substr(0, std::min<std::size_t>(text.find("----- End Fatal"), 20'000));
-  std::string kind;
-  std::string where;
-  category.find(block, &kind);
-  module.find(block, &where);
-  const auto at = block.find(heading);
-  const auto message = at == std::string_view::npos ? "" : block.substr(at + heading.size());
-  const auto error = from_line_with(message, gpu);
-  return "Fatal exception " + kind + (where.empty() ? "" : " in " + where) + ": " +
-         (error ? gpu_error(*error) : first_lines(message, 2));
-}
-
-std::string sanitizer_summary(std::string_view text) {
-  static const Pattern summary(R"((?m)^SUMMARY: \w+Sanitizer)");
-  return first_line(from_line_with(text, summary).value_or(text));
-}
-
-std::string thrown_in_gtest(std::string_view text) {
-  static const Pattern description(R"re((?s)description "(.*?)(?:" thrown|$))re");
-  auto what = first_lines(text, 2);
-  description.find(std::string(what), &what);
-  return what.substr(0, what.find(" Traceback functionality"));
-}
-
-std::string uncaught(std::string_view text) {
-  static const Pattern what(R"(what\(\):\s*(.*))");
-  auto lines = first_lines(text, 2);
-  return what.find(std::string(lines), &lines) ? lines : first_line(text);
-}
-
-/// The file tells two alike conditions apart. The values differ from run to run.
-std::string gtest_assertion(std::string_view text) {
-  static const Pattern place(R"(([^/\\\s]+?)(?::\d+: Failure|\(\d+\): error:)(.*))");
-  static const Pattern value(R"(^(?:Which is|Actual):|evaluates to)");
-  std::string file;
-  std::string words;
-  place.find(first_line(take_line(text)), &file, &words);
-  for (int count = 0; count < 4 && !text.empty(); ++count) {
-    const auto line = trim(take_line(text));
-    if (line.empty() || line.starts_with('[') || line.ends_with(": Failure")) break;
-    if (!value.find(line)) words += " " + shortened(line, longest_line);
-  }
-  return file + ":" + words;
-}
-
-std::string teuchos_throw(std::string_view text) {
-  const auto lines = first_lines(text, 2);
-  return lines.substr(0, lines.find("\" thrown in "));
-}
-
-/// Keeps the file's name, which tells two alike conditions apart.
-std::string with_file_name(std::string_view text) {
-  static const Pattern folders(R"([^\s"'(]*/([^/\s]+:\d))");
-  auto line = first_line(text);
-  RE2::GlobalReplace(&line, folders, R"(\1)");
-  return line;
-}
-
-std::string kokkos_error(std::string_view text) {
-  static const Pattern amount(R"(\d[\d.]* ?(?:[KMGT]i?B?|B)\b)");
-  auto line = first_lines(text, first_line(text).ends_with(':') ? 2 : 1);
-  RE2::GlobalReplace(&line, amount, "N");
-  return line;
+Description describe_full_disk(std::string_view text) {
+  if (contains(first_line(text), "quota")) return {"Disk quota exceeded", {.full_disk = true}};
+  return {"No space left on device", {.full_disk = true}};
 }
 
 /// One text for the many ways in which shells, launchers and CTest spell a signal.
-std::string signal_name(std::string_view text) {
-  static const std::array<Rewrite, 6> signals{
+Description describe_signal(std::string_view text) {
+  struct Signal {
+    Pattern spellings;
+    Description description;
+  };
+  static const std::array<Signal, 6> signals{
       {{Pattern(R"((?i)segmentation|segv|segfault|signal:? 11\b|code:? 139\b)"),
-        "Segmentation fault (SIGSEGV)"},
-       {Pattern(R"((?i)abort|abrt|signal:? 6\b|code:? 134\b)"), "Aborted (SIGABRT)"},
+        {"Segmentation fault (SIGSEGV)", {.signal = true}}},
+       {Pattern(R"((?i)abort|abrt|signal:? 6\b|code:? 134\b)"),
+        {"Aborted (SIGABRT)", {.signal = true, .abort = true}}},
        {Pattern(R"((?i)floating.point|sigfpe|numerical|signal:? 8\b)"),
-        "Floating-point exception (SIGFPE)"},
-       {Pattern(R"((?i)bus error|sigbus|signal:? 7\b)"), "Bus error (SIGBUS)"},
-       {Pattern(R"((?i)illegal|sigill|signal:? 4\b)"), "Illegal instruction (SIGILL)"},
-       {Pattern(R"((?i)killed|sigkill|signal:? 9\b|code:? 137\b)"), "Killed (SIGKILL)"}}};
-  auto line = first_line(text);
-  for (const auto& [pattern, name] : signals) {
-    if (pattern.find(line)) return name;
+        {"Floating-point exception (SIGFPE)", {.signal = true}}},
+       {Pattern(R"((?i)bus error|sigbus|signal:? 7\b)"),
+        {"Bus error (SIGBUS)", {.signal = true, .bus_error = true}}},
+       {Pattern(R"((?i)illegal|sigill|signal:? 4\b)"),
+        {"Illegal instruction (SIGILL)", {.signal = true}}},
+       {Pattern(R"((?i)killed|sigkill|signal:? 9\b|code:? 137\b)"),
+        {"Killed (SIGKILL)", {.signal = true}}}}};
+  const auto line = first_line(text);
+  for (const auto& [spellings, description] : signals) {
+    if (spellings.find(line)) return description;
   }
-  return line;
+  return quote(line);
+}
+
+Signature signature_of(FailureKind kind, Description description, std::string line) {
+  return {kind, std::move(description.text), std::move(line), description.symptoms};
 }
 
 struct Rule {
   Pattern pattern;
   FailureKind kind;
-  std::string (*describe)(std::string_view from_its_line) = first_line;
+  Description (*describe)(std::string_view from_its_line) = quoted<first_line>;
+  int lines = 1;  // that the error takes up in the output
 };
 
 /// Causes come before their consequences: a GPU error ends in an exception, that in a signal, and
 /// that in an MPI abort.
 const auto& rules() {
   using enum FailureKind;
+  using namespace error_text;
   static const std::array all{
       Rule{Pattern("No space left on device|Disk quota exceeded"), infrastructure,
-           [](std::string_view text) -> std::string {
-             return contains(first_line(text), "quota") ? "Disk quota exceeded"
-                                                        : "No space left on device";
-           }},
+           describe_full_disk},
       Rule{Pattern("(?i)slurmstepd: error: .*(?:time limit|node failure|preemption)|sbatch: error|"
-                   "srun: error: (?:Unable to|Node failure)|batch system (?:is "
-                   ")?(?:not|daemon)|LSF is down|TERM_RUNLIMIT|"
-                   "Stale (?:NFS )?file handle|bootstrap\\S* (?:step )?failed|failed to bootstrap|"
-                   "Error (?:cloning|fetching) remote repo|fatal: unable to access|Couldn't find "
-                   "any revision|"
-                   "Could not checkout|Maximum checkout retry|Agent went "
-                   "offline|ChannelClosedException"),
+                   "srun: error: (?:Unable to|Node failure)|batch system (?:is )?(?:not|daemon)|"
+                   "LSF is down|TERM_RUNLIMIT|Stale (?:NFS )?file handle|"
+                   "bootstrap\\S* (?:step )?failed|failed to bootstrap|"
+                   "Error (?:cloning|fetching) remote repo|fatal: unable to access|"
+                   "Couldn't find any revision|Could not checkout|Maximum checkout retry|"
+                   "Agent went offline|ChannelClosedException"),
            infrastructure},
       Rule{Pattern(R"((?:ERROR|WARNING): \w+Sanitizer|:\d+: runtime error: |========= Invalid )"),
-           assertion, sanitizer_summary},
-      Rule{Pattern("----- Begin Fatal Exception"), exception, fatal_exception},
+           assertion, quoted<sanitizer_summary>},
+      Rule{Pattern("----- Begin Fatal Exception"), exception, quoted<fatal_exception>},
       Rule{
           Pattern(
               R"(\b(?:cuda|hip)Error[A-Z]\w+|CUDA_ERROR_\w+|CU(?:BLAS|SPARSE)_STATUS_[A-RT-Z]\w+|illegal memory access|)"
               "unspecified launch failure|too many resources requested|device-side assert "
               "triggered|"
               "Memory access fault by GPU|(?:CUDA|HIP) error:"),
-          gpu, gpu_error},
-      Rule{Pattern("Throw test that evaluated to true"), exception, teuchos_throw},
-      Rule{Pattern(R"(C\+\+ exception with description)"), exception, thrown_in_gtest},
+          gpu, quoted<gpu_error>},
+      Rule{Pattern("Throw test that evaluated to true"), exception, quoted<teuchos_throw>},
+      Rule{Pattern(R"(C\+\+ exception with description)"), exception, quoted<thrown_in_gtest>},
       Rule{Pattern(R"((?m)^[^\n]+(?::\d+: Failure$|\(\d+\): error: )|^unknown file: Failure$)"),
-           assertion, gtest_assertion},
-
-      Rule{Pattern("terminate called "), exception, uncaught},
+           assertion, quoted<gtest_assertion>},
+      Rule{Pattern("terminate called "), exception, quoted<uncaught_exception>, 2},
       Rule{
           Pattern(
               R"(Kokkos::abort|Kokkos(?:::\S+)? ERROR|View bounds error|Kokkos failed to allocate)"),
-          exception, kokkos_error},
+          exception, quoted<kokkos_error>},
       Rule{Pattern(R"(Assertion .* failed|: (?:FAILED|failed) ==> |\bAssertionError\b)"), assertion,
-           with_file_name},
-      Rule{Pattern("error while loading shared libraries"), exception,
-           [](std::string_view text) { return first_line(text.substr(text.find("error while"))); }},
+           quoted<with_file_name>},
+      Rule{Pattern("error while loading shared libraries"), exception, quoted<missing_library>},
       Rule{Pattern("xpmem_attach|process_vm_readv"), crash},
       Rule{Pattern(R"(Fatal error in P?MPI_|An error occurred in MPI_)"), crash},
       Rule{
           Pattern(
               R"(Segmentation (?:fault|violation)|\bSIG(?:SEGV|ABRT|FPE|BUS|ILL|KILL)\b|on signal \d+|Signal: \w|)"
               R"(Floating point exception|Bus error|Illegal instruction|Aborted \(core|(?i:exit code:? 13[479]\b))"),
-          crash, signal_name},
+          crash, describe_signal},
       Rule{Pattern("MPI_ABORT was invoked|called MPI_Abort"), crash},
   };
   return all;
@@ -213,7 +131,8 @@ const auto& rules() {
 
 /// Whether the text ends inside a gtest assertion, whose values may quote any error.
 bool is_in_assertion(std::string_view before) {
-  const auto near = before.substr(before.size() - std::min<std::size_t>(before.size(), 500));
+  const auto reach = std::min(before.size(), parameters::failures::assertion_reach);
+  const auto near = before.substr(before.size() - reach);
   const auto start = near.rfind(": Failure\n");
   return start != std::string_view::npos && !near.substr(0, start).ends_with("unknown file") &&
          !contains(near.substr(start), "\n\n");
@@ -228,27 +147,35 @@ std::optional<Signature> by_rule(std::string_view text, bool timed_out) {
     if (!found || (rule.kind == FailureKind::infrastructure &&
                    is_in_assertion(text.substr(0, text.size() - found->size()))))
       continue;
-    return Signature{rule.kind, without_particulars(rule.describe(*found)),
-                     first_lines(*found, rule.describe == uncaught ? 2 : 1)};
+    return signature_of(rule.kind, rule.describe(*found),
+                        error_text::first_lines(*found, rule.lines));
   }
   return std::nullopt;
 }
 
+/// The first line that reads like an error, for outputs that no rule explains.
+std::optional<Signature> by_complaint(std::string_view text, FailureKind kind) {
+  static const Pattern complaint(
+      R"((?m)^\W*(?i:(?:fatal )?error|fatal)\b|^\w+(?:Error|Exception): |^\[  FAILED  \] \S+\.)");
+  const auto found = from_line_with(text, complaint);
+  if (!found) return std::nullopt;
+  const auto line = first_line(*found);
+  return signature_of(kind, quote(line), line);
+}
+
 }  // namespace
 
-bool Signature::is_full_disk() const {
-  return kind == FailureKind::infrastructure &&
-         (text.starts_with("No space") || text.starts_with("Disk quota"));
+bool Signature::is_specific() const {
+  return kind != FailureKind::unknown && kind != FailureKind::timeout;
 }
 
 bool Signature::is_generic() const {
-  return kind == FailureKind::gpu || kind == FailureKind::not_run || contains(text, "(SIG") ||
-         contains(lower(text), "mpi_abort") || contains(text, "leaked in");
+  return kind == FailureKind::gpu || kind == FailureKind::not_run || symptoms.signal ||
+         symptoms.mpi_abort || symptoms.leak;
 }
 
 bool Signature::can_follow_full_disk() const {
-  return is_generic() && (contains(text, "LaunchFailure") || contains(text, "SIGBUS") ||
-                          contains(lower(text), "abort"));
+  return is_generic() && (symptoms.launch_failure || symptoms.bus_error || symptoms.abort);
 }
 
 std::optional<Signature> not_run_signature(std::string_view detail) {
@@ -256,34 +183,41 @@ std::optional<Signature> not_run_signature(std::string_view detail) {
       "(?i)Unable to find|Required Files? Missing|BAD_COMMAND|Failed to (?:start|change "
       "working)|Fixture dependency failed");
   if (!broken.find(detail)) return std::nullopt;
-  return Signature{FailureKind::not_run, "Not run: " + without_particulars(detail)};
+  auto description = quote(detail);
+  description.text.insert(0, "Not run: ");
+  return signature_of(FailureKind::not_run, description, "");
 }
 
 Signature failure_signature(std::string_view output, std::string_view detail, bool timed_out) {
   static const Pattern crashed("(?i)segfault|abort|illegal|numerical|bus error|killed");
-  static const Pattern complaint(
-      R"((?m)^\W*(?i:(?:fatal )?error|fatal)\b|^\w+(?:Error|Exception): |^\[  FAILED  \] \S+\.)");
   const auto part = failing_case_output(output);
-  if (auto found = by_rule(part, timed_out)) {
+  if (const auto found = by_rule(part, timed_out)) {
     // A program that aborts has usually said why.
-    const auto why = contains(lower(found->text), "abort") && found->kind == FailureKind::crash
-                         ? from_line_with(part, complaint)
-                         : std::nullopt;
-    return why ? Signature{found->kind, without_particulars(first_line(*why)), first_line(*why)}
-               : *found;
+    if (found->kind == FailureKind::crash && found->symptoms.abort)
+      return by_complaint(part, FailureKind::crash).value_or(*found);
+    return *found;
   }
   if (timed_out) return {FailureKind::timeout, "Timeout"};
-  if (auto found = by_rule(detail, false)) return *found;
-  if (crashed.find(detail) && detail.size() < 40)
-    return {FailureKind::crash, signal_name(detail), std::string(detail)};
+  if (const auto found = by_rule(detail, false)) return *found;
+  if (crashed.find(detail) && detail.size() < parameters::failures::longest_verdict)
+    return signature_of(FailureKind::crash, describe_signal(detail), std::string(detail));
   // Only a guess, so it does not group tests.
-  if (const auto line = from_line_with(part, complaint))
-    return {FailureKind::unknown, without_particulars(first_line(*line)), first_line(*line)};
-  return {FailureKind::unknown, trim(output).empty() ? "Failed, with no output at hand"
-                                                     : "Failed, with no known error in the output"};
+  if (const auto found = by_complaint(part, FailureKind::unknown)) return *found;
+  if (trim(output).empty()) return {FailureKind::unknown, "Failed, with no output at hand"};
+  return {FailureKind::unknown, "Failed, with no known error in the output"};
+}
+
+Signature broken_job_signature(const SubmissionHeader& job) {
+  if (job.state == BuildState::job_timeout)
+    return {FailureKind::infrastructure, "The job reached its time limit", job.note};
+  return failure_signature(job.note, "", false);
 }
 
 std::string without_particulars(std::string_view line) {
+  struct Rewrite {
+    Pattern pattern;
+    const char* replacement;
+  };
   static const std::array<Rewrite, 10> edits{
       {{Pattern(R"(^(?:\s*(?:\[[\w.:,-]*\d\]:?|==\d+==|p=\d+:|\d+:\s|[\w.-]+:\d+:\d+\s))+)"), ""},
        {Pattern(R"(\w+://\S+)"), "<url>"},
@@ -299,7 +233,7 @@ std::string without_particulars(std::string_view line) {
        {Pattern(R"(\s+)"), " "}}};
   auto text = one_line(line);
   for (const auto& [pattern, replacement] : edits) RE2::GlobalReplace(&text, pattern, replacement);
-  return shortened(trim(text), longest_signature);
+  return shortened(trim(text), parameters::failures::longest_signature);
 }
 
 std::string gpu_named_in(std::string_view text) {

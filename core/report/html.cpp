@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include "report/document.hpp"
-#include "report/failure_records.hpp"
+#include "report/failure_text.hpp"
 
 namespace overrun {
 namespace {
@@ -17,14 +17,40 @@ svg{max-width:100%}svg text{font-size:11px;fill:currentColor}
 
 std::string escaped(std::string_view text) {
   std::string html;
-  for (const char c : one_line(text))
-    html += contains("&<>\"'", {&c, 1}) ? fmt::format("&#{};", int{c}) : std::string(1, c);
+  for (const char c : one_line(text)) {
+    if (contains("&<>\"'", {&c, 1})) {
+      html += fmt::format("&#{};", int{c});
+    } else {
+      html += c;
+    }
+  }
   return html;
 }
 
 std::string inline_html(const Document::Text& text) {
   if (!is_web_address(text.url)) return escaped(text.words);
   return fmt::format("<a href=\"{}\">{}</a>", escaped(text.url), escaped(text.words));
+}
+
+std::string cell_html(const Document::Text& cell) {
+  constexpr std::size_t shortest_that_wraps = 16;
+  if (cell.words.size() < shortest_that_wraps)
+    return "<td class=\"short\">" + inline_html(cell) + "</td>";
+  return "<td>" + inline_html(cell) + "</td>";
+}
+
+struct SvgMarker {
+  const char* path;
+  const char* colour;
+};
+
+SvgMarker marker_of(const StoredRun& run) {
+  constexpr SvgMarker triangle{"m0-6l6 11h-12z", "#d55e00"};
+  constexpr SvgMarker circle{"m-4 0a4 4 0 1 0 0-.1z", "#0072b2"};
+  constexpr SvgMarker square{"m-4-4h8v8h-8z", "#d55e00"};
+  if (run.timed_out()) return triangle;
+  if (run.status == Status::passed) return circle;
+  return square;
 }
 
 std::string html(const Document::Heading& heading) {
@@ -47,9 +73,7 @@ std::string html(const Document::Table& table) {
   for (const auto& title : table.header) rows += "<th>" + escaped(title) + "</th>";
   for (const auto& row : table.rows) {
     rows += "</tr>\n<tr>";
-    for (const auto& cell : row)
-      rows +=
-          (cell.words.size() < 16 ? "<td class=\"short\">" : "<td>") + inline_html(cell) + "</td>";
+    for (const auto& cell : row) rows += cell_html(cell);
   }
   return "<table>" + rows + "</tr></table>";
 }
@@ -57,6 +81,7 @@ std::string html(const Document::Table& table) {
 std::string html(const Document::Chart& chart) {
   double top = std::max(chart.limit.value_or(0), 0.01);
   for (const auto& run : chart.series->runs) top = std::max(top, run.seconds.value_or(0));
+  // The plot spans x from 60 to 620, and y from 110 up to 10.
   const auto x = [&](Day day) {
     return 60 + 560 * (static_cast<double>((day - chart.days.first).count()) + 0.5) /
                     chart.days.length();
@@ -73,13 +98,10 @@ std::string html(const Document::Chart& chart) {
                        y(*chart.limit));
   for (const auto& run : chart.series->runs) {
     if (!run.seconds) continue;
+    const auto marker = marker_of(run);
     svg += fmt::format(R"(<path d="M{:.1f} {:.1f}{}" fill="{}"><title>{}: {}, {}</title></path>)",
-                       x(run.day()), y(*run.seconds),
-                       run.timed_out()                ? "m0-6l6 11h-12z"
-                       : run.status == Status::passed ? "m-4 0a4 4 0 1 0 0-.1z"
-                                                      : "m-4-4h8v8h-8z",
-                       run.status == Status::passed ? "#0072b2" : "#d55e00", day_text(run.day()),
-                       name_of(run.status), seconds_text(*run.seconds));
+                       x(run.day()), y(*run.seconds), marker.path, marker.colour,
+                       day_text(run.day()), name_of(run.status), seconds_text(*run.seconds));
   }
   return svg + "</svg>";
 }
@@ -92,7 +114,7 @@ std::string html(const Document::Grid& grid) {
     for (std::size_t i = 0; i < strip.size(); ++i) {
       rows += fmt::format(R"(<td class="{0}" title="{1}: {0} {2}">{3}</td>)",
                           name_of(row.nights[i].state), day_text(row.days.first + Days(i)),
-                          escaped(row.nights[i].note), strip[i]);
+                          escaped(night_note(row.nights[i])), strip[i]);
     }
     rows += "</tr>\n";
   }

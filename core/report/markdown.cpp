@@ -1,30 +1,43 @@
 #include <fmt/format.h>
 #include "report/document.hpp"
-#include "report/failure_records.hpp"
+#include "report/failure_text.hpp"
 
 namespace overrun {
 namespace {
 
+bool is_letter_or_digit(char c) {
+  return is_letter(c) || is_digit(c);
+}
+
+/// Whether GitHub or GitLab would give the character between these texts a meaning.
+bool needs_backslash(std::string_view before, char c, std::string_view after) {
+  if (contains("\\`*[]|~#!$", {&c, 1})) return true;
+  if (contains("-+=", {&c, 1})) return before.empty();
+  if (c == '.') return before.ends_with("www");  // a link
+  if (c == '_') {
+    const bool inside_word = !before.empty() && is_letter_or_digit(before.back()) &&
+                             !after.empty() && is_letter_or_digit(after.front());
+    return !inside_word;
+  }
+  if (c != ':') return false;
+  const bool starts_emoji =
+      (before.empty() || before.ends_with(' ')) && !after.empty() && is_word_char(after.front());
+  return starts_emoji || after.starts_with("//");
+}
+
 std::string markdown_escaped(std::string_view text) {
-  const auto line = one_line(trim(text));
+  const auto whole_line = one_line(trim(text));
+  const std::string_view line = whole_line;
   std::string markdown;
   for (std::size_t i = 0; i < line.size(); ++i) {
-    const char c = line[i];
-    const bool inside_word = i > 0 && i + 1 < line.size() && is_word_char(line[i - 1]) &&
-                             line[i - 1] != '_' && is_word_char(line[i + 1]) && line[i + 1] != '_';
-    if (c == '<' || c == '>' || c == '&') {
-      markdown += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
-    } else if (c == '@') {
-      markdown += "@&#8203;";  // or pasting would notify a stranger
-    } else {
-      const bool starts_emoji = c == ':' && i + 1 < line.size() && is_word_char(line[i + 1]) &&
-                                (i == 0 || line[i - 1] == ' ');
-      const bool makes_link =
-          line.compare(i, 3, "://") == 0 || (c == '.' && markdown.ends_with("www"));
-      if (starts_emoji || makes_link || contains("\\`*[]|~#!$", {&c, 1}) ||
-          (c == '_' && !inside_word) || (i == 0 && contains("-+=", {&c, 1})))
-        markdown += '\\';
-      markdown += c;
+    switch (line[i]) {
+      case '<': markdown += "&lt;"; break;
+      case '>': markdown += "&gt;"; break;
+      case '&': markdown += "&amp;"; break;
+      case '@': markdown += "@&#8203;"; break;  // or pasting would notify a stranger
+      default:
+        if (needs_backslash(line.substr(0, i), line[i], line.substr(i + 1))) markdown += '\\';
+        markdown += line[i];
     }
   }
   return markdown;
@@ -35,8 +48,11 @@ std::string inline_markdown(const Document::Text& text) {
   std::string url;
   for (const char c : text.url) {
     const auto byte = static_cast<unsigned char>(c);
-    url += byte <= ' ' || contains("()<>|\\\"`[]", {&c, 1}) ? fmt::format("%{:02X}", byte)
-                                                            : std::string(1, c);
+    if (byte <= ' ' || contains("()<>|\\\"`[]", {&c, 1})) {
+      url += fmt::format("%{:02X}", byte);
+    } else {
+      url += c;
+    }
   }
   return fmt::format("[{}]({})", markdown_escaped(text.words), url);
 }

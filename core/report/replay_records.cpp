@@ -1,70 +1,59 @@
 #include "report/replay_records.hpp"
-#include <cmath>
+#include "report/replay_text.hpp"
 
 namespace overrun {
 
-Record measurement_record(const Measurement& m) {
-  return {{"kernel", m.kernel},
-          {"variant", known(m.variant)},
-          {"offset", known(m.offset)},
-          {"backend", m.ran_on.backend},
-          {"device", m.ran_on.device},
-          {"seconds", m.seconds},
-          {"low", m.low},
-          {"high", m.high},
-          {"time", known(time_text(m))},
-          {"samples", m.samples},
-          {"gigabytes_per_second", m.gigabytes_per_second()},
-          {"verified", m.verified},
-          {"baseline", m.is_baseline},
-          {"sizes", m.sizes},
-          {"cache", m.cold ? "cold" : "warm"},
-          {"runner", m.runner},
-          {"mode", m.ran_on.mode},
-          {"toolchain", m.ran_on.toolchain},
-          {"megahertz", m.megahertz},
-          {"throttling", known(m.throttling)},
-          {"note", known(m.note)},
-          {"started", m.started},
-          {"build", known(m.subject.build)},
-          {"test", known(m.subject.test)},
-          {"case", known(m.subject.case_name)}};
+Record measurement_record(const Measurement& measurement) {
+  return {{"kernel", measurement.kernel},
+          {"variant", known(measurement.variant)},
+          {"offset", known(measurement.offset)},
+          {"backend", measurement.ran_on.backend},
+          {"device", measurement.ran_on.device},
+          {"seconds", measurement.seconds},
+          {"low", measurement.low},
+          {"high", measurement.high},
+          {"time", known(time_text(measurement))},
+          {"samples", measurement.samples},
+          {"gigabytes_per_second", measurement.gigabytes_per_second()},
+          {"verified", measurement.verified},
+          {"baseline", measurement.is_baseline},
+          {"sizes", measurement.sizes},
+          {"cache", measurement.cold ? "cold" : "warm"},
+          {"runner", measurement.runner},
+          {"mode", measurement.ran_on.mode},
+          {"toolchain", measurement.ran_on.toolchain},
+          {"megahertz", measurement.megahertz},
+          {"throttling", known(measurement.throttling)},
+          {"note", known(measurement.note)},
+          {"started", measurement.started},
+          {"build", known(measurement.subject.build)},
+          {"test", known(measurement.subject.test)},
+          {"case", known(measurement.subject.case_name)}};
 }
 
 Record traced_record(const TracedKernel& kernel) {
-  return {{"kernel", kernel.name},
-          {"kind", kernel.kind},
+  Value bytes;
+  if (kernel.kind == TracedKernel::Kind::copy) bytes = kernel.bytes;
+  return {{"kernel", traced_name(kernel)},
+          {"kind", name_of(kernel.kind)},
           {"calls", kernel.calls},
           {"seconds", kernel.seconds},
           {"time", fine_seconds_text(kernel.seconds)},
-          {"bytes", kernel.kind == "copy" ? Value(kernel.bytes) : Value()},
+          {"bytes", bytes},
           {"finished", kernel.finished},
           {"label", known(kernel.label)}};
 }
 
-Record runner_record(const Runner& runner, const RunnerInfo& info, const std::string& problem) {
-  return {{"name", runner.name},
-          {"path", runner.program.string()},
+Record runner_record(const ProbedRunner& probed) {
+  const auto& info = probed.info;
+  return {{"name", probed.runner.name},
+          {"path", probed.runner.program.string()},
           {"backend", known(info.backend)},
           {"device", known(info.device)},
           {"mode", known(info.mode)},
           {"toolchain", known(info.toolchain)},
           {"gpus", info.gpus},
-          {"problem", known(problem)}};
-}
-
-std::string fine_seconds_text(double seconds) {
-  if (seconds >= 100) return seconds_text(seconds);
-  return seconds >= 1      ? fmt::format("{:.4g} s", seconds)
-         : seconds >= 1e-3 ? fmt::format("{:.4g} ms", seconds * 1e3)
-                           : fmt::format("{:.4g} µs", seconds * 1e6);
-}
-
-std::string time_text(const Measurement& m) {
-  if (!m.seconds) return "";
-  if (!m.low || !m.high) return fine_seconds_text(*m.seconds);
-  return fmt::format("{} ±{:.1f}%", fine_seconds_text(*m.seconds),
-                     100 * std::max(*m.high - *m.seconds, *m.seconds - *m.low) / *m.seconds);
+          {"problem", known(problem_text(probed))}};
 }
 
 }  // namespace overrun

@@ -53,17 +53,22 @@ std::string plain_text(const Value& value) {
 std::string csv_cell(const Value& value) {
   const bool is_number = std::holds_alternative<double>(value.data) ||
                          std::holds_alternative<std::int64_t>(value.data);
-  return is_number ? plain_text(value) : csv_text_cell(plain_text(value));
+  if (is_number) return plain_text(value);
+  return csv_text_cell(plain_text(value));
+}
+
+int table_decimals(double number) {
+  if (number >= 100) return 1;
+  if (number >= 1) return 2;
+  return 3;
 }
 
 std::string table_cell(const Value& value) {
-  const auto* number = std::get_if<double>(&value.data);
-  const auto text = number != nullptr ? fmt::format("{:.{}f}", *number,
-                                                    *number >= 100 ? 1
-                                                    : *number >= 1 ? 2
-                                                                   : 3)
-                                      : one_line(plain_text(value));
-  return text.empty() ? "-" : text;
+  if (const auto* number = std::get_if<double>(&value.data))
+    return fmt::format("{:.{}f}", *number, table_decimals(*number));
+  auto text = one_line(plain_text(value));
+  if (text.empty()) return "-";
+  return text;
 }
 
 }  // namespace
@@ -81,7 +86,8 @@ void RowWriter::add(const Record& record) {
       header.push_back(name);
       cells.push_back(csv_cell(value));
     }
-    out_ << (rows_ == 0 ? join(header, ",") + "\n" : "") << join(cells, ",") << '\n';
+    if (rows_ == 0) out_ << join(header, ",") << '\n';
+    out_ << join(cells, ",") << '\n';
   } else {
     for (const auto& column : columns_)
       cells.push_back(

@@ -37,7 +37,8 @@ struct Value {
 
 /// Null for empty text.
 inline Value known(const std::string& text) {
-  return text.empty() ? Value() : Value(text);
+  if (text.empty()) return {};
+  return text;
 }
 
 /// Prints records that all have the same fields. JSON and CSV stream; a table waits for its widths.

@@ -1,42 +1,15 @@
 #pragma once
 
-#include "timing/trend.hpp"
+#include "report/comparison_text.hpp"
+#include "report/heat_map.hpp"
 #include "workspace/workspace.hpp"
 
 namespace overrun {
 
 // Views for browsing: all tests at a glance, and one test over all its nights.
 
-struct HeatMap {
-  /// The worst of the runs that fall into a cell.
-  struct Tile {
-    float seconds = -1;  // negative if there is no result
-    Status status = Status::skipped;
-    std::uint16_t build = 0;  // that run's place in `builds`
-  };
-
-  struct Row {
-    std::string project;
-    std::string test;
-    std::vector<Tile> by_night;
-    std::vector<Tile> by_build;
-    Tile worst;
-  };
-
-  DayRange days{};
-  Names builds;
-  std::vector<Row> rows;  // worst first
-};
-
 HeatMap heat_map(Workspace& workspace, const Filter& filter, const std::string& project,
                  const Observer& observer);
-
-/// A change in a test's time, for a chart.
-struct StepMark {
-  Day day{};
-  std::string title;
-  std::string details;  // with the commits of that night
-};
 
 /// The steps of a test in one build, newest first.
 std::vector<StepMark> step_marks(Workspace& workspace, const TestHistory& test,

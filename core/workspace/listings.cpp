@@ -1,13 +1,10 @@
 #include "workspace/listings.hpp"
-#include "cache/scans.hpp"
-
+#include <algorithm>
+#include <map>
 #include "base/bytes.hpp"
 #include "cache/outputs.hpp"
+#include "cache/scans.hpp"
 #include "report/records.hpp"
-
-#include <utility>
-
-#include <algorithm>
 
 namespace overrun {
 namespace {
@@ -38,7 +35,7 @@ std::size_t each_case(Workspace& workspace, const Filter& filter, const RecordSi
   each_submission(workspace, filter, [&](const StoredSubmission& submission) {
     for (const auto& [test, log] : list_case_logs(workspace.cache(), submission.id)) {
       if (!filter.has_test(test)) continue;
-      truncated += static_cast<std::size_t>(log.truncated);
+      if (log.truncated) ++truncated;
       for (const auto& result : log.cases) {
         if (filter.has_status(name_of(result.status)))
           sink(case_record(submission, test, result, log.truncated));
@@ -52,12 +49,14 @@ void each_build(Workspace& workspace, const Filter& filter, const RecordSink& si
   std::map<std::pair<std::string, std::string>, std::string> revisions;
   each_submission(workspace, filter, [&](const StoredSubmission& submission) {
     auto& previous = revisions[{submission.build, submission.site}];
-    const bool is_new = std::exchange(previous, submission.revision) != submission.revision;
+    const bool is_new_revision = previous != submission.revision;
+    previous = submission.revision;
     if (!filter.has_status(name_of(submission.state))) return;
+    std::vector<Commit> commits;
+    if (is_new_revision)
+      commits = list_commits(workspace.cache(), submission.project, submission.revision);
     sink(build_record(submission, workspace.policy().facets_of(submission.build, submission.site),
-                      is_new
-                          ? list_commits(workspace.cache(), submission.project, submission.revision)
-                          : std::vector<Commit>()));
+                      commits));
   });
   for (const auto& project : workspace.projects(filter)) {
     for (const auto& missing : list_missing(workspace.cache(), project.name, filter.days())) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 #include "cache/tracking.hpp"
+#include "failures/issue_links.hpp"
 #include "formats/tribits_csv.hpp"
 
 namespace overrun {
@@ -26,17 +27,10 @@ Project only_project(Workspace& workspace, const Filter& filter) {
 
 }  // namespace
 
-void link_issue(Workspace& workspace, std::vector<IssueLink> links, const std::string& url,
+void link_issue(Workspace& workspace, const FailureGroup& group, const std::string& url,
                 const std::string& note) {
   if (trim(url).empty()) throw UsageError("an issue needs an address");
-  const auto end = url.substr(url.find_last_of("/#=") + 1);
-  for (auto& link : links)
-    std::tie(link.url, link.label, link.note) = std::tuple(url,
-                                                           end.empty()       ? url
-                                                           : all_digits(end) ? "#" + end
-                                                                             : end,
-                                                           note);
-  store_issue_links(workspace.cache(), links);
+  store_issue_links(workspace.cache(), links_to_issue(group, url, note));
 }
 
 std::size_t unlink_issue(Workspace& workspace, const std::string& url_or_label) {
@@ -64,38 +58,15 @@ std::vector<IssueLink> issue_links(Workspace& workspace, const Filter& filter) {
 
 std::size_t import_issue_links(Workspace& workspace, const Filter& filter, const Path& file) {
   auto links = read_list(file, read_issue_trackers);
-  const auto stored = list_issue_links(workspace.cache());
-  for (auto& link : links) {
-    link.project = filter.project;
-    // The file has no column for the note.
-    for (const auto& old : stored) {
-      if (std::tie(old.site, old.build, old.test, old.url) ==
-          std::tie(link.site, link.build, link.test, link.url))
-        link.note = old.note;
-    }
-  }
+  for (auto& link : links) link.project = filter.project;
+  keep_notes(links, list_issue_links(workspace.cache()));
   store_issue_links(workspace.cache(), links);
   return links.size();
 }
 
 std::string export_issue_links(Workspace& workspace, const Filter& filter) {
-  std::vector<IssueLink> rows;
-  std::set<Names> keys;
-  const auto add = [&](IssueLink link, const Names& key) {
-    std::tie(link.site, link.build, link.test) = std::tie(key[0], key[1], key[2]);
-    if (!has(key, "") && keys.insert(key).second) rows.push_back(std::move(link));
-  };
-  for (const auto& link : issue_links(workspace, filter))
-    add(link, {link.site, link.build, link.test});
   const auto failures = find_failures(workspace, filter);
-  for (const auto& group : failures.groups) {
-    for (const auto& failure : group.failures) {
-      if (!failure.issue || !failure.issue->site.empty()) continue;
-      for (const auto& site : failure.sites)
-        add(*failure.issue, {site, failure.build, failure.test});
-    }
-  }
-  return write_issue_trackers(rows);
+  return write_issue_trackers(links_by_test(issue_links(workspace, filter), failures.groups));
 }
 
 std::size_t import_expected_builds(Workspace& workspace, const Filter& filter,
@@ -113,9 +84,10 @@ std::string export_expected_builds(Workspace& workspace, const Filter& filter) {
   auto builds = list_expected_builds(workspace.cache(), project.name);
   if (builds.empty()) {
     std::set<Names> seen;
-    for (const auto& s :
+    for (const auto& night :
          workspace.selected_nights(filter, project.name, workspace.window(project, filter))) {
-      if (seen.insert({s->site, s->build}).second) builds.push_back({s->group, s->site, s->build});
+      if (seen.insert({night->site, night->build}).second)
+        builds.push_back({night->group, night->site, night->build});
     }
   }
   return write_expected_builds(builds);

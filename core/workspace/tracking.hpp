@@ -6,8 +6,7 @@ namespace overrun {
 
 // Issue links and expected builds, and TriBITS's files for them.
 
-/// An address that ends in a number gives the label `#number`.
-void link_issue(Workspace& workspace, std::vector<IssueLink> links, const std::string& url,
+void link_issue(Workspace& workspace, const FailureGroup& group, const std::string& url,
                 const std::string& note);
 /// Returns how many links there were.
 std::size_t unlink_issue(Workspace& workspace, const std::string& url_or_label);

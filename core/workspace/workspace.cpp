@@ -14,13 +14,14 @@ Path user_folder(const char* variable, const char* below_home) {
   if (const char* folder = std::getenv(variable); folder != nullptr && *folder == '/')
     return Path(folder) / "overrun";
   const char* home = std::getenv("HOME");
-  return Path(home != nullptr && *home != '\0' ? home : ".") / below_home / "overrun";
+  if (home == nullptr || *home == '\0') home = ".";
+  return Path(home) / below_home / "overrun";
 }
 
 Path cache_path_for(const WorkspaceOptions& options) {
-  return options.sample          ? default_sample_path()
-         : options.cache.empty() ? default_cache_path()
-                                 : options.cache;
+  if (options.sample) return default_sample_path();
+  if (options.cache.empty()) return default_cache_path();
+  return options.cache;
 }
 
 Path sample_folder_of(const Path& cache) {
@@ -29,9 +30,9 @@ Path sample_folder_of(const Path& cache) {
 
 Path policy_path_with(const WorkspaceOptions& options, Cache& cache) {
   if (!options.policy.empty()) return options.policy;
-  return (load_setting(cache, "sample") ? sample_folder_of(cache_path_for(options))
-                                        : user_folder("XDG_CONFIG_HOME", ".config")) /
-         "policy.toml";
+  if (load_setting(cache, "sample"))
+    return sample_folder_of(cache_path_for(options)) / "policy.toml";
+  return user_folder("XDG_CONFIG_HOME", ".config") / "policy.toml";
 }
 
 }  // namespace
@@ -54,8 +55,11 @@ Workspace::Workspace(const WorkspaceOptions& options)
       policy_path_(policy_path_with(options, cache_)) {
   std::error_code absent;
   const bool has_file = !options.policy.empty() || std::filesystem::exists(policy_path_, absent);
-  policy_ =
-      has_file ? read_policy(read_settings_file(policy_path_), policy_path_) : default_policy();
+  if (has_file) {
+    policy_ = read_policy(read_settings_file(policy_path_), policy_path_);
+  } else {
+    policy_ = default_policy();
+  }
 }
 
 Path Workspace::sample_folder() const {
@@ -98,8 +102,9 @@ bool Workspace::selects(const Filter& filter, const std::string& build, const st
 std::vector<SubmissionPtr> Workspace::selected_nights(const Filter& filter,
                                                       const std::string& project, DayRange days) {
   auto submissions = list_submissions(cache_, project, days);
-  std::erase_if(submissions, [&](const SubmissionPtr& s) {
-    return !s->pull_request.empty() || !selects(filter, s->build, s->site);
+  std::erase_if(submissions, [&](const SubmissionPtr& submission) {
+    return !submission->pull_request.empty() ||
+           !selects(filter, submission->build, submission->site);
   });
   return submissions;
 }
@@ -120,14 +125,16 @@ std::vector<TestHistory> Workspace::load_tests(const std::vector<SubmissionPtr>&
   std::set<std::string_view> builds;
   for (const auto& submission : submissions) builds.insert(submission->build);
   const auto middle = *std::next(builds.begin(), std::ssize(builds) / 2);
-  std::array<std::vector<SubmissionPtr>, 2> halves;
-  for (const auto& submission : submissions)
-    halves[submission->build < middle ? 0 : 1].push_back(submission);
+  std::vector<SubmissionPtr> first_half;
+  std::vector<SubmissionPtr> second_half;
+  std::ranges::partition_copy(
+      submissions, std::back_inserter(first_half), std::back_inserter(second_half),
+      [&](const SubmissionPtr& submission) { return submission->build < middle; });
   auto later = std::async(std::launch::async, [&] {
     Cache cache(cache_path_);
-    return overrun::load_tests(cache, halves[1], tests);
+    return overrun::load_tests(cache, second_half, tests);
   });
-  auto all = overrun::load_tests(cache_, halves[0], tests);
+  auto all = overrun::load_tests(cache_, first_half, tests);
   for (auto& test : later.get()) {
     auto place = std::ranges::lower_bound(all, test.test, {}, &TestHistory::test);
     if (place == all.end() || place->test != test.test) place = all.insert(place, {test.test});

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include "report/comparison_text.hpp"
 #include "support/memory_history.hpp"
 
 namespace overrun::test {
@@ -48,7 +49,7 @@ TEST_F(Compared, BuildsThatDifferTwiceAreConfounded) {
     EXPECT_EQ(only(a, b).verdict, Verdict::confounded) << a;
     EXPECT_FALSE(only(a, b).ratio.value);
   }
-  EXPECT_THAT(pair("cuda=8.0", "cuda=9.0").other_differences,
+  EXPECT_THAT(other_difference_texts(pair("cuda=8.0", "cuda=9.0")),
               ElementsAre("mode: debug against opt", "site: node against other"));
 }
 

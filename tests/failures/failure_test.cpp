@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include "failures/failure_groups.hpp"
+#include "report/failure_text.hpp"
 #include "support/harness.hpp"
 #include "support/memory_history.hpp"
 
@@ -61,7 +62,7 @@ TEST(FailureStates, PassesAtAnotherSiteAreNeitherFlipsNorAFix) {
   moved.add_nights("t", "b", "pfffff", 1, "old");
   moved.add_nights("t", "b", "------pppppp", 1, "new");
   EXPECT_EQ(judged(moved).state, FailureState::inconclusive);
-  EXPECT_THAT(judged(moved).evidence, HasSubstr("only on new"));
+  EXPECT_THAT(evidence_text(judged(moved)), HasSubstr("only on new"));
 }
 
 TEST(FailureStates, AFullDiskExcusesOnlyWhatItCanCause) {
@@ -86,7 +87,7 @@ TEST(FailureStates, ANewErrorInAFailingTestIsNew) {
     facts[run->key].signature = {FailureKind::assertion, "old"};
   facts[history.runs("t").back()->key].signature = {FailureKind::gpu, "other"};
   EXPECT_EQ(judged(history, facts).first_bad->day, day("2020-03-07"));
-  EXPECT_THAT(judged(history, facts).evidence, HasSubstr("failed otherwise: old"));
+  EXPECT_THAT(evidence_text(judged(history, facts)), HasSubstr("failed otherwise: old"));
 }
 
 std::string signature(std::string_view output) {
@@ -142,6 +143,22 @@ TEST(Signatures, FindTheCauseAndDropWhatVaries) {
   }
   EXPECT_EQ(failure_signature("", "SEGFAULT", false).text, "Segmentation fault (SIGSEGV)");
   EXPECT_EQ(failure_signature("Segmentation fault", "", true).text, "Timeout");
+}
+
+TEST(Signatures, KnowWhatTheyCanStandFor) {
+  for (const auto& [output, generic, after_full_disk] :
+       {std::tuple{"Segmentation fault", true, false},
+        {"Bus error", true, true},
+        {"Aborted (core dumped)", true, true},
+        {"MPI_ABORT was invoked on rank 0", true, true},
+        {"Kokkos::abort: bad view", false, false},
+        {"ERROR: bad mesh\nMPI_ABORT was invoked", false, false}}) {
+    const auto found = failure_signature(output, "", false);
+    EXPECT_EQ(found.is_generic(), generic) << output;
+    EXPECT_EQ(found.can_follow_full_disk(), after_full_disk) << output;
+  }
+  EXPECT_TRUE(failure_signature("write: Disk quota exceeded", "", false).symptoms.full_disk);
+  EXPECT_FALSE(failure_signature("Stale file handle", "", false).symptoms.full_disk);
 }
 
 TEST(Signatures, AFatalExceptionIsItsCategoryModuleAndMessage) {

@@ -1,5 +1,5 @@
 #include "charts/replay_chart.hpp"
-#include "report/replay_records.hpp"
+#include "report/replay_text.hpp"
 #include "timing/statistics.hpp"
 #include "widgets/look.hpp"
 
@@ -7,7 +7,8 @@ namespace overrun::ui {
 namespace {
 
 QColor colour_of(const Measurement& m) {
-  return m.is_baseline ? green : m.offset == "size_t" ? orange : blue;
+  if (m.is_baseline) return green;
+  return m.offset == "size_t" ? orange : blue;
 }
 
 double typical(const Measurement& m) {

@@ -7,7 +7,8 @@
 #include <QTabWidget>
 #include "charts/history_chart.hpp"
 #include "charts/scatter_chart.hpp"
-#include "report/comparison_records.hpp"
+#include "compare/sides.hpp"
+#include "report/comparison_text.hpp"
 #include "widgets/form_dialog.hpp"
 #include "widgets/look.hpp"
 #include "widgets/run_pane.hpp"
@@ -32,9 +33,19 @@ QColor colour_of(Verdict verdict) {
 }
 
 std::string verdict_text(Verdict verdict) {
-  auto text = replace_all(replace_all(name_of(verdict), "missing", "no result"), "_", " ");
-  if (text.ends_with(" a") || text.ends_with(" b")) text.back() = text.back() == 'a' ? 'A' : 'B';
-  return text;
+  switch (verdict) {
+    case Verdict::missing_in_a: return "no result in A";
+    case Verdict::missing_in_b: return "no result in B";
+    case Verdict::fails_in_both: return "fails in both";
+    case Verdict::fails_in_a: return "fails in A";
+    case Verdict::fails_in_b: return "fails in B";
+    case Verdict::confounded: return "confounded";
+    case Verdict::slower: return "slower";
+    case Verdict::faster: return "faster";
+    case Verdict::same: return "same";
+    case Verdict::inconclusive: return "inconclusive";
+  }
+  return "";
 }
 
 std::vector<Table::Column> columns_for(const QString& subject) {
@@ -47,7 +58,7 @@ std::vector<Table::Column> columns_for(const QString& subject) {
 Cell cell_of(const ComparedTest& row, int column) {
   if (column == 0)
     return {verdict_text(row.verdict), static_cast<double>(row.verdict), colour_of(row.verdict),
-            row.note};
+            evidence_text(row)};
   if (column == 1) return {row.history->test};
   return {(row.stands_out ? "★ " : "") + (row.times ? ratio_text(row.ratio) : ""), row.ratio.value};
 }
@@ -126,7 +137,7 @@ void ComparePage::load() {
 
 /// Until the user chooses, the sides are two values of the most telling facet.
 void ComparePage::offer_sides() {
-  std::map<std::string, std::set<std::string>> values;
+  FacetValues values;
   QStringList builds;
   for (const auto& [name, build] : session_->findings.builds) {
     builds.append(qt(name));
@@ -138,11 +149,8 @@ void ComparePage::offer_sides() {
     for (const auto& value : known) choices.append(qt(name + "=" + value));
   }
   QStringList texts{a_->currentText(), b_->currentText()};
-  values["cuda"].erase(std::string(unknown_version));
-  for (const std::string name : {"site", "compiler", "mode", "cuda"}) {
-    if (const auto& known = values[name]; !sides_chosen_ && known.size() > 1)
-      texts = {qt(name + "=" + *std::next(known.rbegin())), qt(name + "=" + *known.rbegin())};
-  }
+  if (const auto sides = suggest_sides(values); sides && !sides_chosen_)
+    texts = {qt(sides->first), qt(sides->second)};
   for (auto* side : {a_, b_}) {
     side->clear();
     side->addItems(choices + builds);
@@ -160,7 +168,8 @@ void ComparePage::compare() {
   }
   // In a large project the old result goes first, as two at once would double the memory.
   constexpr std::size_t many_tests = 1000;
-  rows_.size() > many_tests ? show_results({}, "Comparing…") : notes_->setPlainText("Comparing…");
+  if (rows_.size() > many_tests) show_results({}, "");
+  notes_->setPlainText("Comparing…");
   job_.start(
       [session = session_, a, b](const Observer& observer) {
         Workspace workspace(session->options);
@@ -211,7 +220,7 @@ void ComparePage::show_test() {
   show_history(current ? rows_[*current].test->history : nullptr);
   run_->show_run(session_, nullptr, std::nullopt);
   cases_->show_rows(0, {});
-  if (current) Q_EMIT message(qt(rows_[*current].test->note));
+  if (current) Q_EMIT message(qt(evidence_text(*rows_[*current].test)));
   case_job_.start(
       [session = session_, results = results_,
        shown = current ? rows_[*current] : Row{}](const Observer&) {
@@ -223,8 +232,8 @@ void ComparePage::show_test() {
       [this](std::shared_ptr<const CaseComparison> cases) {
         case_results_ = std::move(cases);
         if (const auto row = tests_->current(); row && case_results_->cases.empty())
-          Q_EMIT message(
-              qt(trim(rows_[*row].test->note + " No stored output of this test holds cases.")));
+          Q_EMIT message(qt(trim(evidence_text(*rows_[*row].test) +
+                                 " No stored output of this test holds cases.")));
         cases_->show_rows(case_results_->comparison.tests.size(),
                           [this](std::size_t index, int column) {
                             return cell_of(case_results_->comparison.tests[index], column);
@@ -237,12 +246,7 @@ void ComparePage::show_history(const TestHistory* history) {
   const auto* project = rows_[*tests_->current()].project;
   HistoryChart::Content content{
       .test = history, .days = project->history.days, .label = [project](const Series& series) {
-        const auto& pairing = project->pairing;
-        const bool in_a = pairing.a.contains(series.runs.front().submission);
-        const std::string side = in_a == pairing.a.contains(series.runs.back().submission)
-                                     ? (in_a ? "A" : "B")
-                                     : "A and B";
-        return !pairing.pairs.empty() && has(pairing.unpaired, series.build()) ? "unpaired" : side;
+        return side_text(project->pairing, series);
       }};
   history_->show_test(std::move(content));
 }

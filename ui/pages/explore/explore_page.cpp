@@ -28,6 +28,22 @@ Grid::Tile tile_of(const HeatMap::Tile& tile) {
           tile.status == Status::timeout ? "▲" : "✕", std::move(text)};
 }
 
+/// The build's last run, up to `night` if there is one. Null if it has none.
+const StoredRun* latest_run(const History& history, const std::string& build,
+                            std::optional<Day> night) {
+  const StoredRun* latest = nullptr;
+  for (const auto& test : history.tests) {
+    for (const auto& series : test.series) {
+      if (series.build() != build) continue;
+      for (const auto& run : series.runs) {
+        if (night && run.day() > *night) continue;
+        if (latest == nullptr || run.day() >= latest->day()) latest = &run;
+      }
+    }
+  }
+  return latest;
+}
+
 }  // namespace
 
 ExplorePage::ExplorePage(QWidget* parent)
@@ -107,7 +123,8 @@ void ExplorePage::list() {
   }
   headline_->setText(qt(rows_.empty() ? "Nothing matches the filter."
                                       : project_ + ". Stronger is slower; ▲ timeout, ✕ failed."));
-  const bool by_night = by_night_ = columns_->currentIndex() == nights;
+  const bool by_night = columns_->currentIndex() == nights;
+  by_night_ = by_night;
   auto [names, titles] = day_columns(map_->days);
   if (!by_night) {
     names = titles = map_->builds;
@@ -133,9 +150,12 @@ void ExplorePage::pick(std::size_t index, std::size_t column) {
   const auto& tile = (by_night_ ? picked.by_night : picked.by_build)[column];
   const auto wanted = std::exchange(focus_, std::nullopt);
 
-  chosen_ = {picked.project, picked.test,
-             wanted ? wanted->build : map_->builds[(tile.seconds < 0 ? picked.worst : tile).build],
-             wanted ? wanted->case_name : chosen_.case_name};
+  const auto& tile_with_result = tile.seconds < 0 ? picked.worst : tile;
+  chosen_ = {picked.project, picked.test, map_->builds[tile_with_result.build], chosen_.case_name};
+  if (wanted) {
+    chosen_.build = wanted->build;
+    chosen_.case_name = wanted->case_name;
+  }
   chosen_column_ = column;
   details_job_.start(
       [session = session_, focus = chosen_,
@@ -172,18 +192,7 @@ void ExplorePage::show_details(Details details, std::optional<Day> night) {
   if (subject_->currentIndex() == 0) chosen_.case_name.clear();
   stack_->show_cases(details_.cases, chosen_.build, details_.history->days);
   show_history();
-  const StoredRun* shown = nullptr;
-  for (const auto& test : details_.history->tests) {
-    for (const auto& series : test.series) {
-      if (series.build() != chosen_.build) continue;
-      for (const auto& run : series.runs) {
-        if (run.day() <= night.value_or(run.day()) &&
-            (shown == nullptr || run.day() >= shown->day()))
-          shown = &run;
-      }
-    }
-  }
-  show_run(shown);
+  show_run(latest_run(*details_.history, chosen_.build, night));
   release_later(std::move(previous));
 }
 
@@ -213,7 +222,8 @@ void ExplorePage::show_run(const StoredRun* run) {
   const auto& tests = details_.history->tests;
   const auto* whole =
       run != nullptr && !tests.empty() ? find_run(tests.front(), run->key) : nullptr;
-  history_->mark(subject_->currentIndex() == 0 ? whole : run != whole ? run : nullptr);
+  const auto* case_run = run != whole ? run : nullptr;
+  history_->mark(subject_->currentIndex() == 0 ? whole : case_run);
   run_->show_run(session_, whole, std::nullopt);
 }
 

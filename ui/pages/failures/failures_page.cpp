@@ -5,7 +5,7 @@
 #include <QPushButton>
 #include <QTabWidget>
 #include "charts/history_chart.hpp"
-#include "report/failure_records.hpp"
+#include "report/failure_text.hpp"
 #include "widgets/form_dialog.hpp"
 #include "widgets/grid.hpp"
 #include "widgets/look.hpp"
@@ -19,27 +19,53 @@ namespace {
 
 enum Which { all, without_issue, with_issue };
 
+QColor state_colour(FailureState state) {
+  switch (state) {
+    case FailureState::fresh: return vermilion;
+    case FailureState::persistent: return orange;
+    case FailureState::flaky: return purple;
+    case FailureState::inconclusive: return Qt::gray;
+    case FailureState::infrastructure: return sky;
+    case FailureState::fixed: return green;
+  }
+  return {};
+}
+
 Cell state_cell(const Failure& failure) {
-  const QList<QColor> colours{vermilion, orange, purple, Qt::gray, sky, green};
-  return {std::string(name_of(failure.state)), static_cast<double>(failure.state),
-          colours[static_cast<int>(failure.state)], failure.evidence};
+  return {std::string(name_of(failure.state)), static_cast<double>(urgency_rank(failure.state)),
+          state_colour(failure.state), evidence_text(failure)};
 }
 
 Cell day_cell(const StoredSubmission* submission) {
   return {submission != nullptr ? day_text(submission->day) : ""};
 }
 
+std::pair<QColor, QString> night_look(NightState state) {
+  switch (state) {
+    case NightState::ok: return {faded(blue, 110), ""};
+    case NightState::partial: return {faded(sky, 70), "+"};
+    case NightState::no_tests: return {faded(sky, 30), "o"};
+    case NightState::broken: return {faded(vermilion, 170), "✕"};
+    case NightState::silent: return {faded(orange, 70), "·"};
+    case NightState::missing: return {faded(orange, 170), "?"};
+    case NightState::not_begun: return {};
+  }
+  return {};
+}
+
+QString groups_headline(const std::vector<FailureGroup>& groups, std::size_t listed) {
+  if (groups.empty()) return "No test that ran has failed.";
+  if (listed == 0) return "Nothing matches the search.";
+  const auto known =
+      static_cast<std::size_t>(std::ranges::count_if(groups, &FailureGroup::is_known));
+  return qt(
+      fmt::format("{} without an issue, {} known", counted(groups.size() - known, "group"), known));
+}
+
 Grid::Tile tile_of(const BuildNights::Night& night) {
-  const QList<std::pair<QColor, QString>> looks{{faded(blue, 110), ""},
-                                                {faded(sky, 70), "+"},
-                                                {faded(sky, 30), "o"},
-                                                {faded(vermilion, 170), "✕"},
-                                                {faded(orange, 70), "·"},
-                                                {faded(orange, 170), "?"},
-                                                {}};
-  const auto& [colour, mark] = looks[static_cast<int>(night.state)];
+  const auto [colour, mark] = night_look(night.state);
   return {colour, mark,
-          std::string(trim(replace_all(name_of(night.state), "_", " ") + " " + night.note))};
+          std::string(trim(replace_all(name_of(night.state), "_", " ") + " " + night_note(night)))};
 }
 
 }  // namespace
@@ -119,15 +145,7 @@ void FailuresPage::list() {
     if (focus_ && std::ranges::any_of(listed.failures, is_focus)) wanted = rows_.size();
     rows_.push_back(&listed);
   }
-  const auto known = std::ranges::count_if(failures_->groups, &FailureGroup::is_known);
-  headline_->setText(
-      failures_->groups.empty() ? "No test that ran has failed."
-      : rows_.empty()
-          ? "Nothing matches the search."
-          : qt(fmt::format(
-                "{} without an issue, {} known",
-                counted(failures_->groups.size() - static_cast<std::size_t>(known), "group"),
-                known)));
+  headline_->setText(groups_headline(failures_->groups, rows_.size()));
   groups_->show_rows(rows_.size(), [this](std::size_t index, int column) -> Cell {
     const auto& lead = rows_[index]->lead();
     switch (column) {
@@ -153,9 +171,9 @@ void FailuresPage::list() {
 
 /// Projects have different nights, so the grid shows that of the current group.
 void FailuresPage::list_nights() {
-  const auto project = focus_               ? focus_->project
-                       : group() != nullptr ? group()->lead().project
-                                            : session_->main_project();
+  auto project = session_->main_project();
+  if (group() != nullptr) project = group()->lead().project;
+  if (focus_) project = focus_->project;
   std::vector<const BuildNights*> rows;
   Names builds;
   for (const auto& build : failures_->nights) {
@@ -186,9 +204,7 @@ void FailuresPage::show_group() {
   Names lines;
   if (shown != nullptr) {
     lines.push_back(shown->lead().project + ": " + shown->lead().signature.text);
-    for (const auto& [label, fact] : group_facts(*shown)) {
-      if (label != "Tests" && label != "Builds") lines.push_back(label + ": " + fact);
-    }
+    for (const auto& fact : group_findings(*shown)) lines.push_back(fact.label + ": " + fact.text);
   }
   facts_->setPlainText(qt(join(lines, "\n\n")));
   const auto prefix = shown != nullptr ? shared_prefix(shown->builds) : 0;
@@ -235,7 +251,7 @@ void FailuresPage::link_issue() {
             unlink_group(workspace, *chosen);
             return "The group has no link now.";
           }
-          overrun::link_issue(workspace, chosen->links(), answers[0], answers[1]);
+          overrun::link_issue(workspace, *chosen, answers[0], answers[1]);
           return "Linked to " + answers[0];
         });
       });

@@ -86,23 +86,23 @@ void OverviewPage::list() {
       news_rows_.push_back(&news);
   }
   using enum News::Kind;
-  headline_->setText(
-      job_.is_running()
-          ? "Looking for changes…"
-          : qt(fmt::format("{}: {}, {}, {} nearing the limit, {} missing or broken",
-                           has_visited_ ? "Since your last visit" : "In the last three nights",
-                           counted(counts[timeout], "new timeout"),
-                           counted(counts[failure], "new failure"), counts[near_limit],
-                           counted(counts[missing_build], "build"))));
+  const auto summary =
+      fmt::format("{}: {}, {}, {} nearing the limit, {} missing or broken",
+                  has_visited_ ? "Since your last visit" : "In the last three nights",
+                  counted(counts[timeout], "new timeout"), counted(counts[failure], "new failure"),
+                  counts[near_limit], counted(counts[missing_build], "build"));
+  headline_->setText(job_.is_running() ? "Looking for changes…" : qt(summary));
   news_table_->show_rows(news_rows_.size(),
                          [this, short_build](std::size_t index, int column) -> Cell {
                            const auto& news = *news_rows_[index];
                            const auto& [title, colour] = kinds[static_cast<int>(news.kind)];
-                           return column == 0 ? Cell{title, static_cast<double>(news.kind), colour}
-                                  : column == 3 ? short_build(news)
-                                                : Cell{column == 1   ? day_text(news.day)
-                                                       : column == 2 ? news.test
-                                                                     : news.text};
+                           switch (column) {
+                             case 0: return {title, static_cast<double>(news.kind), colour};
+                             case 1: return {day_text(news.day)};
+                             case 2: return {news.test};
+                             case 3: return short_build(news);
+                             default: return {news.text};
+                           }
                          });
   urgent_rows_.clear();
   for (const auto* advice : session_->findings.advice) {

@@ -10,7 +10,7 @@
 #include <QSpinBox>
 #include "base/process.hpp"
 #include "charts/replay_chart.hpp"
-#include "report/replay_records.hpp"
+#include "report/replay_text.hpp"
 #include "widgets/dialogs.hpp"
 #include "widgets/form_dialog.hpp"
 #include "widgets/look.hpp"
@@ -18,6 +18,15 @@
 #include "widgets/widgets.hpp"
 
 namespace overrun::ui {
+namespace {
+
+std::string median_text(const Measurement& measurement) {
+  if (measurement.is_running) return "running…";
+  if (!measurement.seconds) return "no time";
+  return time_text(measurement);
+}
+
+}  // namespace
 
 KernelPane::KernelPane(const QLineEdit* launcher, QWidget* parent)
     : QWidget(parent),
@@ -30,9 +39,9 @@ KernelPane::KernelPane(const QLineEdit* launcher, QWidget* parent)
       runners_(new QListWidget(this)),
       run_(button("run_replay", "&Run", this,
                   [this] {
-                    builder_.is_running()  ? builder_.cancel()
-                    : worker_.is_running() ? worker_.cancel()
-                                           : run();
+                    if (builder_.is_running()) return builder_.cancel();
+                    if (worker_.is_running()) return worker_.cancel();
+                    run();
                   })),
       warning_(plain_label("replay_warning", this)),
       notes_(text_box("replay_notes", "What the replay shows", this)),
@@ -146,16 +155,19 @@ bool KernelPane::show_subject(const ReplaySubject& subject) {
 
 void KernelPane::find_runners() {
   finder_.start(
-      [](const Observer& observer) { return probe_runners(list_runners(), {}, observer); },
+      [](const Observer& observer) { return probe_runners(user_runners().list(), {}, observer); },
       [this](ProbedRunners found) {
         runners_->clear();
         known_ = std::move(found);
-        for (const auto& [runner, info, problem] : known_.entries) {
+        for (const auto& entry : known_.entries) {
+          const auto& runner = entry.runner;
+          const auto& info = entry.info;
           auto* item = new QListWidgetItem(
               qt(runner.name + (info.backend.empty() ? ": does not start here"
                                                      : fmt::format(": {}, {}, on {}", info.backend,
                                                                    info.mode, info.device))));
-          item->setToolTip(tooltip(runner.program.string() + "\n" + info.toolchain + problem +
+          item->setToolTip(tooltip(runner.program.string() + "\n" + info.toolchain +
+                                   problem_text(entry) +
                                    (info.gpus.empty() ? "" : "\nGPUs: " + join(info.gpus, ", "))));
           item->setCheckState(info.backend.empty() ? Qt::Unchecked : Qt::Checked);
           runners_->addItem(item);
@@ -168,15 +180,15 @@ void KernelPane::warn() {
   Names lines;
   if (known_.entries.empty() && !finder_.is_running())
     lines.emplace_back("There is no runner yet. Build one against an installed Kokkos.");
-  if (!known_.gpu_note.empty()) lines.push_back(known_.gpu_note);
+  if (!known_.unused_gpus.empty()) lines.push_back(unused_gpu_note(known_.unused_gpus));
   const auto build = session_->findings.builds.find(subject_.build);
   for (int i = 0; i < runners_->count(); ++i) {
-    const auto& [runner, info, problem] = known_.entries[static_cast<std::size_t>(i)];
+    const auto& [runner, info, fault] = known_.entries[static_cast<std::size_t>(i)];
     if (runners_->item(i)->checkState() != Qt::Checked || info.backend.empty()) continue;
-    for (const auto& warning : mismatches(
+    for (const auto& mismatch : mismatches(
              info, subject_.case_name,
              build != session_->findings.builds.end() ? build->second.rule.facets : Facets{}))
-      lines.push_back(runner.name + ": " + warning);
+      lines.push_back(runner.name + ": " + mismatch_text(mismatch));
   }
   warning_->setText(qt(join(lines, "\n")));
   warning_->setVisible(!lines.empty());
@@ -191,7 +203,8 @@ void KernelPane::ask_to_build() {
       [this](const Names& answers) {
         builder_.start(
             [answers](const Observer& observer) {
-              return build_runner({answers[0], answers[2], answers[1] == "debug"}, observer);
+              return user_runners().build({answers[0], answers[2], answers[1] == "debug"},
+                                          observer);
             },
             [this](const Runner& runner) {
               notes_->setPlainText(qt("Built and registered " + runner.name + "."));
@@ -254,9 +267,7 @@ void KernelPane::show_measurements(std::vector<Measurement> measurements) {
                                 : "")};
       case 2: return {std::string(trim(m.kernel + " " + m.offset + " " + m.variant))};
       case 3:
-        return {m.is_running ? "running…"
-                : m.seconds  ? time_text(m)
-                             : "no time",
+        return {median_text(m),
                 m.seconds,
                 {},
                 counted(static_cast<std::size_t>(m.samples), "sample") + " " + m.note};

@@ -6,7 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/process.hpp"
 #include "base/time.hpp"
-#include "report/replay_records.hpp"
+#include "report/replay_text.hpp"
 #include "widgets/look.hpp"
 #include "widgets/output_view.hpp"
 #include "widgets/table.hpp"
@@ -14,6 +14,16 @@
 #include "workspace/replays.hpp"
 
 namespace overrun::ui {
+namespace {
+
+std::string trace_status(const Trace& trace) {
+  if (const auto failures = trace_failures(trace); !failures.empty())
+    return "Note: " + join(failures, "; ") + ".";
+  return "Finished. Each kernel is fenced, so many tiny ones run slower than usual. " +
+         join(trace_notes(trace), " ");
+}
+
+}  // namespace
 
 TracePane::TracePane(const QLineEdit* launcher, QWidget* parent)
     : QWidget(parent),
@@ -73,15 +83,12 @@ void TracePane::start() {
       [command = command_->text().toStdString(), launcher = launcher_->text().toStdString(),
        name = case_->text().trimmed().toStdString(), blocking = blocking_->isChecked(),
        sanitize = sanitize_->isChecked()](const Observer& observer) {
-        constexpr std::size_t most_output = 64 << 20;
         std::string output;
         Instant told{};
         auto result =
             run_trace({split_command(command), name, split_command(launcher), blocking, sanitize},
                       observer, [&](std::string_view line) {
-                        if (output.size() > most_output)
-                          output.replace(0, most_output / 2, "[earlier output was dropped]\n");
-                        output.append(line) += '\n';
+                        keep_output_line(output, line);
                         if (told != now()) observer.progress({shortened(one_line(line), 200)});
                         told = now();
                       });
@@ -90,11 +97,7 @@ void TracePane::start() {
       },
       [this](const auto& outcome) {
         const auto& [result, output] = outcome;
-        status_->setText(
-            qt(result.failures.empty()
-                   ? "Finished. Each kernel is fenced, so many tiny ones run slower than usual. " +
-                         join(result.notes, " ")
-                   : "Note: " + join(result.failures, "; ") + "."));
+        status_->setText(qt(trace_status(result)));
         output_->show_output(output);
         output_->go_to(output->text().size());
         table_->show_rows(
@@ -102,12 +105,14 @@ void TracePane::start() {
             [kernels = result.kernels](std::size_t index, int column) -> Cell {
               const auto& kernel = kernels[index];
               switch (column) {
-                case 0: return {kernel.name, {}, {}, shortened(kernel.label, 300)};
-                case 1: return {std::string(kernel.kind)};
+                case 0: return {traced_name(kernel), {}, {}, shortened(kernel.label, 300)};
+                case 1: return {std::string(name_of(kernel.kind))};
                 case 2: return {fine_seconds_text(kernel.seconds), kernel.seconds};
                 case 3: return {std::to_string(kernel.calls), static_cast<double>(kernel.calls)};
                 case 4:
-                  return {kernel.kind == "copy" ? fmt::format("{:.3g} MB", kernel.bytes / 1e6) : "",
+                  return {kernel.kind == TracedKernel::Kind::copy
+                              ? fmt::format("{:.3g} MB", kernel.bytes / 1e6)
+                              : "",
                           kernel.bytes};
                 default:
                   return {
