@@ -19,10 +19,15 @@ bool is_cut(const CasesChart::Bar& bar) {
   return bar.result.status == CaseStatus::interrupted;
 }
 
+QColor bar_colour(const CasesChart::Bar& bar, std::size_t twin) {
+  if (is_cut(bar)) return vermilion;
+  if (bar.result.status == CaseStatus::failed) return purple;
+  return twin % 2 == 0 ? sky : green;
+}
+
 std::string caption_of(const CasesChart::Bar& bar) {
-  const auto time = is_cut(bar)
-                        ? (bar.seconds > 0 ? "cut after " + seconds_text(bar.seconds) : "cut")
-                        : seconds_text(bar.seconds);
+  auto time = seconds_text(bar.seconds);
+  if (is_cut(bar)) time = bar.seconds > 0 ? "cut after " + time : "cut";
   return std::string(trim(telling_type(bar.result.name) + " " + time +
                           (bar.result.status == CaseStatus::failed ? " failed" : "")));
 }
@@ -98,10 +103,7 @@ void CasesChart::paintEvent(QPaintEvent* /*event*/) {
     for (std::size_t twin = 0; twin < bars.size(); ++twin) {
       const auto& bar = bars[twin];
       const auto area = rect_of(bar, i);
-      const auto colour = is_cut(bar)                               ? vermilion
-                          : bar.result.status == CaseStatus::failed ? purple
-                          : twin % 2 == 0                           ? sky
-                                                                    : green;
+      const auto colour = bar_colour(bar, twin);
       painter.fillRect(area, faded(colour, 120));
       if (is_cut(bar)) painter.fillRect(area, QBrush(faded(colour, 150), Qt::BDiagPattern));
       if (const auto caption = caption_of(bar);

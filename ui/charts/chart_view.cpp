@@ -30,6 +30,14 @@ double value_at(const Axis& axis, double fraction) {
   return axis.log ? std::pow(10, value) : value;
 }
 
+/// The next 2, 5 or 10 times a power of ten.
+double round_step(double least) {
+  const double unit = std::pow(10, std::floor(std::log10(least)));
+  if (least > 5 * unit) return 10 * unit;
+  if (least > 2 * unit) return 5 * unit;
+  return 2 * unit;
+}
+
 std::vector<double> ticks_of(const Axis& axis, int most) {
   std::vector<double> ticks;
   if (axis.log && axis.high > 8 * std::max(axis.low, axis.least)) {
@@ -42,11 +50,7 @@ std::vector<double> ticks_of(const Axis& axis, int most) {
     return ticks;
   }
   const double least = (axis.high - axis.low) / most;
-  const double unit = std::pow(10, std::floor(std::log10(least)));
-  const double step = axis.unit != Axis::Unit::seconds ? std::ceil(least)
-                                                       : unit * (least > 5 * unit   ? 10
-                                                                 : least > 2 * unit ? 5
-                                                                                    : 2);
+  const double step = axis.unit == Axis::Unit::seconds ? round_step(least) : std::ceil(least);
   for (int i = 0; i <= most; ++i) ticks.push_back((std::ceil(axis.low / step) + i) * step);
   return ticks;
 }
@@ -55,9 +59,9 @@ QString label_of(const Axis& axis, double value) {
   if (axis.unit == Axis::Unit::day)
     return qt(day_text(Day(Days(std::lround(value)))).substr(axis.high - axis.low > 200 ? 0 : 5));
   if (axis.unit == Axis::Unit::count) return QString::number(value, 'g', 6);
-  const int thousands = value == 0 || value >= 0.1 ? 0 : value >= 1e-3 ? 1 : 2;
-  return QString::number(value * std::pow(1000, thousands), 'g', 5) +
-         QStringList{" s", " ms", " µs"}[thousands];
+  if (value == 0 || value >= 0.1) return QString::number(value, 'g', 5) + " s";
+  if (value >= 1e-3) return QString::number(value * 1e3, 'g', 5) + " ms";
+  return QString::number(value * 1e6, 'g', 5) + " µs";
 }
 
 void label(QCategoryAxis& labels, const Axis& axis, int most) {
@@ -246,7 +250,9 @@ void ChartView::wheelEvent(QWheelEvent* event) {
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
   const auto step = [&](int less, int more) {
-    return event->key() == less ? -0.2 : event->key() == more ? 0.2 : 0;
+    if (event->key() == less) return -0.2;
+    if (event->key() == more) return 0.2;
+    return 0.0;
   };
   const QPointF shift(step(Qt::Key_Left, Qt::Key_Right), step(Qt::Key_Down, Qt::Key_Up));
   shift.isNull() ? event->ignore() : zoom({shift, QSizeF(1, 1)});

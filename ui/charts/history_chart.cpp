@@ -62,11 +62,13 @@ void HistoryChart::show_test(Content content) {
 
 void HistoryChart::paint_line(QPainter& painter, const Line& line, bool dense) const {
   const bool in_front = line.series->build() == content_.build;
-  const auto colour = line.colour.isValid() ? line.colour
-                                            : QColor::fromRgbF(0.6F, 0.6F, 0.6F, dense ? 1 : 0.5F)
-                                                  .darker(is_dark(palette()) ? 170
-                                                          : dense            ? 75
-                                                                             : 100);
+  auto grey = QColor::fromRgbF(0.6F, 0.6F, 0.6F, dense ? 1 : 0.5F);
+  if (is_dark(palette())) {
+    grey = grey.darker(170);
+  } else {
+    grey = grey.darker(dense ? 75 : 100);
+  }
+  const auto colour = line.colour.isValid() ? line.colour : grey;
   const auto& runs = line.series->runs;
   QList<QLineF> strokes;
   const StoredRun* previous = nullptr;

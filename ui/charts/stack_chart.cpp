@@ -72,10 +72,9 @@ const StackChart::Piece* StackChart::piece_at(QPoint point) const {
 
 std::string StackChart::tip_at(QPoint point) const {
   const auto* piece = piece_at(point);
-  return piece == nullptr ? ""
-                          : fmt::format("{}\n{}: {}{}", piece->name, day_text(piece->run->day()),
-                                        piece->run->timed_out() ? "at least " : "",
-                                        seconds_text(piece->seconds));
+  if (piece == nullptr) return "";
+  return fmt::format("{}\n{}: {}{}", piece->name, day_text(piece->run->day()),
+                     piece->run->timed_out() ? "at least " : "", seconds_text(piece->seconds));
 }
 
 void StackChart::click(QPoint point) {

@@ -27,6 +27,16 @@ namespace {
 
 constexpr auto geometry_setting = "geometry";
 
+std::string window_title(const Session& session) {
+  const auto& surveys = session.findings.surveys;
+  if (surveys.empty()) return "Overrun";
+  const auto& history = surveys.front().history;
+  auto title = counted(surveys.size(), "project");
+  if (surveys.size() == 1) title = history.project + " to " + day_text(history.days.last);
+  if (session.is_sample) title += " (sample)";
+  return title + " — Overrun";
+}
+
 }  // namespace
 
 MainWindow::MainWindow(const WorkspaceOptions& options)
@@ -182,13 +192,7 @@ void MainWindow::show_session(SessionPtr session) {
   release_later(std::exchange(session_, std::move(session)));
   tabs_->setEnabled(true);
   show_banner();
-  const auto& surveys = session_->findings.surveys;
-  const auto title = surveys.size() == 1 ? surveys.front().history.project + " to " +
-                                               day_text(surveys.front().history.days.last)
-                                         : counted(surveys.size(), "project");
-  setWindowTitle(surveys.empty()
-                     ? "Overrun"
-                     : qt(title + (session_->is_sample ? " (sample)" : "") + " — Overrun"));
+  setWindowTitle(qt(window_title(*session_)));
   QStringList projects;
   for (const auto& project : session_->projects) projects.append(qt(project));
   filter_->offer_projects(projects);
@@ -196,9 +200,9 @@ void MainWindow::show_session(SessionPtr session) {
   for (auto* page : pages_) page->show_session(session_);
   const bool filtered_out =
       !session_->selects_results && filter_->state().evidence() != FilterBar::State().evidence();
-  auto* shown = projects.isEmpty() ? static_cast<QWidget*>(start_)
-                : filtered_out     ? static_cast<QWidget*>(nothing_)
-                                   : tabs_;
+  QWidget* shown = tabs_;
+  if (filtered_out) shown = nothing_;
+  if (projects.isEmpty()) shown = start_;
   if (stack_->currentWidget() == shown) return;
   stack_->setCurrentWidget(shown);
   if (!filter_->isAncestorOf(focusWidget()) ||
@@ -228,10 +232,13 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   QStringList files;
   for (const auto& url : event->mimeData()->urls()) {
+    if (url.isLocalFile()) {
+      files.append(url.toLocalFile());
+      continue;
+    }
     // A dropped link waits in the field: nothing is fetched until the user says so.
-    url.isLocalFile() ? files.append(url.toLocalFile())
-                      : (start_->isVisible() ? start_->findChild<QLineEdit*>() : address_)
-                            ->setText(url.toString(QUrl::FullyEncoded));
+    auto* field = start_->isVisible() ? start_->findChild<QLineEdit*>() : address_;
+    field->setText(url.toString(QUrl::FullyEncoded));
   }
   import_paths(files);
 }

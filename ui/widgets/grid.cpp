@@ -52,10 +52,11 @@ class Grid::Model : public QAbstractTableModel {
   QVariant data(const QModelIndex& index, int role) const override {
     if (!index.isValid()) return {};
     const auto row = static_cast<std::size_t>(index.row());
-    if (index.column() == 0)
-      return role == Qt::DisplayRole   ? qt(rows_[row])
-             : role == Qt::ToolTipRole ? tooltip(rows_[row])
-                                       : QVariant();
+    if (index.column() == 0) {
+      if (role == Qt::DisplayRole) return qt(rows_[row]);
+      if (role == Qt::ToolTipRole) return tooltip(rows_[row]);
+      return {};
+    }
     const auto column = static_cast<std::size_t>(index.column() - 1);
     switch (role) {
       case Qt::DisplayRole: return qt(source_(row, column).text);
@@ -70,9 +71,9 @@ class Grid::Model : public QAbstractTableModel {
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
     if (orientation != Qt::Horizontal || section < 1 || section > std::ssize(columns_)) return {};
     const auto column = static_cast<std::size_t>(section - 1);
-    return role == Qt::DisplayRole   ? qt(titles_[column])
-           : role == Qt::ToolTipRole ? tooltip(columns_[column])
-                                     : QVariant();
+    if (role == Qt::DisplayRole) return qt(titles_[column]);
+    if (role == Qt::ToolTipRole) return tooltip(columns_[column]);
+    return {};
   }
 
  private:

@@ -8,10 +8,10 @@ QString tooltip(std::string_view text) {
 }
 
 QColor colour_of(Level level) {
-  return level == Level::timeout ? vermilion
-         : level == Level::act   ? orange
-         : level == Level::watch ? sky
-                                 : QColor(Qt::gray);
+  if (level == Level::timeout) return vermilion;
+  if (level == Level::act) return orange;
+  if (level == Level::watch) return sky;
+  return Qt::gray;
 }
 
 QColor faded(QColor colour, int alpha) {

@@ -7,6 +7,7 @@
 #include <QTabWidget>
 #include <QUrl>
 #include "charts/cases_chart.hpp"
+#include "timing/runs.hpp"
 #include "widgets/look.hpp"
 #include "widgets/output_view.hpp"
 #include "widgets/widgets.hpp"
@@ -22,9 +23,16 @@ std::string note_for(const RunView& view) {
   if (log && log->truncated) return std::string(truncation_hint);
   if (!log || log->cases.empty()) return "";
   const auto unseen = log->announced.value_or(0) - std::ssize(log->cases);
-  return unseen > 0 ? counted(static_cast<std::size_t>(unseen), "more case") +
-                          " never started, so their time is unseen."
-                    : "";
+  if (unseen <= 0) return "";
+  return counted(static_cast<std::size_t>(unseen), "more case") +
+         " never started, so their time is unseen.";
+}
+
+std::string run_title(const StoredSubmission& submission, const StoredRun& run) {
+  auto title =
+      fmt::format("{} on {}: {}", day_text(submission.day), submission.site, name_of(run.status));
+  if (run.seconds) title += " after " + seconds_text(*run.seconds);
+  return title;
 }
 
 }  // namespace
@@ -83,25 +91,20 @@ void RunPane::prefer_output() {
 void RunPane::show_run(const SessionPtr& session, const StoredRun* run,
                        std::optional<double> limit) {
   // Copies, as the run's owner may be gone before the work is done.
-  const auto sample = run != nullptr ? *run : StoredRun{};
+  const auto shown = run != nullptr ? *run : StoredRun{};
   const auto submission = run != nullptr ? std::optional(*run->submission) : std::nullopt;
   job_.start(
-      [session, submission, sample](const Observer&) {
+      [session, submission, shown](const Observer&) {
         if (!submission) return RunView{};
         Workspace workspace(session->options);
-        return view_run(workspace, *submission, sample.key, sample.status >= Status::failed);
+        return view_run(workspace, *submission, shown.key, is_bad(shown));
       },
-      [this, submission, sample, limit](const RunView& view) {
-        title_->setText(
-            !submission
-                ? ""
-                : qt(fmt::format("{} on {}: {}{}", day_text(submission->day), submission->site,
-                                 name_of(sample.status),
-                                 sample.seconds ? " after " + seconds_text(*sample.seconds) : "")));
+      [this, submission, shown, limit](const RunView& view) {
+        title_->setText(submission ? qt(run_title(*submission, shown)) : "");
         title_->setToolTip(submission ? tooltip(submission->build) : "");
         run_note_ = submission ? qt(note_for(view)) : "";
-        key_ = sample.key;
-        show_view(view, sample.seconds, limit);
+        key_ = shown.key;
+        show_view(view, shown.seconds, limit);
       });
 }
 

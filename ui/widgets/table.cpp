@@ -105,16 +105,16 @@ class Table::Model : public QAbstractTableModel {
       return {};
     const auto cell = source_(order[static_cast<std::size_t>(index.row())], index.column());
     if (role == Qt::DecorationRole) return cell.colour.isValid() ? cell.colour : QVariant();
-    return role == Qt::DisplayRole ? qt(one_line(cell.text))
-                                   : tooltip(cell.tip.empty() ? cell.text : cell.tip);
+    if (role == Qt::DisplayRole) return qt(one_line(cell.text));
+    return tooltip(cell.tip.empty() ? cell.text : cell.tip);
   }
 
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
     if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(columns_)) return {};
     const auto& column = columns_[static_cast<std::size_t>(section)];
-    return role == Qt::DisplayRole   ? column.title
-           : role == Qt::ToolTipRole ? column.explanation
-                                     : QVariant();
+    if (role == Qt::DisplayRole) return column.title;
+    if (role == Qt::ToolTipRole) return column.explanation;
+    return {};
   }
 
   void sort(int column, Qt::SortOrder direction) override {

@@ -45,10 +45,10 @@ std::string throttling_of(const Nvml& nvml, void* device) {
   unsigned long long reasons = 0;
   if (!nvml.call("nvmlDeviceGetCurrentClocksEventReasons", device, &reasons))
     nvml.call("nvmlDeviceGetCurrentClocksThrottleReasons", device, &reasons);
-  return (reasons & heat) != 0       ? "heat"
-         : (reasons & power) != 0    ? "power cap"
-         : (reasons & slowdown) != 0 ? "hardware slowdown"
-                                     : "";
+  if ((reasons & heat) != 0) return "heat";
+  if ((reasons & power) != 0) return "power cap";
+  if ((reasons & slowdown) != 0) return "hardware slowdown";
+  return "";
 }
 
 }  // namespace
