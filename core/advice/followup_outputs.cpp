@@ -4,12 +4,12 @@
 
 namespace overrun {
 
-bool is_still_followed(const Change& change, Day last, const Policy& policy) {
+bool is_still_followed(const SavedChange& change, Day last, const Policy& policy) {
   constexpr int windows_followed = 2;  // one for the patch to be merged, one to see its effect
   return day_of(change.newest_run) >= last - Days(windows_followed * policy.window_days);
 }
 
-void add_followup_outputs(const Change& change, const History& history,
+void add_followup_outputs(const SavedChange& change, const History& history,
                           std::vector<RunKey>& wanted) {
   for (const auto& test : history.tests) {
     for (const auto& series : test.series) {

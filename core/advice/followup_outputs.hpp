@@ -9,10 +9,10 @@
 namespace overrun {
 
 /// Whether the change is recent enough, on the day `last`, for its outputs to be worth a request.
-bool is_still_followed(const Change& change, Day last, const Policy& policy);
+bool is_still_followed(const SavedChange& change, Day last, const Policy& policy);
 
 /// Adds the newest run of each site in the change's build. `history` holds only the change's test.
-void add_followup_outputs(const Change& change, const History& history,
+void add_followup_outputs(const SavedChange& change, const History& history,
                           std::vector<RunKey>& wanted);
 
 }  // namespace overrun
