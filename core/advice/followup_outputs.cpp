@@ -1,11 +1,13 @@
 #include "advice/followup_outputs.hpp"
 
+#include "timing/parameters.hpp"
+
 #include <algorithm>
 
 namespace overrun {
 
 bool is_still_followed(const SavedChange& change, Day last, const Policy& policy) {
-  constexpr int windows_followed = 2;  // one for the patch to be merged, one to see its effect
+  using parameters::follow_ups::windows_followed;
   return day_of(change.newest_run) >= last - Days(windows_followed * policy.window_days);
 }
 

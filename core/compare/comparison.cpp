@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include "compare/outcomes.hpp"
-#include "failures/parameters.hpp"
+#include "timing/parameters.hpp"
 #include "timing/profile.hpp"
 
 namespace overrun {

@@ -1,7 +1,7 @@
 #include "compare/outcomes.hpp"
 #include <algorithm>
 #include <cmath>
-#include "failures/parameters.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {

@@ -1,6 +1,6 @@
 #include "compare/pairing.hpp"
 #include <algorithm>
-#include "failures/parameters.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {

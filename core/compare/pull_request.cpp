@@ -1,8 +1,8 @@
 #include "compare/pull_request.hpp"
 #include <algorithm>
 #include "base/text.hpp"
-#include "failures/parameters.hpp"
 #include "timing/forecast/model_fit.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {

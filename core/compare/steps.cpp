@@ -1,6 +1,6 @@
 #include "compare/steps.hpp"
 #include <algorithm>
-#include "failures/parameters.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun {
 

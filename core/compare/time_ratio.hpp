@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include "failures/parameters.hpp"
+#include "timing/parameters.hpp"
 #include "timing/runs.hpp"
 #include "timing/statistics.hpp"
 

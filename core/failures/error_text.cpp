@@ -2,7 +2,7 @@
 #include <array>
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "failures/parameters.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun::error_text {
 namespace {

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <functional>
 #include "base/text.hpp"
-#include "failures/parameters.hpp"
 #include "failures/signature.hpp"
 #include "frameworks/frameworks.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {

@@ -4,8 +4,8 @@
 #include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "failures/error_text.hpp"
-#include "failures/parameters.hpp"
 #include "frameworks/frameworks.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {

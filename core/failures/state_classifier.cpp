@@ -2,8 +2,8 @@
 #include <cmath>
 #include <set>
 #include "failures/failure.hpp"
-#include "failures/parameters.hpp"
 #include "timing/machine.hpp"
+#include "timing/parameters.hpp"
 #include "timing/statistics.hpp"
 
 // Decides from a test's runs whether its failure is new, persistent, flaky or fixed.

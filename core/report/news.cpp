@@ -1,8 +1,8 @@
 #include "report/news.hpp"
 #include <fmt/format.h>
 #include <algorithm>
-#include "failures/parameters.hpp"
 #include "report/failure_text.hpp"
+#include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {
