@@ -53,10 +53,16 @@ sanitize() {
 lint() {
   [[ -f build/bin/core_tests ]] || { echo "Run '$0 test' first: clang-tidy reads its build." >&2; exit 1; }
   git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-16 --dry-run --Werror
+  # clang-tidy reads each target as the compiler does, as one file, so headers are parsed once.
+  local units unlinted
+  mapfile -t units < <(grep -o '"file": ".*/Unity/[^"]*' build/compile_commands.json | cut -d '"' -f 4)
   # The CUDA Toolkit's code is in the build only where the toolkit is installed.
   local skipped=()
-  grep -q runner/cuda/ build/compile_commands.json || skipped=(':!app/runner/cuda')
-  git ls-files -z '*.cpp' "${skipped[@]}" | xargs -0 -n 4 -P "$(nproc)" \
+  grep -q overrun_runner_cuda build/compile_commands.json || skipped=(':!app/runner/cuda')
+  unlinted=$(comm -23 <(git ls-files '*.cpp' "${skipped[@]}" | sort) \
+    <(sed -n "s|^#include \"$PWD/\(.*\)\"|\1|p" "${units[@]}" </dev/null | sort -u))
+  [[ -z $unlinted ]] || { echo "No target of the unity build has: $unlinted" >&2; exit 1; }
+  printf '%s\0' "${units[@]}" | xargs -0 -n 1 -P "$(nproc)" \
     clang-tidy-16 -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
     { grep -v 'warnings\? generated\.$' || true; }
   echo "clang-format and clang-tidy found nothing."

@@ -6,6 +6,8 @@ include(GoogleTest)
 set(OVERRUN_SHARED_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
   "Real inputs; the tests that read them are skipped if this folder is absent")
 
+option(OVERRUN_ONLY_THREADED_TESTS "Build only the tests of code that runs on several threads" OFF)
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(overrun_test_support STATIC ${sources})
 target_include_directories(overrun_test_support PUBLIC .)
@@ -50,12 +52,18 @@ function(overrun_tests name)
   add_executable(${name} ${sources})
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE overrun_test_support GTest::gmock)
-  add_dependencies(${name} overrun overrun-tracer faulty-disk gtest-program ${kokkos_programs})
+  add_dependencies(${name} overrun faulty-disk)
 endfunction()
 
-overrun_tests(core_tests frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
-  failures/*.cpp compare/*.cpp patch/*.cpp execute/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
-target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck SQLite::SQLite3 overrun_runner_plain overrun_fuzzed)
+if(OVERRUN_ONLY_THREADED_TESTS)
+  overrun_tests(core_tests sources/*.cpp cache/survival_test.cpp e2e/large_project_test.cpp)
+else()
+  overrun_tests(core_tests frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
+    failures/*.cpp compare/*.cpp patch/*.cpp execute/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
+  target_link_libraries(core_tests PRIVATE rapidcheck overrun_runner_plain overrun_fuzzed)
+  add_dependencies(core_tests overrun-tracer gtest-program ${kokkos_programs})
+endif()
+target_link_libraries(core_tests PRIVATE GTest::gtest_main SQLite::SQLite3)
 target_compile_definitions(core_tests PRIVATE "CACHE_FORMATS=\"${CMAKE_CURRENT_SOURCE_DIR}/cache/formats\""
   "OLDER_PATCHES=\"${CMAKE_CURRENT_SOURCE_DIR}/patch/older\""
   "FUZZ_SEEDS=\"${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds\"" "MANUAL=\"${PROJECT_SOURCE_DIR}/docs\"")
@@ -64,6 +72,7 @@ gtest_discover_tests(core_tests DISCOVERY_TIMEOUT 60)
 if(OVERRUN_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   overrun_tests(window_tests ui/*.cpp)
+  add_dependencies(window_tests overrun-tracer ${kokkos_programs})
   target_link_libraries(window_tests PRIVATE overrun_ui Qt6::Charts Qt6::Test)
   add_executable(overrun-window-bench bench/window/main.cpp)
   target_link_libraries(overrun-window-bench PRIVATE overrun_test_support overrun_ui Qt6::Charts Qt6::Test)
