@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
 
 namespace overrun {
 namespace {
@@ -12,76 +11,68 @@ namespace {
 class Balancer {
  public:
   Balancer(const std::vector<double>& seconds, double first_part_seconds, std::size_t parts)
-      : seconds_(seconds), part_of_(seconds.size()), loads_(parts) {
+      : seconds_(seconds), slowest_first_(seconds.size()), part_of_(seconds.size()), loads_(parts) {
     loads_[0] = first_part_seconds;
+    std::iota(slowest_first_.begin(), slowest_first_.end(), 0);
+    std::ranges::stable_sort(slowest_first_, std::greater(),
+                             [&](std::size_t i) { return seconds[i]; });
   }
 
   std::vector<std::size_t> run() {
-    std::vector<std::size_t> slowest_first(seconds_.size());
-    std::iota(slowest_first.begin(), slowest_first.end(), 0);
-    std::ranges::stable_sort(slowest_first, std::greater(),
-                             [&](std::size_t i) { return seconds_[i]; });
-
-    const double fair = std::accumulate(seconds_.begin(), seconds_.end(), loads_[0]) /
-                        static_cast<double>(loads_.size());
-    while (!slowest_first.empty() && loads_[0] + seconds_[slowest_first.back()] <=
-                                         parameters::remedies::quick_cases_fraction * fair) {
-      loads_[0] += seconds_[slowest_first.back()];
-      slowest_first.pop_back();
-    }
-    for (const auto i : slowest_first) {
-      part_of_[i] = static_cast<std::size_t>(std::ranges::min_element(loads_) - loads_.begin());
-      loads_[part_of_[i]] += seconds_[i];
-    }
-    if (seconds_.size() > parameters::remedies::most_cases_to_exchange) return part_of_;
-    for (std::size_t round = 0; round < seconds_.size(); ++round) {
-      if (!relieve_slowest_part()) break;
-    }
-    return part_of_;
+    start_greedily();
+    if (seconds_.size() <= parameters::remedies::most_cases_to_search) search(0);
+    return best_;
   }
 
  private:
-  struct Exchange {
-    std::size_t given = 0;  // a case of the slowest part
-    std::size_t to_part = 0;
-    std::optional<std::size_t> taken;  // a case that comes back for it
-  };
-
-  /// Makes the exchange that helps most. False if none is worth a longer list of cases.
-  bool relieve_slowest_part() {
-    const auto slowest =
-        static_cast<std::size_t>(std::ranges::max_element(loads_) - loads_.begin());
-    double best_load = loads_[slowest] * (1 - parameters::remedies::least_exchange_gain);
-    std::optional<Exchange> best;
-    const auto consider = [&](const Exchange& exchange) {
-      const double shifted =
-          seconds_[exchange.given] - (exchange.taken ? seconds_[*exchange.taken] : 0);
-      const double load = std::max(loads_[slowest] - shifted, loads_[exchange.to_part] + shifted);
-      if (exchange.to_part == slowest || load >= best_load) return;
-      best_load = load;
-      best = exchange;
-    };
-    for (std::size_t given = 0; given < seconds_.size(); ++given) {
-      if (part_of_[given] != slowest) continue;
-      for (std::size_t part = 0; part < loads_.size(); ++part) consider({given, part});
-      for (std::size_t taken = 0; taken < seconds_.size(); ++taken)
-        consider({given, part_of_[taken], taken});
-    }
-    if (!best) return false;
-    move(best->given, best->to_part);
-    if (best->taken) move(*best->taken, slowest);
-    return true;
+  double fair_load() const {
+    return std::accumulate(seconds_.begin(), seconds_.end(), loads_[0]) /
+           static_cast<double>(loads_.size());
   }
 
-  void move(std::size_t i, std::size_t part) {
-    loads_[part_of_[i]] -= seconds_[i];
-    loads_[part] += seconds_[i];
-    part_of_[i] = part;
+  /// Leaves the quickest cases in part 0, and gives each other one to the part with the least work.
+  void start_greedily() {
+    auto loads = loads_;
+    auto open = slowest_first_;
+    const double room_for_quick = parameters::remedies::quick_cases_fraction * fair_load();
+    while (!open.empty() && loads[0] + seconds_[open.back()] <= room_for_quick) {
+      loads[0] += seconds_[open.back()];
+      open.pop_back();
+    }
+    for (const auto i : open) {
+      part_of_[i] = static_cast<std::size_t>(std::ranges::min_element(loads) - loads.begin());
+      loads[part_of_[i]] += seconds_[i];
+    }
+    keep(std::ranges::max(loads));
+  }
+
+  void keep(double slowest_load) {
+    best_ = part_of_;
+    load_to_beat_ = slowest_load * (1 - parameters::remedies::least_balance_gain);
+  }
+
+  /// Tries the ways to place the cases from `depth` on, part 0 first.
+  void search(std::size_t depth) {
+    if (--steps_left_ < 0 || std::ranges::max(loads_) >= load_to_beat_) return;
+    if (depth == slowest_first_.size()) return keep(std::ranges::max(loads_));
+    const auto i = slowest_first_[depth];
+    for (std::size_t part = 0; part < loads_.size(); ++part) {
+      const double load = loads_[part];
+      part_of_[i] = part;
+      loads_[part] += seconds_[i];
+      search(depth + 1);
+      loads_[part] = load;
+      if (load == 0) break;  // the later parts are empty too
+    }
   }
 
   const std::vector<double>& seconds_;
+  std::vector<std::size_t> slowest_first_;
   std::vector<std::size_t> part_of_;
   std::vector<double> loads_;
+  std::vector<std::size_t> best_;
+  double load_to_beat_ = 0;
+  int steps_left_ = parameters::remedies::balance_steps;
 };
 
 }  // namespace

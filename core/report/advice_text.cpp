@@ -140,8 +140,8 @@ std::string cost_of_cases_text(const Advice& advice) {
     return fmt::format("Disabling {} would do too, but {} would no longer run in this build.",
                        cases, some_of(losses.families, most_cases_named));
   if (!losses.passing_nowhere.empty())
-    return fmt::format("Disabling {} would do too, but no other build is known to pass {} of them.",
-                       cases, losses.passing_nowhere.size());
+    return fmt::format("Disabling {} would do too, but no other build is known to pass {}.", cases,
+                       some_of(losses.passing_nowhere, 1));
   return fmt::format("Disabling twins would do too, but it takes {}.", cases);
 }
 

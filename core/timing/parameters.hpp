@@ -203,10 +203,11 @@ inline constexpr int most_parts = 8;
 /// The quickest cases stay in the first part, up to this fraction of its fair time, which keeps the
 /// lists of the other parts short.
 inline constexpr double quick_cases_fraction = 0.25;
-/// Parts are evened out by exchanging cases only up to so many cases; more spread evenly anyway.
-inline constexpr std::size_t most_cases_to_exchange = 200;
-/// An exchange must take this fraction off the slowest part.
-inline constexpr double least_exchange_gain = 0.005;
+/// A better balance is searched for in so many steps, among at most so many cases; more spread
+/// evenly anyway. It must take this fraction off the slowest part.
+inline constexpr int balance_steps = 20'000;
+inline constexpr std::size_t most_cases_to_search = 200;
+inline constexpr double least_balance_gain = 0.01;
 /// The names of the moved cases must fit into one variable, for which Linux allows 128 KiB.
 inline constexpr std::size_t most_filter_bytes = 100'000;
 /// A case is dominant from this fraction of the test's time. Shrinking it is suggested if it can

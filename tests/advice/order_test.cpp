@@ -33,8 +33,7 @@ class RemedyOrder : public Test {
 
   static std::vector<PlannedCase> equal_twins(int count, double total) {
     std::vector<std::pair<std::string, double>> times;
-    for (int i = 0; i < count; ++i)
-      times.emplace_back(fmt::format("f{}x", i), total / 2 / count);
+    for (int i = 0; i < count; ++i) times.emplace_back(fmt::format("f{}x", i), total / 2 / count);
     return twins(times);
   }
 
@@ -46,7 +45,7 @@ class RemedyOrder : public Test {
 TEST_F(RemedyOrder, AFewCoveredTwinsComeFirst) {
   const auto& advice = advise(equal_twins(4, 620));
   EXPECT_EQ(advice.taken_offer()->merit, Merit::twins);
-  EXPECT_THAT(advice.change.cases().disable, AllOf(SizeIs(2), Each(EndsWith("_int_int"))));
+  EXPECT_THAT(advice.change.cases().disable, AllOf(SizeIs(3), Each(EndsWith("_int_int"))));
   for (const auto action : {Action::split, Action::raise_limit, Action::disable_test})
     EXPECT_NE(advice.offer(action), nullptr);
 }
@@ -114,7 +113,7 @@ TEST(Balance, IsNearTheBestOfAllWaysToShareCasesOut) {
         part_of.push_back(digits % parts);
       best = std::min(best, slowest_part(part_of));
     }
-    EXPECT_LE(slowest_part(balance(seconds, 0, parts)), 1.06 * best) << "draw " << draw;
+    EXPECT_LE(slowest_part(balance(seconds, 0, parts)), 1.011 * best) << "draw " << draw;
   }
   EXPECT_THAT(balance({3, 3, 2, 2, 2}, 0, 2),
               AnyOf(ElementsAre(0, 0, 1, 1, 1), ElementsAre(1, 1, 0, 0, 0)));

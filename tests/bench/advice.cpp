@@ -2,6 +2,7 @@
 #include "formats/policy_file.hpp"
 #include "support/harness.hpp"
 #include "support/simulation.hpp"
+#include "support/true_times.hpp"
 
 #include <fmt/core.h>
 
@@ -49,16 +50,15 @@ void kokkos() {
     for (const auto& row : rows) {
       const auto name = row["test"].text();
       const double whole = *true_runs.where({{"test", name}})["seconds"].number();
-      double after = whole;
-      for (const auto& dropped : test::texts(row["disable"]))
-        after -= *true_cases.where({{"case", dropped}})["seconds"].number();
+      const double after = test::seconds_after_advice(row, true_runs, true_cases);
       const auto text = [](const Json& forecast) {
         return fmt::format("{:.0f} ({:.0f} to {:.0f})", *forecast["seconds"].number(),
                            *forecast["low"].number(), *forecast["high"].number());
       };
-      fmt::print("  {:<40}as it is {}, true {:.0f}; {} off, {} families lost: {}, true {:.0f}\n",
-                 name, text(row["forecast_unchanged"]), whole, row["disable"].items().size(),
-                 row["families_lost"].items().size(), text(row["forecast"]), after);
+      fmt::print("  {:<40}as it is {}, true {:.0f}; {}, {} off, {} parts: {}, true {:.0f}\n", name,
+                 text(row["forecast_unchanged"]), whole, row["action"].text(),
+                 row["disable"].items().size(), row["parts"].items().size() + 1,
+                 text(row["forecast"]), after);
     }
   }
 }

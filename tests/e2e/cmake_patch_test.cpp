@@ -233,7 +233,7 @@ TEST_F(CmakePatch, PartsContinueTheHistoryAndCanBeSplitFurther) {
 TEST_F(CmakePatch, NeverFiltersOneShard) {
   for (int night = 0; night < 4; ++night) {
     import_night("gnu-debug", night,
-                 {shard("unit_0", 1, cases(3.7)), shard("unit_1", 2, cases(3.7))});
+                 {shard("unit_0", 1, cases(4.2)), shard("unit_1", 2, cases(4.2))});
     import_night("gnu-opt", night,
                  {shard("unit_0", 1, cases(0.1)), shard("unit_1", 2, cases(0.1))});
   }

@@ -1,5 +1,7 @@
 #include "support/harness.hpp"
 
+#include "support/true_times.hpp"
+
 #include <gmock/gmock.h>
 
 namespace overrun::test {
@@ -117,9 +119,7 @@ TEST_F(RealData, KokkosDebugGetsUnderItsLimitAndOptIsLeftAlone) {
     EXPECT_EQ(advice.count("build", "Kokkos-gnu-opt-serial"), 0);
     for (const auto& run : runs) {
       const auto row = advice.where({{"build", "*O0*"}, {"test", run["test"].text()}});
-      double seconds = *run["seconds"].number();
-      for (const auto& name : texts(row["disable"]))
-        seconds -= *cases.where({{"case", name}})["seconds"].number();
+      const double seconds = seconds_after_advice(row, runs, cases);
       EXPECT_LT(seconds, 240);
       EXPECT_THAT(seconds, AllOf(Ge(*row["forecast"]["low"].number()),
                                  Le(*row["forecast"]["high"].number())));

@@ -19,7 +19,7 @@ TEST(PolicyEdits, SettingAndClearingARuleGivesTheSameTextBack) {
   for (const std::string text : {"", "# mine\nwindow_days = 9\n"}) {
     const auto protecting = with_case_on_list(text, odd, CaseList::protect);
     const auto forcing = with_case_on_list(protecting, odd, CaseList::force);
-    const auto rule = read_policy(forcing, "p").for_test(odd.build, odd.test);
+    const auto rule = read_policy(forcing, "p").for_test(odd.build, odd.test, odd.test);
     EXPECT_THAT(rule.protect, IsEmpty());
     EXPECT_THAT(rule.force, ElementsAre("Ptr/<int?>.#1"));
     EXPECT_EQ(with_case_on_list(forcing, odd, CaseList::protect), protecting);
@@ -50,8 +50,8 @@ TEST(PolicyEdits, InlineRulesCanBeChangedAndAddedTo) {
       {"b", "t", "A.x"}, CaseList::protect);
   text = with_facet(text, "b", "gpu", "P100");
   const auto policy = read_policy(text, "p");
-  EXPECT_THAT(policy.for_test("b", "t").protect, ElementsAre("A.x"));
-  EXPECT_THAT(policy.for_test("b", "t").force, IsEmpty());
+  EXPECT_THAT(policy.for_test("b", "t", "t").protect, ElementsAre("A.x"));
+  EXPECT_THAT(policy.for_test("b", "t", "t").force, IsEmpty());
   EXPECT_EQ(policy.builds.at(1).facets.at("gpu"), "P100");
   EXPECT_THAT(text, HasSubstr("# mine"));
 }

@@ -2,7 +2,7 @@
 
 #include "patch/style.hpp"
 
-// Overrun 0.1 wrote a script of test properties for each build into test-overrides/, and put
+// Earlier releases wrote a script of test properties for each build into test-overrides/, and put
 // filters and shards beside a test's add_test call. They go on working. These functions move an
 // entry to rules.cmake when it is to change, or when it hangs on BUILDNAME, which few projects set.
 namespace overrun {

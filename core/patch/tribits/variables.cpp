@@ -35,7 +35,7 @@ TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& contex
   const auto& change = item.change;
   if (!plain_name.find(change.test))
     throw Inexpressible("its name cannot be part of a TriBITS variable");
-  if (item.advice->risk.whole_test != change.test)
+  if (item.advice->risk.whole_test != item.advice->risk.test)
     throw Inexpressible("TriBITS does not know the parts of a split test");
   return std::visit(
       Overloaded{
