@@ -1,11 +1,10 @@
 #pragma once
 
 #include "advice/advice.hpp"
-#include "advice/follow_up.hpp"
 #include "advice/quiet_builds.hpp"
 #include "report/timing_text.hpp"
 
-// Words for advice and for what came of it.
+// Words for advice.
 namespace overrun {
 
 /// How a case's name is to be shown.
@@ -26,9 +25,6 @@ std::string outlook_text(const Advice& advice, const Change& change);
 /// The whole advice as paragraphs for a terminal.
 std::string advice_text(const Advice& advice);
 
-std::string follow_up_text(const FollowUp& result);
-/// The same, with the test and the build.
-std::string follow_up_headline(const FollowUp& result);
 std::string quiet_builds_text(const QuietBuilds& quiet);
 
 }  // namespace overrun

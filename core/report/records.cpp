@@ -2,6 +2,7 @@
 
 #include "frameworks/frameworks.hpp"
 #include "report/advice_text.hpp"
+#include "report/follow_up_text.hpp"
 
 #include <cmath>
 

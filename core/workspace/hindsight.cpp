@@ -1,7 +1,7 @@
 #include "workspace/hindsight.hpp"
 
 #include "cache/records.hpp"
-#include "report/advice_text.hpp"
+#include "report/follow_up_text.hpp"
 #include "workspace/findings.hpp"
 
 #include <algorithm>

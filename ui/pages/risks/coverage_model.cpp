@@ -20,8 +20,10 @@ QVariant CoverageModel::data(const QModelIndex& index, int role) const {
   if (role == Qt::TextAlignmentRole) return static_cast<int>(Qt::AlignCenter);
   if (role == Qt::ToolTipRole && cell.inferred)
     return "Inferred: the run passed, but its output was truncated";
-  if (role == Qt::BackgroundRole && cell.after != cell.before)
-    return faded(cell.after == 0 ? vermilion : cell.after < cell.before ? orange : green, 80);
+  if (role == Qt::BackgroundRole && cell.after != cell.before) {
+    if (cell.after == 0) return faded(vermilion, 80);
+    return faded(cell.after < cell.before ? orange : green, 80);
+  }
   if (role != Qt::DisplayRole) return {};
   const auto counts = cell.after == cell.before ? std::to_string(cell.before)
                                                 : fmt::format("{} → {}", cell.before, cell.after);

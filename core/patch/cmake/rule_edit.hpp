@@ -1,0 +1,38 @@
+#pragma once
+
+#include "patch/cmake/build_match.hpp"
+#include "patch/cmake/rules_file.hpp"
+#include "patch/style.hpp"
+
+namespace overrun {
+
+/// One item on its way into rules.cmake: what the writers of all remedies share.
+class RuleEdit {
+ public:
+  RuleEdit(const PatchItem& for_item, StyleContext& in_context);
+
+  /// Makes sure that rules for this build take effect in it and in no other known build.
+  void declare_build();
+  /// Whether someone has said in rules.cmake how to recognise the build.
+  bool is_declared_by_hand() const;
+  std::string why_not_recognised() const;
+
+  /// The build whose rules split a test in this build: this one, or every build.
+  std::optional<std::string> owner_of_split(const std::string& name) const;
+  std::vector<TestOverride> split_rules(const std::string& owner, const std::string& name) const;
+  /// Unless the command has a filter to change, the script sets GTEST_FILTER.
+  void warn_of_variables();
+
+  const PatchItem& item;
+  StyleContext& context;
+  const std::string& build;
+  RulesFile rules;
+  BuildMatch match;
+  std::string test;  // as the rules name it
+
+ private:
+  /// A part takes the rules of the test that it was split off, unless the project itself made it.
+  std::string test_in_rules() const;
+};
+
+}  // namespace overrun
