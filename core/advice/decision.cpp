@@ -167,7 +167,9 @@ class Decision {
     if (own.has_cases())
       advice.shrink = find_shrink(*advice.model, policy_.target_share * own.limit());
     advice.no_case_set = why_no_case_set(own);
-    commend(advice, Action::split, Merit::split);
+    const auto* split = advice.offer(Action::split);
+    if (split != nullptr && split->change.forecast->high < advice.ceiling)
+      commend(advice, Action::split, Merit::split);
     commend(advice, Action::raise_limit, Merit::raise_limit);
     commend(advice, Action::disable_test, merit_of_disabling_test(own));
   }

@@ -96,6 +96,11 @@ Names warnings_for(const PatchItem& item) {
   Names warnings;
   if (item.advice->unverified)
     warnings.push_back(subject + " is unverified: no complete run backs all of its forecast");
+  const auto& forecast = item.change.forecast;
+  if (item.change.as<Split>() != nullptr && forecast && forecast->high >= item.advice->ceiling) {
+    warnings.push_back(fmt::format("{} may not be enough: its slowest part can take up to {}",
+                                   subject, seconds_text(forecast->high)));
+  }
   for (const auto& name : item.advice->protected_cases) {
     if (item.change.drops(name))
       warnings.push_back(fmt::format("{} drops {}, which the policy protects", subject, name));

@@ -115,10 +115,13 @@ std::string cases_text(const Offer& offer, const Advice& advice, const CaseLabel
 
 std::string split_text(const Split& split, const Forecast& forecast, const Advice& advice) {
   if (!split.moved.empty()) {
-    return fmt::format(
+    auto text = fmt::format(
         "Split {} into {} parts by their case times, which loses no coverage: the slowest takes "
         "{}.",
         split.replaces_shards ? "its shards anew" : "it", split.parts, forecast_text(forecast));
+    if (forecast.high < advice.ceiling) return text;
+    return text + fmt::format(" That may not be enough: a timeout has a chance of {:.0f}%.",
+                              100 * advice.timeout_chance_of(forecast).value_or(0));
   }
   const bool much_is_unknown =
       advice.model->unnamed.seconds >

@@ -208,6 +208,8 @@ inline constexpr double quick_cases_fraction = 0.25;
 inline constexpr int balance_steps = 20'000;
 inline constexpr std::size_t most_cases_to_search = 200;
 inline constexpr double least_balance_gain = 0.01;
+/// Where no split is sure to fit, another part must take this fraction off the upper end.
+inline constexpr double least_part_gain = 0.05;
 /// The names of the moved cases must fit into one variable, for which Linux allows 128 KiB.
 inline constexpr std::size_t most_filter_bytes = 100'000;
 /// A case is dominant from this fraction of the test's time. Shrinking it is suggested if it can

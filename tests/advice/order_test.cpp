@@ -88,6 +88,17 @@ TEST_F(RemedyOrder, ACaseThatAloneIsTooLongIsDisabledAndNamedToShrink) {
   EXPECT_THAT(advice.shrink->to_seconds, AllOf(Gt(400), Lt(460)));
 }
 
+TEST_F(RemedyOrder, ASplitThatIsOnlyLikelyToFitIsListedWithItsChance) {
+  add("gnu-debug", {{"S.one", 50}, {"S.two", 200}, {"S.cut", 400}, {"S.unseen", 190}}, 1, 1);
+  add("gnu-opt", {{"S.one", 6}, {"S.two", 4}, {"S.cut", 13}, {"S.unseen", 7}}, 1, 1);
+  const auto found = survey_of(nights, policy);
+  const auto& advice = *found.find_advice("t", "gnu-debug");
+  const auto* split = advice.offer(Action::split);
+  ASSERT_NE(split, nullptr);
+  EXPECT_EQ(split->merit, Merit::none);
+  EXPECT_THAT(offer_text(*split, advice), HasSubstr("may not be enough"));
+}
+
 TEST_F(RemedyOrder, TheLimitIsRaisedWhenNothingElseWillDo) {
   policy.tests = {{.match = "t", .protect = {"S.long"}}};
   EXPECT_EQ(advise({{"S.quick", 20}, {"S.long", 560}}).change.action(), Action::raise_limit);

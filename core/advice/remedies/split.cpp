@@ -62,6 +62,21 @@ std::optional<Proposal<Split>> fewest_parts(const ForecastModel& model, double s
   return std::nullopt;
 }
 
+/// Where a case was cut and its time is unsure, no split fits for certain. This is the one that is
+/// likely to, with the fewest parts that bring the upper end about as low as it can go.
+std::optional<Proposal<Split>> likely_split(const ForecastModel& model, double ceiling) {
+  std::optional<Proposal<Split>> best;
+  for (int parts = 2; parts <= parameters::remedies::most_parts; ++parts) {
+    const auto split = balanced_split(model, parts);
+    if (!split) break;
+    const auto forecast = split->forecast(model);
+    if (forecast.seconds >= ceiling) continue;
+    if (!best || forecast.high < best->forecast.high * (1 - parameters::remedies::least_part_gain))
+      best = {*split, forecast};
+  }
+  return best;
+}
+
 /// The model of a whole program from those of its shards. Empty unless all are parts of one split
 /// and have case times.
 std::optional<ForecastModel> join_shards(const Assessment& own,
@@ -108,10 +123,10 @@ std::optional<Proposal<Split>> Split::propose(const Assessment& own,
 
   auto proposal = fewest_parts(*model, std::min(policy.target_share * own.limit(), advice.ceiling));
   if (!proposal) proposal = fewest_parts(*model, advice.ceiling);
-  if (!proposal) {
-    const bool is_whole = advice.risk.parts() == 1 && !invocation.shard;
-    return is_whole ? propose_shards(*model, advice.ceiling) : std::nullopt;
-  }
+  if (!proposal && advice.risk.parts() == 1 && !invocation.shard)
+    proposal = propose_shards(*model, advice.ceiling);
+  if (!proposal) proposal = likely_split(*model, advice.ceiling);
+  if (!proposal) return std::nullopt;
   proposal->remedy.replaces_shards = invocation.shard.has_value();
   if (!invocation.shard) proposal->remedy.other_parts = advice.risk.parts() - 1;
   return proposal;

@@ -18,7 +18,8 @@ struct Split {
   /// The test is one of the shards of an earlier split, which all give way to this one.
   bool replaces_shards = false;
 
-  /// The fewest parts that fit, balanced by the case times. `builds` holds the test's other parts.
+  /// The fewest parts that fit, balanced by the case times; failing that, parts whose medians fit.
+  /// `builds` holds the test's other parts.
   static std::optional<Proposal<Split>> propose(const Assessment& own,
                                                 const std::vector<Assessment>& builds,
                                                 const Policy& policy);

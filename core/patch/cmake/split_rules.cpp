@@ -82,7 +82,9 @@ class SplitWriter {
     const auto& advice = *edit_.item.advice;
     const auto suits = [&](const std::string& owner) {
       const auto present = edit_.split_rules(owner, edit_.test);
-      return !present.empty() && split_of(present).forecast(*advice.model).high < advice.ceiling;
+      if (present.empty()) return false;
+      const double upper_end = split_of(present).forecast(*advice.model).high;
+      return upper_end < advice.ceiling || upper_end <= split.forecast(*advice.model).high;
     };
     if (edit_.owner_of_split(edit_.test) == every_build && suits(std::string(every_build))) return;
     const auto owner = choose_owner();
