@@ -104,7 +104,8 @@ struct Advice {
   Names forced_cases;
   Names protected_cases;
 
-  bool unverified = false;  // part of the forecast rests on a lower bound alone
+  bool unverified = false;            // part of the forecast rests on a lower bound alone
+  bool is_sharded_elsewhere = false;  // another build runs the test as a shard
   bool search_capped = false;
   bool truncated = false;
   RunList cited;  // the runs behind it, newest first

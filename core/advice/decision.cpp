@@ -16,7 +16,7 @@ class Decision {
     choose_case_sets();
     for (std::size_t i = 0; i < builds_.size(); ++i) {
       offer_whole_test_remedies(builds_[i]);
-      weigh_offers(i);
+      give_merits(i);
       auto& advice = builds_[i].advice;
       if (const auto ranked = advice.ranked_offers(); !ranked.empty())
         advice.change = ranked.front()->change;
@@ -68,34 +68,55 @@ class Decision {
     });
   }
 
-  /// Offers the best set of cases, and the best short one if that is another.
-  void offer_case_sets(std::size_t build) {
-    auto& own = builds_[build];
+  /// The best set of cases, where it takes more than the policy advises.
+  std::optional<Offer> long_set_offer(std::size_t build) {
     const auto best = dropped_in(best_sets_, build);
-    const auto few = dropped_in(short_sets_, build);
-    std::vector<Offer> offers;
-    if (best && !best->empty() && best != few) {
-      auto& offer = offers.emplace_back(case_offer(own, *best, Merit::none));
-      // The two searches may have counted on different builds to keep a case.
-      if (!few && !takes_last_pass(offer, own.advice)) {
-        offer.merit = Merit::many_cases;
-        given_up_[build] = *best;
-      }
+    const auto short_set = dropped_in(short_sets_, build);
+    if (!best || best->empty() || best == short_set) return std::nullopt;
+    auto offer = case_offer(builds_[build], *best, Merit::none);
+    // It is the last resort of a build without a short set, so other builds must then not count on
+    // its cases. And the two searches may have left a case to different builds.
+    if (!short_set && !takes_last_pass(offer, builds_[build].advice)) {
+      offer.merit = Merit::many_cases;
+      given_up_[build] = *best;
     }
-    if (few && !few->empty())
-      offers.push_back(
-          case_offer(own, *few, are_covered_twins(*few, own) ? Merit::twins : Merit::few_cases));
-    // Dropping twins is always shown, even where only their cover stands against it.
-    if (const auto uncovered = dropped_in(uncovered_sets_, build); !best && uncovered) {
-      auto offer = case_offer(own, *uncovered, Merit::none);
-      if (offer.losses.families.empty()) offers.push_back(std::move(offer));
+    return offer;
+  }
+
+  std::optional<Offer> short_set_offer(std::size_t build) const {
+    const auto dropped = dropped_in(short_sets_, build);
+    if (!dropped || dropped->empty()) return std::nullopt;
+    const auto& own = builds_[build];
+    return case_offer(own, *dropped,
+                      are_covered_twins(*dropped, own) ? Merit::twins : Merit::few_cases);
+  }
+
+  /// Dropping twins is always shown, even where their last passing run stands against it.
+  std::optional<Offer> uncovered_twins_offer(std::size_t build) const {
+    const auto dropped = dropped_in(uncovered_sets_, build);
+    if (!dropped || dropped_in(best_sets_, build)) return std::nullopt;
+    auto offer = case_offer(builds_[build], *dropped, Merit::none);
+    if (!offer.losses.families.empty()) return std::nullopt;
+    return offer;
+  }
+
+  /// The policy's forced cases alone, where no short set holds them.
+  std::optional<Offer> forced_cases_offer(std::size_t build) const {
+    const auto& advice = builds_[build].advice;
+    if (advice.forced_cases.empty() || dropped_in(short_sets_, build)) return std::nullopt;
+    auto offer = case_offer(builds_[build], advice.forced_cases, Merit::forced);
+    if (offer.change.forecast->high >= advice.ceiling) offer.merit = Merit::forced_but_too_slow;
+    return offer;
+  }
+
+  /// They come before the other offers, the best set first.
+  void offer_case_sets(std::size_t build) {
+    auto& offers = builds_[build].advice.offers;
+    auto at = offers.begin();
+    for (const auto& offer : {long_set_offer(build), short_set_offer(build),
+                              uncovered_twins_offer(build), forced_cases_offer(build)}) {
+      if (offer) at = offers.insert(at, *offer) + 1;
     }
-    if (!few && !own.advice.forced_cases.empty()) {
-      auto& offer = offers.emplace_back(case_offer(own, own.advice.forced_cases, Merit::forced));
-      if (offer.change.forecast->high >= own.advice.ceiling)
-        offer.merit = Merit::forced_but_too_slow;
-    }
-    own.advice.offers.insert(own.advice.offers.begin(), offers.begin(), offers.end());
   }
 
   template <typename Kind>
@@ -104,7 +125,7 @@ class Decision {
   }
 
   /// Gives the offer of this kind, if there is one, a reason to be advised.
-  static void commend(Advice& advice, Action action, Merit merit) {
+  static void give_merit(Advice& advice, Action action, Merit merit) {
     for (auto& offer : advice.offers) {
       if (offer.change.action() == action) offer.merit = merit;
     }
@@ -129,15 +150,16 @@ class Decision {
       add_offer(advice, std::optional(DisableTest::propose()));
   }
 
-  void weigh_offers(std::size_t build) {
+  void give_merits(std::size_t build) {
     auto& own = builds_[build];
     auto& advice = own.advice;
     const auto cause = advice.cause;
-    if (cause == Cause::slow_cases && own.calls_for_action()) return weigh_for_slow_cases(build);
+    if (cause == Cause::slow_cases && own.calls_for_action())
+      return give_merits_for_slow_cases(build);
     if (!advice.forced_cases.empty()) {
       advice.offers.push_back(case_offer(own, advice.forced_cases, Merit::forced));
     } else if (cause == Cause::erratic && advice.offer(Action::run_serial) != nullptr) {
-      commend(advice, Action::run_serial, Merit::erratic);
+      give_merit(advice, Action::run_serial, Merit::erratic);
     } else if (needs_a_look(advice)) {
       advice.change.remedy = NoEdit{.investigate = true};
     } else if (const auto enable = cases_to_put_back(own, builds_, policy_); !enable.empty()) {
@@ -151,7 +173,7 @@ class Decision {
            advice.cause == Cause::regression;
   }
 
-  void weigh_for_slow_cases(std::size_t build) {
+  void give_merits_for_slow_cases(std::size_t build) {
     auto& own = builds_[build];
     auto& advice = own.advice;
     if (!advice.model) {
@@ -163,19 +185,19 @@ class Decision {
     offer_case_sets(build);
     const bool fits = advice.unchanged->high < advice.ceiling;
     if (fits && (best_sets_.contains(build) || advice.risk.worst().timeouts == 0))
-      return weigh_with_room(own);
+      return advise_only_what_is_cheap(own);
     if (own.has_cases())
       advice.shrink = find_shrink(*advice.model, policy_.target_share * own.limit());
     advice.no_case_set = why_no_case_set(own);
     const auto* split = advice.offer(Action::split);
     if (split != nullptr && split->change.forecast->high < advice.ceiling)
-      commend(advice, Action::split, Merit::split);
-    commend(advice, Action::raise_limit, Merit::raise_limit);
-    commend(advice, Action::disable_test, merit_of_disabling_test(own));
+      give_merit(advice, Action::split, Merit::split);
+    give_merit(advice, Action::raise_limit, Merit::raise_limit);
+    give_merit(advice, Action::disable_test, merit_of_disabling_test(own));
   }
 
   /// Only what costs next to nothing is worth doing for a test that should fit as it is.
-  void weigh_with_room(Assessment& own) const {
+  void advise_only_what_is_cheap(Assessment& own) const {
     auto& advice = own.advice;
     for (auto& offer : advice.offers) {
       if (offer.merit == Merit::few_cases || offer.merit == Merit::many_cases)
@@ -242,6 +264,10 @@ std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& ta
   }
   Decision(assessments, policy).decide();
 
+  Names sharded_builds;
+  for (const auto& own : assessments) {
+    if (own.advice.invocation.shard) sharded_builds.push_back(own.advice.risk.build);
+  }
   const auto passes_in = std::make_shared<std::map<std::string, Names>>();
   std::vector<Advice> result;
   for (auto& own : assessments) {
@@ -249,6 +275,8 @@ std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& ta
       if (cover >= Cover::inferred) (*passes_in)[name].push_back(own.advice.risk.build);
     }
     own.advice.passes_in = passes_in;
+    own.advice.is_sharded_elsewhere = std::ranges::any_of(
+        sharded_builds, [&](const std::string& build) { return build != own.advice.risk.build; });
     result.push_back(std::move(own.advice));
   }
   return result;

@@ -27,6 +27,10 @@ void score_forecast(FollowUp& result, RunSpan runs) {
     result.seconds = std::max(result.seconds.value_or(0), stats::median(seconds));
   const auto& forecast = result.change.forecast;
   if (!result.seconds || !forecast) return;
+  // A split for every build may have given way to one with more parts, which this does not
+  // forecast.
+  const auto* split = result.change.as<Split>();
+  if (split != nullptr && runs.back()->parts > split->parts + split->other_parts) return;
   result.forecast_held =
       result.timeouts == 0 && *result.seconds >= forecast->low && *result.seconds <= forecast->high;
 }
@@ -51,6 +55,12 @@ Names tests_to_follow(const Change& change) {
 FollowUp follow_up(const Change& change, const std::vector<SubmissionPtr>& later,
                    std::vector<TestHistory> tests) {
   count_parts(tests);
+  if (const auto* split = change.as<Split>(); split != nullptr && split->other_parts > 0) {
+    // Its forecast is for the test that it split and for the new parts, which come last.
+    std::erase_if(tests, [&](const TestHistory& test) {
+      return test.test != change.test && part_number(test.test) <= split->other_parts + 1;
+    });
+  }
   const auto slowest = slowest_parts(tests);
   const RunSpan runs(slowest);
   FollowUp result{.change = change};

@@ -104,6 +104,8 @@ UPDATE output SET parser = NULL WHERE framework = 0 AND submission IN
   (SELECT submission FROM output WHERE size = 0 AND data IS NULL AND framework <> 0);
 
 CREATE INDEX output_by_parser ON output(parser) WHERE data NOT NULL;
+
+ALTER TABLE saved_change ADD COLUMN other_parts INTEGER NOT NULL DEFAULT 0;
 )sql";
 
 }  // namespace

@@ -35,6 +35,7 @@ struct SavedChange {
   Names disable;
   Names enable;
   int shards = 0;
+  int other_parts = 0;   // of an earlier split, which this one leaves alone
   double old_limit = 0;  // these two only where the limit is raised
   double new_limit = 0;
   std::optional<Forecast> forecast;

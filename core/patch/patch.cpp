@@ -56,8 +56,9 @@ class CoverGuard {
       const auto is_off = [&](const std::string& build) { return has(where, build); };
       if (shared_ && builds != Names{item.change.build} && std::ranges::all_of(builds, is_off)) {
         throw Inexpressible(
-            "builds share a file, so that {} would then pass nowhere; pick other cases with "
-            "--disable, or give the build a file of its own",
+            "builds share a file or a condition, so that {} would then pass nowhere; pick other "
+            "cases with "
+            "--disable, or give the build its own",
             name);
       }
     }
@@ -123,6 +124,16 @@ Names warnings_for(const PatchItem& item) {
   return warnings;
 }
 
+void add_new(Names& notes, const Names& more) {
+  for (const auto& note : more) {
+    if (!has(notes, note)) notes.push_back(note);
+  }
+}
+
+bool have_same_result(const std::vector<FileEdit>& a, const std::vector<FileEdit>& b) {
+  return std::ranges::equal(a, b, {}, &FileEdit::after, &FileEdit::after);
+}
+
 class PatchWriter {
  public:
   PatchWriter(const PatchTarget& target, const BuildInfos& builds)
@@ -169,7 +180,16 @@ class PatchWriter {
     }
   }
 
-  Patch finish(const PatchWording& wording) {
+  void review_builds() {
+    if (style_.write != write_cmake && !falls_back_on_cmake_) return;
+    const auto before = checkout_->edits();
+    StyleContext context{*checkout_, builds_};
+    review_cmake_builds(context);
+    add_new(patch_.questions, context.questions);
+    if (!have_same_result(before, checkout_->edits())) add_new(patch_.warnings, context.warnings);
+  }
+
+  Patch finish(const PatchWording& wording, bool keeps_output) {
     if (checkout_) {
       patch_.edits = checkout_->edits();
       patch_.text = unified_diff(patch_.edits);
@@ -178,7 +198,8 @@ class PatchWriter {
       if (const auto at = patch_.text.find(start); at != std::string::npos)
         patch_.positions[test] = at;
     }
-    if (!patch_.text.empty()) patch_.commit_message = wording.commit_message(written_);
+    if (!patch_.text.empty())
+      patch_.commit_message = wording.commit_message(written_, keeps_output);
     return std::move(patch_);
   }
 
@@ -189,12 +210,8 @@ class PatchWriter {
     StyleContext context{edited, builds_, comment};
     style.write(item, context);
     guard_.admit(item, context.also_reached);
-    for (const auto& question : context.questions) {
-      if (!has(patch_.questions, question)) patch_.questions.push_back(question);
-    }
-    if (std::ranges::equal(edited.edits(), checkout_->edits(), {}, &FileEdit::after,
-                           &FileEdit::after))
-      return;
+    add_new(patch_.questions, context.questions);
+    if (have_same_result(edited.edits(), checkout_->edits())) return;
     checkout_ = std::move(edited);
     note_written(item, "+" + replace_all(trim(comment), "\n", "\n+"), context.warnings);
   }
@@ -203,11 +220,8 @@ class PatchWriter {
     written_.push_back(item);
     patch_.changes.push_back(item.change);
     starts_[TestInBuild::of(item.advice->risk)] = start;
-    for (const auto& warnings : {warnings_for(item), style_warnings}) {
-      for (const auto& warning : warnings) {
-        if (!has(patch_.warnings, warning)) patch_.warnings.push_back(warning);
-      }
-    }
+    add_new(patch_.warnings, warnings_for(item));
+    add_new(patch_.warnings, style_warnings);
   }
 
   const Style& style_;
@@ -239,7 +253,8 @@ Patch make_patch(const PatchPlan& plan, const PatchWording& wording) {
     writer.attempt(subject_of(item.change), [&] { writer.add(item, wording.explain(item)); });
   }
   if (plan.keep_output) writer.attempt("the output size", [&] { writer.add_output_size(); });
-  return writer.finish(wording);
+  writer.review_builds();
+  return writer.finish(wording, plan.keep_output);
 }
 
 ObstacleFinder obstacle_finder(const BuildInfos& builds, const PatchTarget& target) {

@@ -9,10 +9,9 @@ namespace overrun {
 struct PatchWording {
   /// The reason and the figures of one change, for a comment.
   std::function<std::string(const PatchItem&)> explain = [](const PatchItem&) { return ""; };
-  /// For the items that the patch holds. There are none if it only lifts the cap on output.
-  std::function<std::string(const std::vector<PatchItem>&)> commit_message = [](const auto&) {
-    return "";
-  };
+  /// For the items that the patch holds, and whether it lifts the cap on output.
+  std::function<std::string(const std::vector<PatchItem>&, bool)> commit_message =
+      [](const auto&, bool) { return ""; };
 };
 
 struct Patch {

@@ -57,7 +57,9 @@ void fit_advice(Advice& advice, const ObstacleFinder& find_obstacle, bool only_p
 std::optional<Change> PatchChoices::change_for(const Advice& advice) const {
   if (const auto own = changes.find(TestInBuild::of(advice.risk)); own != changes.end())
     return advice.renew(own->second);
-  if (!advice.is_listed()) return std::nullopt;
+  // A split test is never advised to put cases back, so it is not listed for that.
+  const bool is_asked_to_put_back = !enable.empty() && advice.risk.parts() > 1;
+  if (!advice.is_listed() && !is_asked_to_put_back) return std::nullopt;
   if (!disable.empty() || !enable.empty()) return change_for_globs(advice, disable, enable);
   if (!remedy) return advice.change;
   const auto* offer = advice.offer(*remedy);

@@ -22,7 +22,8 @@ class StaleEntryFinder {
   std::vector<StaleEntry> find() {
     for (const auto folder : {atdm_folder, overrides_folder}) {
       for (const auto& path : checkout_.find(std::string(folder), "*.cmake")) {
-        if (path == script_path || path == rules_path) continue;
+        const bool is_script = std::ranges::count(script_names, Path(path).filename().string()) > 0;
+        if (is_script || path == rules_path) continue;
         if (folder == overrides_folder || contains(path, "/tweaks/") ||
             path.ends_with("Disables.cmake"))
           read_cmake(path);

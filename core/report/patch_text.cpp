@@ -50,8 +50,10 @@ std::string explain_item(const PatchItem& item) {
   return trouble_text(item.advice->risk) + expectation_text(item.change);
 }
 
-std::string commit_message(const std::vector<PatchItem>& items) {
-  if (items.empty()) return "Keep the output of passing tests whole\n";
+std::string commit_message(const std::vector<PatchItem>& items, bool keeps_output) {
+  if (items.empty())
+    return keeps_output ? "Keep the output of passing tests whole\n"
+                        : "Update how test overrides find their builds\n";
   std::set<std::string> tests;
   std::string body;
   for (const auto& item : items) {

@@ -51,6 +51,11 @@ std::string_view whole_test_name(std::string_view test) {
   return test;
 }
 
+int part_number(std::string_view test) {
+  if (whole_test_name(test) == test) return 1;
+  return static_cast<int>(*parse_integer(test.substr(test.find_last_not_of("0123456789") + 1)));
+}
+
 Names possible_part_names(const std::string& test) {
   Names names{test};
   for (const auto word : part_words) {

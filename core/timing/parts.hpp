@@ -8,6 +8,9 @@ namespace overrun {
 /// `T` for `T_part2`, and for `T_shard2` as older patches name it. Otherwise the name itself.
 std::string_view whole_test_name(std::string_view test);
 
+/// 2 for `T_part2`; 1 for a name that is no part's.
+int part_number(std::string_view test);
+
 /// Every name that the parts of a test may have, its own included.
 Names possible_part_names(const std::string& test);
 

@@ -131,9 +131,9 @@ TEST(Balance, IsNearTheBestOfAllWaysToShareCasesOut) {
 }
 
 TEST(SavedChanges, KeepEveryRemedy) {
-  for (const Remedy& remedy :
-       std::vector<Remedy>{ChangeCases{{"a"}, {"b"}}, ChangeCases{{}, {"b"}}, Split{3}, RunAlone{},
-                           RaiseLimit{600, 900}, DisableTest{}}) {
+  for (const Remedy& remedy : std::vector<Remedy>{ChangeCases{{"a"}, {"b"}}, ChangeCases{{}, {"b"}},
+                                                  Split{.parts = 3, .other_parts = 2}, RunAlone{},
+                                                  RaiseLimit{600, 900}, DisableTest{}}) {
     EXPECT_TRUE(Change::restore(Change{.remedy = remedy}.saved()).remedy == remedy);
   }
 }

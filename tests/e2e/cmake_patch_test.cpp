@@ -90,10 +90,12 @@ TEST_F(CmakePatch, DisablesCasesInTheRightBuildOnly) {
   import_nights();
   const auto result = apply();
   EXPECT_EQ(result.code, 0);
-  EXPECT_THAT(result.err, HasSubstr("no other known build matches"));
+  EXPECT_THAT(result.err, HasSubstr("No other known build matches"));
   configure_both();
   EXPECT_THAT(project.run("debug")["unit"], ElementsAre(a_size, b_int, b_size));
   expect_opt_untouched();
+  project.configure("c_only", "-DCMAKE_BUILD_TYPE=Debug -DWITH_C=ON -DCMAKE_C_COMPILER=gcc");
+  EXPECT_THAT(project.run("c_only")["unit"], SizeIs(3));
   project.configure("clang", "-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_COMPILER_ID=Clang");
   EXPECT_EQ(project.run("clang")["unit"], every_case);
 }
@@ -228,6 +230,76 @@ TEST_F(CmakePatch, PartsContinueTheHistoryAndCanBeSplitFurther) {
   configure_both();
   EXPECT_THAT(project.run("debug"), SizeIs(3));
   EXPECT_EQ(all_cases(project.run("debug")), every_case);
+}
+
+TEST_F(CmakePatch, ASecondSplitIsJudgedByItsOwnParts) {
+  const auto part = [](const std::string& test, const std::vector<PlannedCase>& own) {
+    return gtest_run(test, own, "S.*");
+  };
+  box.write("src/test-overrides/rules.cmake", "override_part(* unit S.c)\n");
+  for (int night = 0; night < 4; ++night)
+    import_night("gnu-opt", night,
+                 {part("unit", {{"S.a", 280}, {"S.b", 280}}), part("unit_part2", {{"S.c", 450}})});
+  apply({"--limit", "600"});
+  import_night("gnu-opt", 4,
+               {part("unit", {{"S.a", 280}}), part("unit_part2", {{"S.c", 450}}),
+                part("unit_part3", {{"S.b", 280}})});
+  const auto followed = box.json({"followup"});
+  EXPECT_EQ(followed.at(0)["forecast_held"].text(), "true");
+  EXPECT_NEAR(*followed.at(0)["seconds"].number(), 280, 1);
+}
+
+TEST_F(CmakePatch, NeverTakesTheNameOfATestThatTheProjectHas) {
+  for (int night = 0; night < 4; ++night)
+    import_night("gnu-debug", night,
+                 {gtest_run("unit", cases(2.1)), gtest_run("unit_part2", {{"Other.x", 1}})});
+  const auto result = apply({"--remedy", "split"});
+  EXPECT_EQ(result.out, "");
+  EXPECT_THAT(result.err, HasSubstr("named like its parts"));
+}
+
+TEST_F(CmakePatch, NoSplitAppliesToABuildThatHasItsOwnShards) {
+  for (int night = 0; night < 4; ++night) {
+    import_night("nightly-a", night, {shard("unit", 1, cases(0.1))});
+    import_night("nightly-b", night, {gtest_run("unit", cases(2.1))});
+  }
+  EXPECT_EQ(apply({"--remedy", "split"}).code, 1);
+  EXPECT_THAT(rules(), AllOf(HasSubstr("override_part(\"nightly-b\""), Not(HasSubstr("\"*\""))));
+}
+
+TEST_F(CmakePatch, BuildsThatShareAConditionNeverTakeEachOthersLastPass) {
+  for (int night = 0; night < 4; ++night) {
+    for (const auto* build : {"gnu-debug", "clang-debug"})
+      import_night(build, night, {gtest_run("unit", cases(1.85))});
+  }
+  const auto policy =
+      box.write("policy.toml", "[[build]]\nmatch = '*'\ncmake_condition = 'TRUE'\n");
+  EXPECT_EQ(apply({"--policy", policy, "--limit", "600"}).code, 0);
+  configure_both();
+  EXPECT_EQ(all_cases(project.run("debug")), every_case);
+}
+
+TEST_F(CmakePatch, KeepsTheConditionOfOldRulesTrueAndNeverWidensIt) {
+  import_nights();
+  apply();
+  box.write("src/test-overrides/rules.cmake",
+            replace_all(rules(), "\"GNU\"", "\"GNU\" AND NOT MINE"));
+  EXPECT_EQ(apply().out, "");
+  for (int night = 4; night < 8; ++night)
+    import_night("gnu-debug", night, {gtest_run("unit", cases(2.1), "*-" + a_int)});
+
+  import_night("gnu-cuda-debug", 7, {gtest_run("unit", cases(0.1))});
+  EXPECT_EQ(apply().code, 0);
+  EXPECT_THAT(rules(), AllOf(HasSubstr("NOT MINE"), HasSubstr("NOT OVERRIDES_CUDA_VERSION")));
+
+  import_night("gnu-debug-asan", 7, {gtest_run("unit", cases(0.1))});
+  const auto asked = apply();
+  EXPECT_EQ(asked.code, 1);
+  EXPECT_THAT(asked.err, HasSubstr("may reach another build by now"));
+  const auto policy =
+      box.write("policy.toml", "[[build]]\nmatch = 'gnu-debug'\ncmake_condition = 'NOT ASAN'\n");
+  EXPECT_EQ(apply({"--policy", policy}).code, 0);
+  EXPECT_THAT(rules(), HasSubstr("NOT ASAN"));
 }
 
 TEST_F(CmakePatch, NeverFiltersOneShard) {

@@ -31,8 +31,8 @@ class BuildMatching : public Test {
 TEST_F(BuildMatching, ChecksAllThatTheNameStates) {
   EXPECT_EQ(
       match({"cuda-12.4.1-gcc-12.3-debug", "clang-release"}).condition,
-      R"x(OVERRIDES_BUILD_TYPE STREQUAL "DEBUG" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND )x"
-      R"x(CMAKE_CXX_COMPILER_VERSION MATCHES "^12[.]3([.]|$)" AND OVERRIDES_CUDA_VERSION MATCHES "^12[.]4([.]|$)")x");
+      R"x(OVERRIDES_BUILD_TYPE STREQUAL "DEBUG" AND OVERRIDES_COMPILER STREQUAL "GNU" AND )x"
+      R"x(OVERRIDES_COMPILER_VERSION MATCHES "^12[.]3([.]|$)" AND OVERRIDES_CUDA_VERSION MATCHES "^12[.]4([.]|$)")x");
 }
 
 TEST_F(BuildMatching, AddsWhatTellsTwoApart) {
@@ -78,6 +78,13 @@ TEST_F(BuildMatching, TrustsANameThatTheCiGives) {
   box.write("src/.github/workflows/ci.yml", "run: cmake -DBUILDNAME=${{ matrix.name }}\n");
   EXPECT_TRUE(match({"build", "other"}).is_sure());
   EXPECT_FALSE(match({"Linux-c++", "other"}).by_name);
+}
+
+TEST_F(BuildMatching, ChecksNoCompilerWhereCmakeKnowsNone) {
+  box.write("src/CMakeLists.txt", "project(P LANGUAGES NONE)\n");
+  EXPECT_EQ(match({"gcc-debug", "gcc-release"}).condition,
+            R"(OVERRIDES_BUILD_TYPE STREQUAL "DEBUG")");
+  EXPECT_FALSE(match({"gcc-debug", "clang-debug"}).is_sure());
 }
 
 TEST_F(BuildMatching, ThePolicyWins) {

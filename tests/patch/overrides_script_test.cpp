@@ -13,7 +13,7 @@ namespace {
 
 using namespace testing;
 
-/// resources/patch/overrides.cmake under the real CMake, CTest and gtest, with rules by hand.
+/// The scripts of resources/patch under the real CMake, CTest and gtest, with rules by hand.
 class OverridesScript : public Test {
  protected:
   void set_up(const std::string& tests, const std::string& rules,
@@ -21,14 +21,15 @@ class OverridesScript : public Test {
     project.write(tests);
     box.write("src/CMakeLists.txt",
               read(box / "src/CMakeLists.txt") + "include(test-overrides/overrides.cmake)\n");
-    box.write("src/test-overrides/overrides.cmake", script);
+    box.write("src/test-overrides/overrides.cmake", embedded_files().at("patch/overrides.cmake"));
+    box.write("src/test-overrides/ctest.cmake", script);
     box.write("src/test-overrides/rules.cmake", rules);
     project.configure("b", arguments);
   }
 
   Sandbox box;
   CmakeProject project{box};
-  std::string script{embedded_files().at("patch/overrides.cmake")};
+  std::string script{embedded_files().at("patch/ctest.cmake")};
   const std::string a_int = twin("a", "int");
   const std::string a_size = twin("a", "size_t");
   const std::string b_int = twin("b", "int");
@@ -39,7 +40,7 @@ class OverridesScript : public Test {
 TEST_F(OverridesScript, ReachesTestsHoweverTheyWereAdded) {
   box.write("src/tests/run.cmake",
             "execute_process(COMMAND ${PROGRAM} COMMAND_ERROR_IS_FATAL ANY)\n");
-  const Names tests{"loop_1", "launched", "scripted", "shelled", "old_form"};
+  const Names tests{"loop_1", "launched", "scripted", "shelled", "with_env", "old_form"};
   std::string rules;
   for (const auto& test : tests)
     rules +=
@@ -53,6 +54,7 @@ endforeach()
 wrapper(launched env X=1 ${PROGRAM})
 wrapper(scripted ${CMAKE_COMMAND} -DPROGRAM=${PROGRAM} -P ${CMAKE_CURRENT_SOURCE_DIR}/run.cmake)
 wrapper(shelled sh -c "${PROGRAM} --gtest_filter='S.*' && true")
+wrapper(with_env ${CMAKE_COMMAND} -E env GTEST_FILTER=S.* ${PROGRAM})
 add_test(old_form ${PROGRAM})
 )",
          rules);
@@ -101,7 +103,7 @@ TEST_F(OverridesScript, LosesAndGainsNoCaseUnderAnyFilter) {
   const Names patterns{
       "*",   "S.*",  "*_int", "S.a_*", "S.?_double_int_size_t", "Cg/*", "Cg/std??complex<float>.*",
       b_int, "New.*"};
-  const Names movable{a_int, a_size, b_int, b_size, "Cg/std??complex?float?.Foo"};
+  const Names movable{a_int, a_size, b_int, b_size, "Cg/std??complex<float>.Foo"};
   std::mt19937 random(13);
   const auto some = [&](const Names& from, std::size_t most) {
     auto picked = from;
@@ -182,6 +184,49 @@ TEST_F(OverridesScript, RefusesToFilterAShard) {
              "\"GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=0\")\n",
          "override_skip(* t S.x)\n");
   EXPECT_THAT([&] { project.run("b"); }, ThrowsMessage<Error>(HasSubstr("t is a gtest shard")));
+}
+
+TEST_F(OverridesScript, RefusesAShardThatTheCommandMakes) {
+  set_up("add_test(NAME t COMMAND env GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0 ${PROGRAM})\n",
+         "override_skip(* t S.x)\n");
+  EXPECT_THAT([&] { project.run("b"); }, ThrowsMessage<Error>(HasSubstr("t is a gtest shard")));
+}
+
+TEST_F(OverridesScript, RefusesAPartWhoseNameIsTaken) {
+  const std::string other = "add_test(NAME t_part2 COMMAND ${PROGRAM})\n";
+  for (const auto& tests : {plain + other, other + plain}) {
+    set_up(tests, "override_part(* t S.x)\n");
+    EXPECT_THAT([&] { project.run("b"); }, ThrowsMessage<Error>(HasSubstr("t_part2 is both")));
+  }
+}
+
+TEST_F(OverridesScript, RefusesARuleForABuildThatIsNotDeclared) {
+  EXPECT_THAT([&] { set_up(plain, "override_skip(typo t S.x)\n"); },
+              ThrowsMessage<Error>(HasSubstr("no override_build for typo")));
+}
+
+TEST_F(OverridesScript, NeverDealsShardsAndPartsAtOnce) {
+  set_up(plain, fmt::format("override_shards(* t 2)\noverride_part(* t {})\n", a_int));
+  EXPECT_THAT(all_cases(project.run("b")), ElementsAre(a_int, a_size, b_int, b_size));
+}
+
+TEST_F(OverridesScript, MovesACaseThatOnlyItsPunctuationLetsThrough) {
+  set_up("add_test(NAME t COMMAND ${PROGRAM} --gtest_filter=*float,*)\n",
+         "override_part(* t \"Lu/<float, int>.Foo\")\n");
+  EXPECT_THAT(project.run("b", "EXTRA_CASES='Lu/<float, int>.Foo'")["t_part2"], SizeIs(1));
+}
+
+TEST_F(OverridesScript, ABundledProjectKeepsItsOwnRules) {
+  set_up(plain + "include(own/overrides.cmake OPTIONAL)\n",
+         fmt::format("override_skip(* t {})\n", a_int));
+  std::filesystem::copy(box / "src/test-overrides", box / "src/tests/own");
+  box.write("src/tests/own/rules.cmake", fmt::format("override_skip(* t {})\n", b_int));
+  box.write(
+      "src/CMakeLists.txt",
+      "cmake_minimum_required(VERSION 3.22)\nproject(P "
+      "NONE)\ninclude(CTest)\ninclude(test-overrides/overrides.cmake)\nadd_subdirectory(tests)\n");
+  project.configure("b");
+  EXPECT_THAT(project.run("b")["t"], ElementsAre(a_size, b_size));
 }
 
 TEST_F(OverridesScript, StopsClearlyWhereTheOriginalCommandsAreGone) {

@@ -15,9 +15,14 @@ Names all_cases(const CasesByTest& tests) {
 }
 
 void CmakeProject::write(const std::string& tests) const {
-  box_.write("src/CMakeLists.txt",
-             "cmake_minimum_required(VERSION 3.22)\nproject(P "
-             "NONE)\ninclude(CTest)\nadd_subdirectory(tests)\n");
+  box_.write("src/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(P NONE)
+if(WITH_C)  # a real compiler slows each configure
+  enable_language(C)
+endif()
+include(CTest)
+add_subdirectory(tests)
+)");
   box_.write("src/tests/CMakeLists.txt", tests);
 }
 

@@ -7,8 +7,9 @@
 namespace overrun {
 namespace {
 
+/// One part may have the highest median and another the widest interval.
 Forecast slower_of(const Forecast& a, const Forecast& b) {
-  return b.high > a.high ? b : a;
+  return {std::max(a.seconds, b.seconds), std::max(a.low, b.low), std::max(a.high, b.high)};
 }
 
 /// The framework deals the cases that its filter lets through to the shards in turn.
@@ -121,8 +122,10 @@ std::optional<Proposal<Split>> Split::propose(const Assessment& own,
   const auto model = invocation.shard ? join_shards(own, builds) : advice.model;
   if (!model) return std::nullopt;
 
-  auto proposal = fewest_parts(*model, std::min(policy.target_share * own.limit(), advice.ceiling));
-  if (!proposal) proposal = fewest_parts(*model, advice.ceiling);
+  auto proposal = fewest_parts(*model, advice.ceiling);
+  // One more part is worth it if that leaves the room which the policy aims for.
+  const auto roomy = fewest_parts(*model, policy.target_share * own.limit());
+  if (proposal && roomy && roomy->remedy.parts == proposal->remedy.parts + 1) proposal = roomy;
   if (!proposal && advice.risk.parts() == 1 && !invocation.shard)
     proposal = propose_shards(*model, advice.ceiling);
   if (!proposal) proposal = likely_split(*model, advice.ceiling);
@@ -158,7 +161,7 @@ Forecast Split::forecast(const ForecastModel& model) const {
 }
 
 std::optional<bool> Split::shows_in(const StoredRun& run) const {
-  if (run.parts >= parts) return true;
+  if (run.parts >= parts + other_parts) return true;
   // A script that runs the shards of style `filter` may name them as it likes.
   if (run.log() != nullptr && run.log()->shard) return run.log()->shard->count >= parts;
   if (run.submission->extent != Extent::complete) return std::nullopt;
@@ -167,7 +170,7 @@ std::optional<bool> Split::shows_in(const StoredRun& run) const {
 
 std::optional<Split> Split::restore(const SavedChange& saved) {
   if (saved.action != Action::split) return std::nullopt;
-  return Split{saved.shards};
+  return Split{.parts = saved.shards, .other_parts = saved.other_parts};
 }
 
 }  // namespace overrun

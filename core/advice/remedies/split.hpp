@@ -32,7 +32,10 @@ struct Split {
   Action action() const { return Action::split; }
   bool loses(std::string_view /*case_name*/) const { return false; }
   std::optional<bool> shows_in(const StoredRun& run) const;
-  void save(SavedChange& saved) const { saved.shards = parts + other_parts; }
+  void save(SavedChange& saved) const {
+    saved.shards = parts;
+    saved.other_parts = other_parts;
+  }
   static std::optional<Split> restore(const SavedChange& saved);
 
   bool operator==(const Split&) const = default;

@@ -119,6 +119,14 @@ bool has_cuda(const BuildRule& build) {
   return build.facets.contains("cuda");
 }
 
+/// Otherwise CMake knows no compiler in the top folder.
+bool enables_a_language(const Checkout& checkout) {
+  static const Pattern without_languages(R"((?i:project)\s*\([^)]*\bNONE\b)");
+  static const Pattern enables_later(R"((?i)\b(?:enable_language|tribits_project)\s*\()");
+  const auto top = checkout.read("CMakeLists.txt").value_or("");
+  return !without_languages.find(top) || enables_later.find(top);
+}
+
 struct BuildOption {
   std::string variable_ending;  // a regular expression
   Names on_words;
@@ -181,11 +189,13 @@ std::string variable_of(const BuildOption& option, const Checkout& checkout) {
 
 }  // namespace
 
-std::vector<BuildFact> toolchain_facts(const BuildRule& build) {
+std::vector<BuildFact> toolchain_facts(const BuildRule& build, const Checkout& checkout) {
   std::vector<BuildFact> facts;
   add_value_fact(facts, build, "OVERRIDES_BUILD_TYPE", build_types, true);
-  add_value_fact(facts, build, "CMAKE_CXX_COMPILER_ID", compiler_ids, true);
-  add_version_fact(facts, build, "CMAKE_CXX_COMPILER_VERSION", compiler_version);
+  if (enables_a_language(checkout)) {
+    add_value_fact(facts, build, "OVERRIDES_COMPILER", compiler_ids, true);
+    add_version_fact(facts, build, "OVERRIDES_COMPILER_VERSION", compiler_version);
+  }
   add_version_fact(facts, build, "OVERRIDES_CUDA_VERSION", cuda_version);
   if (has_cuda(build))
     facts.push_back({"OVERRIDES_CUDA_VERSION", lacks_cuda, cuda_version(build).empty()});

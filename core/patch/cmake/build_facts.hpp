@@ -17,7 +17,7 @@ struct BuildFact {
 };
 
 /// The build type, the compiler and the CUDA version.
-std::vector<BuildFact> toolchain_facts(const BuildRule& build);
+std::vector<BuildFact> toolchain_facts(const BuildRule& build, const Checkout& checkout);
 
 /// The options, such as OpenMP or MPI, that the checkout has a variable for.
 std::vector<BuildFact> option_facts(const BuildRule& build, const Checkout& checkout);

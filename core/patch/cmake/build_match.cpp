@@ -44,20 +44,27 @@ void narrow(const std::vector<BuildFact>& facts, Names& conditions,
   }
 }
 
+BuildMatch match_by_policy(const BuildRule& build, const std::vector<const BuildRule*>& others) {
+  BuildMatch match{.condition = build.cmake_condition, .is_from_policy = true};
+  for (const auto* other : others) {
+    if (other->cmake_condition == build.cmake_condition) match.alike.push_back(other->match);
+  }
+  return match;
+}
+
 }  // namespace
 
 BuildMatch match_build(const std::string& build, const BuildInfos& builds,
                        const Checkout& checkout) {
   const auto& own = builds.at(build);
-  if (!own.rule.cmake_condition.empty())
-    return {.condition = own.rule.cmake_condition, .is_from_policy = true};
-
   std::vector<const BuildRule*> alike;
   for (const auto& [name, other] : builds) {
     if (name != build && other.project == own.project) alike.push_back(&other.rule);
   }
+  if (!own.rule.cmake_condition.empty()) return match_by_policy(own.rule, alike);
+
   Names conditions;
-  narrow(toolchain_facts(own.rule), conditions, alike);
+  narrow(toolchain_facts(own.rule, checkout), conditions, alike);
   if (!alike.empty()) narrow(option_facts(own.rule, checkout), conditions, alike);
 
   BuildMatch match{.by_name = !is_default_name(build)};

@@ -14,7 +14,8 @@ struct BuildMatch {
   bool by_name = false;
   /// Whether something shows that the build does bear that name.
   bool name_is_given = false;
-  /// The known builds that nothing which CMake knows tells from this one.
+  /// The known builds that nothing which CMake knows tells from this one, or to which the policy
+  /// gives the same condition.
   Names alike;
 
   /// Whether the patch can be expected to take effect.

@@ -41,7 +41,7 @@ class RuleWriter {
  private:
   void set_property(const std::string& name, const std::string& value) {
     if (take_over_property(edit_.item, name, value, edit_.context)) return;
-    edit_.declare_build();
+    edit_.declarer.declare();
     for (auto rule : edit_.rules.find(RuleKind::properties, edit_.build, edit_.test)) {
       if (rule.values.size() != 2 || rule.values[0] != name) continue;
       // The parts of a test share one limit, which must suit the slowest.
@@ -87,7 +87,7 @@ class RuleWriter {
 
   void skip(const Names& cases) {
     if (cases.empty()) return;
-    edit_.declare_build();
+    edit_.declarer.declare();
     Names skipped;
     for (const auto& rule : edit_.rules.find(RuleKind::skip, edit_.build, edit_.test))
       skipped.insert(skipped.end(), rule.values.begin(), rule.values.end());
@@ -114,7 +114,7 @@ class RuleWriter {
                             ? filter_in_force(edit_.item)
                             : present.back().values[0].substr(framework.filter_flag().size());
     const auto after = changed_filter(framework, before, cases);
-    if (!cases.disable.empty()) edit_.declare_build();
+    if (!cases.disable.empty()) edit_.declarer.declare();
     if (after == before) return;
     if (present.empty() && cases.disable.empty())
       throw Inexpressible("no rule of this checkout skips that case");
@@ -131,6 +131,15 @@ class RuleWriter {
 };
 
 }  // namespace
+
+void review_cmake_builds(StyleContext& context) {
+  if (!context.checkout.read(std::string(rules_path))) return;
+  RulesFile rules(context.checkout);
+  for (const auto& [name, build] : context.builds) {
+    if (rules.declaration(name)) BuildDeclarer(name, rules, context).review();
+  }
+  context.checkout.write(std::string(rules_path), rules.text());
+}
 
 void write_cmake(const PatchItem& item, StyleContext& context) {
   RuleWriter(item, context).write();

@@ -48,14 +48,14 @@ std::string older_variable_name(std::string test) {
 }
 
 /// How a condition of an older patch stands to a build.
-enum class Reach { other_build, if_name_is_given, this_build, every_build };
+enum class Reach { other_build, only_with_buildname, this_build, every_build };
 
 Reach reach_of(const std::string& condition, const std::string& build,
                const StyleContext& context) {
   if (condition == "TRUE") return Reach::every_build;
   if (!condition.empty() && condition == context.builds.at(build).rule.cmake_condition)
     return Reach::this_build;
-  if (condition == "BUILDNAME STREQUAL " + cmake_literal(build)) return Reach::if_name_is_given;
+  if (condition == "BUILDNAME STREQUAL " + cmake_literal(build)) return Reach::only_with_buildname;
   return Reach::other_build;
 }
 
@@ -136,7 +136,7 @@ void take_from_variable(const Change& change, ChangeCases& left, StyleContext& c
           command.arguments.size() != 2 || reach == Reach::other_build)
         continue;
       const auto after =
-          take_from_filter(command.argument(1), reach != Reach::if_name_is_given, left);
+          take_from_filter(command.argument(1), reach != Reach::only_with_buildname, left);
       if (after.text() == GtestFilter(command.argument(1)).text()) break;
       // The variable's first value may exclude cases too, so the entry stays even when it is empty.
       replace_argument(script, command.arguments[1], after.text());

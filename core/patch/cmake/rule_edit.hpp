@@ -1,6 +1,6 @@
 #pragma once
 
-#include "patch/cmake/build_match.hpp"
+#include "patch/cmake/build_declaration.hpp"
 #include "patch/cmake/rules_file.hpp"
 #include "patch/style.hpp"
 
@@ -10,12 +10,6 @@ namespace overrun {
 class RuleEdit {
  public:
   RuleEdit(const PatchItem& for_item, StyleContext& in_context);
-
-  /// Makes sure that rules for this build take effect in it and in no other known build.
-  void declare_build();
-  /// Whether someone has said in rules.cmake how to recognise the build.
-  bool is_declared_by_hand() const;
-  std::string why_not_recognised() const;
 
   /// The build whose rules split a test in this build: this one, or every build.
   std::optional<std::string> owner_of_split(const std::string& name) const;
@@ -27,7 +21,7 @@ class RuleEdit {
   StyleContext& context;
   const std::string& build;
   RulesFile rules;
-  BuildMatch match;
+  BuildDeclarer declarer;
   std::string test;  // as the rules name it
 
  private:

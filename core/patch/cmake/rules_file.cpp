@@ -41,6 +41,7 @@ std::string rule_text(const TestOverride& rule) {
 /// Above the first `return()` that could end the file early; else at its end.
 void include_script(Checkout& checkout) {
   const std::string top = "CMakeLists.txt";
+  const auto script_path = fmt::format("{}/{}", overrides_folder, script_names.front());
   auto text = checkout.read(top);
   if (!text) throw InDoubt("the checkout has no {} at its top", top);
   const auto commands = parse_cmake(*text, top);
@@ -180,9 +181,11 @@ void RulesFile::save(Checkout& checkout) const {
   if (text_ == checkout.read(path).value_or(std::string(rules_heading)) && commands_.empty())
     return;
   checkout.write(path, text_);
-  if (!checkout.read(std::string(script_path)))
-    checkout.write(std::string(script_path),
-                   std::string(embedded_files().at("patch/overrides.cmake")));
+  for (const auto name : script_names) {
+    const auto script = fmt::format("{}/{}", overrides_folder, name);
+    if (!checkout.read(script))
+      checkout.write(script, std::string(embedded_files().at(fmt::format("patch/{}", name))));
+  }
   include_script(checkout);
 }
 

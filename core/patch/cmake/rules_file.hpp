@@ -3,10 +3,13 @@
 #include "patch/checkout.hpp"
 #include "patch/cmake_script.hpp"
 
+#include <array>
+
 namespace overrun {
 
 inline constexpr std::string_view overrides_folder = "test-overrides";
-inline constexpr std::string_view script_path = "test-overrides/overrides.cmake";
+/// Both are in resources/patch. The checkout includes the first.
+inline constexpr std::array<std::string_view, 2> script_names{"overrides.cmake", "ctest.cmake"};
 inline constexpr std::string_view rules_path = "test-overrides/rules.cmake";
 /// In place of a build's name.
 inline constexpr std::string_view every_build = "*";
@@ -35,6 +38,7 @@ class RulesFile {
  public:
   explicit RulesFile(const Checkout& checkout);
 
+  const std::string& text() const { return text_; }
   std::vector<TestOverride> all() const;
   std::vector<TestOverride> find(RuleKind kind, std::string_view build,
                                  std::string_view test) const;
@@ -49,7 +53,7 @@ class RulesFile {
   /// With their comments. Like every edit, it outdates the positions of other rules.
   void remove(std::vector<TestOverride> rules);
 
-  /// Writes the rules. With the first, it adds the script that reads them and includes that.
+  /// Writes the rules. With the first, it adds the scripts that read them, and their include.
   void save(Checkout& checkout) const;
 
  private:

@@ -1,10 +1,19 @@
 #include "patch/cmake/split_rules.hpp"
 
-#include "frameworks/gtest/gtest_filter.hpp"
 #include "patch/cmake/older_patches.hpp"
 
 namespace overrun {
 namespace {
+
+/// A case's name as a part lists it. The script needs it whole, to hold it against the test's own
+/// filter, so only what would break a CMake list or a filter becomes `?`.
+std::string listed_name(std::string name) {
+  const auto is_unsafe = [](char c) {
+    return !is_word_char(c) && std::string_view("./<>,() ").find(c) == std::string_view::npos;
+  };
+  std::ranges::replace_if(name, is_unsafe, '?');
+  return name;
+}
 
 class SplitWriter {
  public:
@@ -14,10 +23,15 @@ class SplitWriter {
     if (framework_of(edit_.item).id() != Framework::gtest)
       throw Inexpressible("test-overrides can split only gtest programs");
     if (split.replaces_shards) return replace_shards(split);
-    if (const auto owner = edit_.owner_of_split(edit_.test);
-        owner && edit_.item.advice->risk.parts() > 1)
-      return split_further(split, *owner);
-    split_whole_test(split);
+    const auto& risk = edit_.item.advice->risk;
+    if (risk.parts() == 1) return split_whole_test(split);
+    const auto owner = edit_.owner_of_split(edit_.test);
+    if (!owner)
+      throw Inexpressible(
+          "tests named like its parts exist, and no rule of this checkout made them");
+    if (!edit_.rules.find(RuleKind::shards, *owner, edit_.test).empty())
+      throw Inexpressible("its parts are shards, and no output shows how their cases are dealt");
+    split_further(split, *owner);
   }
 
  private:
@@ -27,7 +41,7 @@ class SplitWriter {
     std::vector<TestOverride> rules;
     for (const auto& cases : split.moved) {
       auto& rule = rules.emplace_back(TestOverride{RuleKind::part, owner, edit_.test});
-      for (const auto& name : cases) rule.values.push_back(gtest_pattern(name));
+      for (const auto& name : cases) rule.values.push_back(listed_name(name));
     }
     return rules;
   }
@@ -43,28 +57,34 @@ class SplitWriter {
     for (const auto& rule : rules) {
       auto& cases = split.moved.emplace_back();
       for (const auto& estimate : edit_.item.advice->model->cases) {
-        if (has(rule.values, gtest_pattern(estimate.name))) cases.push_back(estimate.name);
+        if (has(rule.values, listed_name(estimate.name))) cases.push_back(estimate.name);
       }
     }
     return split;
   }
 
   /// A split loses nothing, so where the build cannot be recognised it may hold in all.
-  std::string choose_owner() {
+  bool applies_to_every_build() const {
     const auto older = find_older_shards(edit_.test, edit_.build, edit_.context);
-    const bool is_recognised = edit_.match.is_sure() || edit_.is_declared_by_hand();
-    // Older shards in another build cannot be split again, and those for every build must not end.
-    if (older.in_other_builds || (is_recognised && !older.in_every_build)) {
-      edit_.declare_build();
-      return edit_.build;
-    }
-    const auto why =
-        is_recognised ? "so did the shards that it replaces" : edit_.why_not_recognised();
+    // Shards that are not replaced cannot be split again.
+    if (older.in_other_builds) return false;
+    if (older.in_every_build) return true;
+    return !edit_.declarer.is_recognised() && !edit_.item.advice->is_sharded_elsewhere;
+  }
+
+  void write_for_this_build(const Split& split) {
+    edit_.declarer.declare();
+    write_split(split, edit_.build);
+  }
+
+  void write_for_every_build(const Split& split) {
+    const auto why = edit_.declarer.is_recognised() ? "so did the shards that it replaces"
+                                                    : edit_.declarer.why_not_recognised();
     const auto note = fmt::format(
         "The split of {} applies to every build, as {}. It loses no case in any.", edit_.test, why);
     edit_.context.warnings.push_back(note);
     edit_.context.comment += wrapped(note, "# ");
-    return std::string(every_build);
+    write_split(split, std::string(every_build));
   }
 
   void write_split(const Split& split, const std::string& owner) {
@@ -78,24 +98,26 @@ class SplitWriter {
     edit_.warn_of_variables();
   }
 
-  void split_whole_test(const Split& split) {
+  /// Whether the rules in force for this build already split it as well as `split` would.
+  bool is_split_well_enough(const Split& split, const std::string& owner) const {
     const auto& advice = *edit_.item.advice;
-    const auto suits = [&](const std::string& owner) {
-      const auto present = edit_.split_rules(owner, edit_.test);
-      if (present.empty()) return false;
-      const double upper_end = split_of(present).forecast(*advice.model).high;
-      return upper_end < advice.ceiling || upper_end <= split.forecast(*advice.model).high;
-    };
-    if (edit_.owner_of_split(edit_.test) == every_build && suits(std::string(every_build))) return;
-    const auto owner = choose_owner();
-    if (suits(owner)) return;
-    const auto present = edit_.split_rules(owner, edit_.test);
-    // Another build may need the present one. With more parts, this one is likely to suit both.
-    if (owner == every_build && !present.empty() && split_of(present).parts >= split.parts) {
-      edit_.declare_build();
-      return write_split(split, edit_.build);
+    const double upper_end =
+        split_of(edit_.split_rules(owner, edit_.test)).forecast(*advice.model).high;
+    return upper_end < advice.ceiling || upper_end <= split.forecast(*advice.model).high;
+  }
+
+  void split_whole_test(const Split& split) {
+    const auto owner = edit_.owner_of_split(edit_.test);
+    if (owner && is_split_well_enough(split, *owner)) {
+      // A question on the build stands until it is answered.
+      if (*owner == edit_.build) edit_.declarer.declare();
+      return;
     }
-    write_split(split, owner);
+    if (owner == edit_.build || !applies_to_every_build()) return write_for_this_build(split);
+    // Another build needs the present split. One with more parts is likely to suit both.
+    if (owner && split_of(edit_.split_rules(*owner, edit_.test)).parts >= split.parts)
+      return write_for_this_build(split);
+    write_for_every_build(split);
   }
 
   /// Moves cases from a part that has grown too slow into new parts.
@@ -127,7 +149,8 @@ class SplitWriter {
     if (owner) return write_split(split, *owner);
     if (!find_older_shards(edit_.test, edit_.build, edit_.context).in_this_build)
       throw Inexpressible("the project makes its shards itself; add one where it does");
-    write_split(split, choose_owner());
+    if (applies_to_every_build()) return write_for_every_build(split);
+    write_for_this_build(split);
   }
 
   RuleEdit& edit_;
