@@ -13,8 +13,8 @@ add_library(overrun_test_support STATIC ${sources})
 target_include_directories(overrun_test_support PUBLIC .)
 target_link_libraries(overrun_test_support PUBLIC overrun_cli
   PRIVATE PkgConfig::httplib PkgConfig::re2)
-set_source_files_properties(support/harness.cpp PROPERTIES COMPILE_DEFINITIONS
-  "SHARED_DATA=\"${OVERRUN_SHARED_DATA}\";PROGRAM_FOLDER=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+target_compile_definitions(overrun_test_support PRIVATE
+  "SHARED_DATA=\"${OVERRUN_SHARED_DATA}\"" "PROGRAM_FOLDER=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 
 add_library(faulty-disk MODULE support/faulty_disk/faulty_disk.cpp)
 target_compile_options(faulty-disk PRIVATE -fno-sanitize=all)

@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include "base/error.hpp"
+#include "report/advice_text.hpp"
 #include "report/document.hpp"
 #include "report/failure_text.hpp"
 #include "timing/forecast/forecast.hpp"
-#include "report/advice_text.hpp"
 
 namespace overrun {
 namespace {

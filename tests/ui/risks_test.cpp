@@ -189,6 +189,22 @@ TEST_F(Risks, ShowsARemedyThatHasNoModelOfCases) {
   EXPECT_THAT(label("forecast"), StartsWith("Next run: about 20"));
 }
 
+TEST_F(Risks, TheAdviceFollowsTheStyle) {
+  for (int number = 0; number < 4; ++number) {
+    for (const auto& [build, factor] : {std::pair{"gnu-debug", 4.0}, {"gnu-opt", 0.1}}) {
+      auto night = night_of(build, number);
+      night.runs = {gtest_run("t", twins({{"a", 110}, {"b", 40}}, factor))};
+      box.ok({"import", box.write("Test.xml", write_test_xml(night))});
+    }
+  }
+  open(false);
+  WAIT_FOR(find<QComboBox>("remedies")->currentText().startsWith("Advised: Split"));
+  WAIT_FOR(contains(text("diff"), "needs your checkout"));
+  find<QComboBox>("style")->setCurrentText("Style: filter");
+  WAIT_FOR(find<QComboBox>("remedies")->currentText().startsWith("Advised: Disable"));
+  WAIT_FOR(contains(text("diff"), "--gtest_filter=-"));
+}
+
 TEST(CaseLabels, DifferForAllTwins) {
   EXPECT_EQ(ui::short_case("cuda.spmv_double_int_size_t"), "spmv (size_t)");
   EXPECT_EQ(ui::short_case("cuda.spmv_float_int_size_t"), "spmv (float, int, size_t)");

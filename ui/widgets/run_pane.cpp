@@ -7,11 +7,11 @@
 #include <QTabWidget>
 #include <QUrl>
 #include "charts/cases_chart.hpp"
+#include "report/timing_text.hpp"
 #include "timing/runs.hpp"
 #include "widgets/look.hpp"
 #include "widgets/output_view.hpp"
 #include "widgets/widgets.hpp"
-#include "report/timing_text.hpp"
 
 namespace overrun::ui {
 namespace {

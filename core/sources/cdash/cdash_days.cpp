@@ -13,7 +13,7 @@
 namespace overrun {
 namespace {
 
-constexpr int default_days = 14;
+constexpr int default_cdash_days = 14;
 /// Of a large project, the tests that take longer are fetched first.
 constexpr std::string_view slow_seconds = "60";
 /// From a day's start. Builds that began late in it report their parts for some hours after it.
@@ -86,7 +86,7 @@ class DayPuller {
     const auto last = link_.last_day.value_or(today);
     const int span = days_in_link(last);
     if (span < 1) throw Error("the address gives a first day that is after its last");
-    days_ = choice.resolve(last, choice.is_open() ? span : default_days);
+    days_ = choice.resolve(last, choice.is_open() ? span : default_cdash_days);
     if (choice.is_open() && span == 1)
       pull_.report.note("The address selects one day. Advice is better with more: add --days 14.");
     up_to_now_ = !link_.last_day && !choice.to && days_.last == today;
@@ -98,7 +98,7 @@ class DayPuller {
   int days_in_link(Day last) const {
     if (link_.first_day) return DayRange{*link_.first_day, last}.length();
     if (link_.last_day) return 1;
-    return default_days;
+    return default_cdash_days;
   }
 
   void plan_days_of_builds() {

@@ -14,7 +14,7 @@
 namespace overrun::ui {
 namespace {
 
-constexpr int nights = 0;  // the first choice of columns
+constexpr int nights_as_columns = 0;  // the first choice of columns
 
 /// One hue, stronger for each tenfold time. Failures have a shape too.
 Grid::Tile tile_of(const HeatMap::Tile& tile) {
@@ -123,7 +123,7 @@ void ExplorePage::list() {
   }
   headline_->setText(qt(rows_.empty() ? "Nothing matches the filter."
                                       : project_ + ". Stronger is slower; ▲ timeout, ✕ failed."));
-  const bool by_night = columns_->currentIndex() == nights;
+  const bool by_night = columns_->currentIndex() == nights_as_columns;
   by_night_ = by_night;
   auto [names, titles] = day_columns(map_->days);
   if (!by_night) {
