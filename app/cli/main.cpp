@@ -1,9 +1,11 @@
+#include "base/text.hpp"
 #include "cli/cli.hpp"
 
 #include <unistd.h>
 
 #include <csignal>
 #include <iostream>
+#include <sstream>
 
 namespace {
 
@@ -15,6 +17,30 @@ void interrupt(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
+/// CSV and patches must keep names as they are in a file, but not on a screen.
+class ScreenBuffer : public std::stringbuf {
+  int sync() override {
+    std::cout << overrun::without_controls(view()) << std::flush;
+    str("");
+    return std::cout ? 0 : -1;
+  }
+};
+
+int run_with_output(const overrun::Names& arguments, std::ostream& out) {
+  return overrun::cli::run(
+      arguments, {out, std::cerr, isatty(STDERR_FILENO) != 0, [] { return interrupted != 0; }});
+}
+
+int run_on_screen(const overrun::Names& arguments) {
+  ScreenBuffer buffer;
+  std::ostream screen(&buffer);
+  auto* const tied = std::cerr.tie(&screen);  // so that notes keep their place among the data
+  const int code = run_with_output(arguments, screen);
+  screen.flush();
+  std::cerr.tie(tied);
+  return code;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -23,7 +49,7 @@ int main(int argc, char** argv) {
   std::signal(SIGTERM, interrupt);
   // Under nohup it stays ignored.
   if (std::signal(SIGHUP, interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
-  return overrun::cli::run(
-      {argv + 1, argv + argc},
-      {std::cout, std::cerr, isatty(STDERR_FILENO) != 0, [] { return interrupted != 0; }});
+  const overrun::Names arguments(argv + 1, argv + argc);
+  if (isatty(STDOUT_FILENO) != 0) return run_on_screen(arguments);
+  return run_with_output(arguments, std::cout);
 }

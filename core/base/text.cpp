@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include "base/input_limits.hpp"
+#include "base/pattern.hpp"
 
 #include <fmt/core.h>
 
@@ -145,10 +146,19 @@ std::optional<double> parse_seconds(std::string_view text) {
   return value;
 }
 
+std::string without_controls(std::string_view text) {
+  // As UTF-8 bytes: the C0 and C1 controls, and the marks that turn the direction of writing.
+  static const Pattern control(R"([\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]|\xd8\x9c)"
+                               R"(|\xe2\x80[\x8e\x8f\xa8-\xae]|\xe2\x81[\xa6-\xa9])");
+  std::string result(text);
+  RE2::GlobalReplace(&result, control, " ");
+  return result;
+}
+
 std::string one_line(std::string_view text) {
-  std::string result(trim(text));
-  std::ranges::replace_if(
-      result, [](unsigned char c) { return c < 0x20 || c == 0x7f; }, ' ');
+  auto result = without_controls(trim(text));
+  std::ranges::replace(result, '\n', ' ');
+  std::ranges::replace(result, '\t', ' ');
   return result;
 }
 

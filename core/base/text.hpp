@@ -59,7 +59,10 @@ std::optional<std::int64_t> parse_integer(std::string_view text);
 /// Seconds as tools write them: `1e-05`, `0.`, `1,234.5`, `0,160`, `0.04s`. Empty if unknown.
 std::optional<double> parse_seconds(std::string_view text);
 
-/// Outside text for a message or a comment: control characters become spaces.
+/// Outside text for a terminal: control and direction characters become spaces. Line feeds and
+/// tabs stay.
+std::string without_controls(std::string_view text);
+/// Outside text for a message or a comment: line feeds and tabs become spaces too.
 std::string one_line(std::string_view text);
 /// At most `bytes` of the text, cut between characters and marked with "...".
 std::string shortened(std::string_view text, std::size_t bytes);

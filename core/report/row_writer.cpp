@@ -39,7 +39,13 @@ Json json_of(const Value& value) {
 }
 
 std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const auto dump_as = [&](bool ascii_only) {
+    return json.dump(-1, ' ', ascii_only, Json::error_handler_t::replace);
+  };
+  auto text = dump_as(false);
+  // As escapes, controls keep their value and cannot steer a terminal.
+  if (without_controls(text) != text) return dump_as(true);
+  return text;
 }
 
 std::string plain_text(const Value& value) {

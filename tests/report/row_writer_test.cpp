@@ -26,5 +26,15 @@ TEST(Rows, OutsideTextStaysText) {
             "[\n{\"a\":\"\xEF\xBF\xBD\",\"b\":null}\n]\n");
 }
 
+TEST(Rows, NoNameSteersATerminal) {
+  // CSI, a right-to-left override and a right-to-left isolate, each closed again.
+  const std::string name = "a\u009b31m\u202eb\u202c\u2067c\u2069d";
+  EXPECT_EQ(printed(Format::table, {{"a", name}}), "a\na 31m b  c d\n");
+  const auto json = printed(Format::json, {{"a", name}});
+  EXPECT_EQ(without_controls(json), json);
+  EXPECT_EQ(JsonRows(json).at(0)["a"].text(), name);
+  EXPECT_EQ(printed(Format::table, {{"a", "größe ≥ 1"}}), "a\ngröße ≥ 1\n");
+}
+
 }  // namespace
 }  // namespace overrun::test
