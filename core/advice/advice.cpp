@@ -41,15 +41,21 @@ std::optional<Day> Advice::site_quiet_since() const {
   return reported;
 }
 
-std::optional<double> Advice::timeout_chance_of(const std::optional<Forecast>& forecast) const {
-  if (!forecast || !risk.limit.seconds) return std::nullopt;
-  return timeout_chance(*forecast, *risk.limit.seconds);
-}
-
 std::optional<double> Advice::timeout_chance_after(const Change& made) const {
+  using namespace parameters::chances;
+  if (!risk.limit.seconds || made.as<DisableTest>() != nullptr) return std::nullopt;
   const auto* raised = made.as<RaiseLimit>();
-  if (raised != nullptr && made.forecast) return timeout_chance(*made.forecast, raised->new_limit);
-  return timeout_chance_of(made.forecast);
+  const double limit = raised != nullptr ? raised->new_limit : *risk.limit.seconds;
+  auto chance = timeout_rate.as_it_is();
+  if (chance && made.as<RunAlone>() != nullptr) {
+    *chance *= 1 - cured_by_running_alone;
+  } else if (chance && made.is_edit() && made.forecast && unchanged) {
+    chance = timeout_rate.after(made.forecast->seconds / unchanged->seconds, made.cases().disable,
+                                limit);
+  }
+  if (made.forecast) chance = std::max(chance.value_or(0), chance_to_exceed(*made.forecast, limit));
+  if (!chance) return std::nullopt;
+  return std::clamp(*chance, least_chance, most_chance);
 }
 
 Outlook Advice::outlook_after(const Change& made) const {

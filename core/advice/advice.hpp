@@ -90,7 +90,8 @@ struct Advice {
   Invocation invocation;
   std::optional<ForecastModel> model;
   std::optional<Forecast> unchanged;  // if nothing is done
-  double ceiling = 0;                 // seconds under which a forecast's upper end must fall
+  TimeoutRate timeout_rate;
+  double ceiling = 0;  // seconds under which a forecast's upper end must fall
 
   Change change;
   PickedBy picked_by = PickedBy::overrun;
@@ -122,8 +123,8 @@ struct Advice {
   bool is_listed() const { return risk.level() != Level::ok || change.is_edit(); }
   /// Set if the worst site has stopped reporting although others go on: its last day.
   std::optional<Day> site_quiet_since() const;
-  std::optional<double> timeout_chance_of(const std::optional<Forecast>& forecast) const;
-  /// Against the limit that holds once the change is made.
+  /// The higher of what the forecast says and of how often the last runs would have timed out, had
+  /// the change been made.
   std::optional<double> timeout_chance_after(const Change& made) const;
   Outlook outlook_after(const Change& made) const;
 

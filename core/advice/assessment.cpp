@@ -121,26 +121,32 @@ void note_cover(const Risk& risk, const std::vector<ReferenceTimes>& references,
   for (const auto& estimate : advice.model->cases) raise(estimate.name, Cover::runs);
 }
 
-std::optional<ForecastModel> model_of(const Advice& advice, const Diagnosis& diagnosis,
-                                      FitInput input) {
-  input.runs = diagnosis.typical_runs;
-  const auto& drift = advice.risk.worst().trend.drift;
-  constexpr std::size_t recent = parameters::forecasts::drift_runs;
-  const bool drifts = drift && diagnosis.cause == Cause::slow_cases && input.runs.size() > recent;
-  if (drifts) input.runs.erase(input.runs.begin(), input.runs.end() - recent);
-  // Without any output of its own, nothing shows that this build has the others' cases.
-  auto model = advice.invocation.framework == nullptr ? fit_totals(input.runs) : fit_model(input);
-  // A model that has no room for the timeouts that it was made from has missed their cause.
-  const auto runs = timed(input.runs);
-  if (model && std::ranges::count_if(runs, &StoredRun::timed_out) * 2 > std::ssize(runs) &&
-      model->forecast(model->as_it_runs()).high < input.limit)
-    return std::nullopt;
-  if (model && drifts) {
-    double then = 0;
-    for (const auto* run : input.runs) then += drift->seconds_on(run->day()) / recent;
-    if (then > 0) rescale(*model, drift->seconds_on(drift->last_day + Days(1)) / then);
+/// The site's record without the runs that the diagnosis calls untypical.
+RunRecord record_of(const SiteRisk& site, const Diagnosis& diagnosis, const Noise& noise) {
+  RunRecord record{.noise = noise};
+  if (const auto* regression = std::get_if<Regression>(&diagnosis.sign)) {
+    record.runs = site.record;
+    record.level_since = regression->rise.first;
+    return record;
   }
-  return model;
+  record.runs = without(site.record, without(site.current, diagnosis.typical_runs));
+  if (diagnosis.cause == Cause::hang)
+    std::erase_if(record.runs, std::mem_fn(&StoredRun::timed_out));
+  if (site.trend.step) record.level_since = site.trend.step->first;
+  if (diagnosis.cause == Cause::slow_cases) record.drift = site.trend.drift;
+  return record;
+}
+
+void fit_and_forecast(Advice& advice, const FitInput& input) {
+  // Without any output of its own, nothing shows that this build has the others' cases.
+  auto fit = advice.invocation.framework == nullptr ? fit_totals(input.runs, input.record)
+                                                    : fit_model(input);
+  advice.timeout_rate = {advice.risk.worst().current, fit ? fit->needed : NeededSeconds()};
+  if (fit) {
+    advice.model = std::move(fit->model);
+    advice.unchanged = advice.model->forecast(advice.model->as_it_runs());
+  }
+  advice.risk.timeout_chance = advice.timeout_chance_after(advice.change_to({}, advice.unchanged));
 }
 
 bool is_unverified(const Advice& advice) {
@@ -167,17 +173,18 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
   auto& advice = assessment.advice;
   const auto& risk = advice.risk;
   const auto& facets = table.facets(risk.build);
-  const FitInput input{.build = risk.build,
-                       .facets = facets,
-                       .references = most_similar_first(references, risk, facets),
-                       .filter = advice.invocation.read_filter(),
-                       .limit = assessment.limit()};
+  FitInput input{.build = risk.build,
+                 .facets = facets,
+                 .references = most_similar_first(references, risk, facets),
+                 .filter = advice.invocation.read_filter(),
+                 .limit = assessment.limit()};
   const auto diagnosis = diagnose(risk, builds, input, policy);
   if (risk.level() != Level::ok) advice.cause = diagnosis.cause;
   advice.sign = diagnosis.sign;
   assessment.unsettled = diagnosis.unsettled;
-  advice.model = model_of(advice, diagnosis, input);
-  if (advice.model) advice.unchanged = advice.model->forecast(advice.model->as_it_runs());
+  input.runs = diagnosis.typical_runs;
+  input.record = record_of(risk.worst(), diagnosis, table.noise(risk.build));
+  fit_and_forecast(advice, input);
   // With no complete run anywhere, twins alone are no check on the forecast.
   const auto is_whole = [](const ReferenceTimes& reference) { return reference.profile.whole; };
   const bool is_unchecked =

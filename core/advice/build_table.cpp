@@ -16,7 +16,8 @@ std::optional<std::vector<std::int64_t>> cuda_debug_version(const Facets& facets
 
 }  // namespace
 
-BuildTable::BuildTable(const History& history, const Policy& policy) {
+BuildTable::BuildTable(const History& history, const Policy& policy, Calibration calibration)
+    : calibration_(std::move(calibration)) {
   std::optional<std::vector<std::int64_t>> newest;
   for (const auto& submission : history.submissions) {
     if (rules_.contains(submission->build)) continue;

@@ -14,12 +14,6 @@ namespace {
 
 namespace causes = parameters::causes;
 
-double median_seconds(RunSpan runs) {
-  stats::Values seconds;
-  for (const auto* run : runs) seconds.push_back(run->seconds.value_or(0));
-  return stats::median(seconds);
-}
-
 /// The rise in a series that its machine does not explain, established or not.
 std::optional<Step> own_rise(const SiteRisk& site) {
   for (const auto& step : {site.trend.jump, site.trend.step}) {
@@ -43,7 +37,7 @@ class CauseClassifier {
 
   Diagnosis diagnose() const {
     if (runs_.empty()) return {Cause::unknown, NoTimes{}};
-    if (bad_.empty()) return slow_cases();
+    if (bad_.empty()) return slow_cases(site_.current);
     // A case that is slower everywhere looks like a hang where it is cut. If another build got
     // through the same rise, it is none.
     const auto rise = regression();
@@ -55,7 +49,7 @@ class CauseClassifier {
     if (auto found = erratic()) return *found;
     if (auto found = one_off()) return *found;
     if (auto found = unsettled()) return *found;
-    return slow_cases();
+    return slow_cases(without_rare_slow_nights());
   }
 
  private:
@@ -63,17 +57,12 @@ class CauseClassifier {
     return run.timed_out() || run.seconds >= policy_.act_share * input_.limit;
   }
 
-  RunList all_but(const RunList& excluded) const {
-    return filter_runs(site_.current, [&](const StoredRun& run) {
-      return std::ranges::find(excluded, &run) == excluded.end();
-    });
-  }
+  RunList all_but(const RunList& excluded) const { return without(site_.current, excluded); }
 
   /// Whether the nights without trouble leave room, so that trouble is not their own noise.
   bool good_nights_are_safe() const {
-    const auto model = fit_totals(good_);
-    return good_.size() >= 2 && model &&
-           model->forecast({}).high < policy_.ceiling_share * input_.limit &&
+    const auto forecast = forecast_from_totals(good_);
+    return good_.size() >= 2 && forecast && forecast->high < policy_.ceiling_share * input_.limit &&
            median_seconds(bad_) > causes::clearly_slower * median_seconds(good_);
   }
 
@@ -190,11 +179,18 @@ class CauseClassifier {
     return std::nullopt;
   }
 
-  Diagnosis slow_cases() const {
-    Diagnosis diagnosis{Cause::slow_cases, {}, all_but(slow_nights())};
-    const auto typical = static_cast<double>(timed(diagnosis.typical_runs).size());
-    if (typical < causes::least_typical_fraction * static_cast<double>(runs_.size()))
-      diagnosis.typical_runs = site_.current;
+  RunList without_rare_slow_nights() const {
+    const auto slow = slow_nights();
+    const auto in_trouble =
+        filter_runs(slow, [&](const StoredRun& run) { return is_near_limit(run); });
+    const bool are_rare = count_nights(in_trouble) < policy_.baseline_nights &&
+                          static_cast<double>(runs_.size() - slow.size()) >=
+                              causes::least_typical_fraction * static_cast<double>(runs_.size());
+    return are_rare ? all_but(slow) : site_.current;
+  }
+
+  Diagnosis slow_cases(RunList typical_runs) const {
+    Diagnosis diagnosis{Cause::slow_cases, {}, std::move(typical_runs)};
     const auto& step = site_.trend.step;
     if (step && (step->new_filter || step->ratio > 1)) diagnosis.sign = NewBaseline{*step};
     return diagnosis;

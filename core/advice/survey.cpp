@@ -50,6 +50,61 @@ std::optional<std::string> healthy_twin(const Advice& advice, const std::vector<
   return twin->test;
 }
 
+/// A test, and the parts that it was split into. They are looked at together, as each needs the
+/// others' cases.
+struct Program {
+  std::vector<TestHistory*> parts;
+  std::vector<Series*> near_limit;
+
+  bool is_near() const { return !near_limit.empty(); }
+};
+using Programs = std::map<std::string, Program>;
+
+/// Positions in `Survey::risks`.
+struct RiskRange {
+  std::ptrdiff_t first = 0;
+  std::ptrdiff_t end = 0;
+};
+
+Programs programs_of(History& history, const RiskAssessor& assessor) {
+  Programs programs;
+  for (auto& test : history.tests) {
+    auto& program = programs[test.whole_test()];
+    program.parts.push_back(&test);
+    std::ranges::copy(assessor.series_near_limit(test), std::back_inserter(program.near_limit));
+  }
+  return programs;
+}
+
+/// Learns from tests that are read whatever the user asks about, so that no filter moves a
+/// forecast.
+Calibration calibrate(const History& history, const Programs& programs,
+                      const SurveyOptions& options) {
+  std::vector<TestHistory*> tests;
+  for (const auto& [name, program] : programs) {
+    for (auto* test : program.parts) {
+      if (program.is_near() || history.is_reference(*test)) tests.push_back(test);
+    }
+  }
+  const auto pool = calibration_pool(tests);
+  for (auto* series : pool) options.load_past(*series);
+  return Calibration(pool);
+}
+
+bool gets_closer_look(const Program& program, const SurveyOptions& options) {
+  const auto is_selected = [&](const TestHistory* part) {
+    return options.test_glob.empty() || glob_matches(options.test_glob, part->test);
+  };
+  const auto is_wanted = [&](const TestHistory* part) { return options.is_wanted(*part); };
+  return options.load_details && std::ranges::any_of(program.parts, is_selected) &&
+         (program.is_near() || std::ranges::any_of(program.parts, is_wanted));
+}
+
+void load_for_closer_look(const Program& program, const SurveyOptions& options) {
+  for (auto* part : program.parts) options.load_details(*part);
+  for (auto* series : program.near_limit) options.load_past(*series);
+}
+
 }  // namespace
 
 const Advice* Survey::find_advice(const std::string& test, const std::string& build) const {
@@ -79,38 +134,30 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   count_parts(result.history.tests);
   continue_histories(result.history.tests);
   const RiskAssessor assessor(result.history, policy, options.limit);
-  const BuildTable table(result.history, policy);
-  // The parts of a split test are looked at together, as each needs the others' cases.
-  std::map<std::string, std::vector<TestHistory*>> parts_by_test;
-  for (auto& test : result.history.tests) parts_by_test[test.whole_test()].push_back(&test);
+  const auto programs = programs_of(result.history, assessor);
+  const BuildTable table(result.history, policy, calibrate(result.history, programs, options));
 
-  std::vector<std::vector<Risk>> to_advise;
-  for (const auto& [name, parts] : parts_by_test) {
+  std::vector<RiskRange> to_advise;
+  for (const auto& [name, program] : programs) {
     observer.throw_if_cancelled();
-    bool is_selected = options.test_glob.empty();
-    bool is_near = false;
-    bool is_wanted = false;
-    for (const auto* part : parts) {
-      is_selected |= glob_matches(options.test_glob, part->test);
-      is_near |= assessor.needs_closer_look(*part);
-      is_wanted |= options.is_wanted(*part);
+    const bool closely = gets_closer_look(program, options);
+    if (closely) load_for_closer_look(program, options);
+    const auto first = std::ssize(result.risks);
+    for (const auto* part : program.parts) {
+      std::ranges::move(assessor.assess(*part, options.site_glob, program.is_near() || closely),
+                        std::back_inserter(result.risks));
     }
-    const bool closely = is_selected && options.load_details && (is_near || is_wanted);
-    std::vector<Risk> risks;
-    for (auto* part : parts) {
-      if (closely) options.load_details(*part);
-      std::ranges::move(assessor.assess(*part, options.site_glob, is_near || closely),
-                        std::back_inserter(risks));
-    }
-    if (closely) to_advise.push_back(risks);
-    std::ranges::move(risks, std::back_inserter(result.risks));
+    if (closely) to_advise.push_back({first, std::ssize(result.risks)});
   }
   const TwinFinder find_twin = [&](const Advice& advice) {
     return healthy_twin(advice, result.risks);
   };
-  for (const auto& risks : to_advise) {
+  for (const auto& range : to_advise) {
     observer.throw_if_cancelled();
-    for (auto& advice : advise(risks, table, policy, find_twin)) {
+    auto risk = result.risks.begin() + range.first;
+    for (auto& advice :
+         advise({risk, result.risks.begin() + range.end}, table, policy, find_twin)) {
+      (risk++)->timeout_chance = advice.risk.timeout_chance;
       for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
       std::erase(advice.links, "");
       result.advice[advice.risk.test].push_back(std::move(advice));

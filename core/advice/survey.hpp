@@ -31,6 +31,8 @@ struct SurveyOptions {
   std::function<bool(const TestHistory&)> is_wanted = [](const TestHistory&) { return false; };
   /// Fills in `StoredRun::details`. If it is not set, only risks are judged.
   std::function<void(TestHistory&)> load_details;
+  /// Fills in `Series::past`.
+  std::function<void(Series&)> load_past = [](Series&) {};
   /// A run's page; empty if it has none.
   std::function<std::string(const StoredRun&)> link_of = [](const StoredRun&) { return ""; };
 };

@@ -88,9 +88,7 @@ std::vector<PullRequestFinding> compare_with_base(const SubmissionHeader& submis
   for (const auto& test : own) {
     const auto& run = test.series.front().runs.back();
     const auto nights = results_in_base(test.test, base);
-    const auto model = fit_totals(nights);
-    std::optional<Forecast> usual;
-    if (model) usual = model->forecast({});
+    const auto usual = forecast_from_totals(nights);
     const auto verdict = verdict_against_base(run, nights, usual);
     if (!verdict) continue;
     PullRequestFinding finding{submission, test.test, *verdict, run.seconds};

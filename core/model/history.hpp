@@ -55,6 +55,9 @@ struct StoredRun {
 struct Series {
   std::vector<StoredRun> runs;
   bool pooled = false;  // from all sites of a build that changes its agent nightly
+  /// The last runs before those, with their filters but without cases. Loaded only where needed.
+  std::vector<StoredRun> past;
+  std::shared_ptr<const std::vector<SubmissionPtr>> past_submissions;
 
   const std::string& build() const { return runs.front().submission->build; }
   /// If pooled, that of the latest timeout, or else of the latest run.
@@ -90,6 +93,10 @@ struct History {
   std::vector<TestHistory> tests;          // by name
   /// If there are any, these tests alone measure the speed of the machines.
   std::set<TestId> references;
+
+  bool is_reference(const TestHistory& test) const {
+    return references.empty() || references.contains(test.series.front().runs.back().key.test);
+  }
 };
 
 }  // namespace overrun

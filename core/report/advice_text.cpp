@@ -113,7 +113,8 @@ std::string cases_text(const Offer& offer, const Advice& advice, const CaseLabel
   return text;
 }
 
-std::string split_text(const Split& split, const Forecast& forecast, const Advice& advice) {
+std::string split_text(const Split& split, const Change& change, const Advice& advice) {
+  const auto& forecast = *change.forecast;
   if (!split.moved.empty()) {
     auto text = fmt::format(
         "Split {} into {} parts by their case times, which loses no coverage: the slowest takes "
@@ -121,7 +122,7 @@ std::string split_text(const Split& split, const Forecast& forecast, const Advic
         split.replaces_shards ? "its shards anew" : "it", split.parts, forecast_text(forecast));
     if (forecast.high < advice.ceiling) return text;
     return text + fmt::format(" That may not be enough: a timeout has a chance of {:.0f}%.",
-                              100 * advice.timeout_chance_of(forecast).value_or(0));
+                              100 * advice.timeout_chance_after(change).value_or(0));
   }
   const bool much_is_unknown =
       advice.model->unnamed.seconds >
@@ -254,7 +255,7 @@ std::string offer_text(const Offer& offer, const Advice& advice, const CaseLabel
       Overloaded{
           [](const NoEdit&) { return std::string("Leave it as it is."); },
           [&](const ChangeCases&) { return cases_text(offer, advice, label); },
-          [&](const Split& split) { return split_text(split, forecast, advice); },
+          [&](const Split& split) { return split_text(split, offer.change, advice); },
           [&](const RunAlone&) {
             return fmt::format(
                 "Run it alone (RUN_SERIAL): going by its quickest nights, it then takes {}.",
@@ -295,7 +296,7 @@ std::string change_title(const Change& change) {
 std::string outlook_text(const Advice& advice, const Change& change) {
   if (change.as<DisableTest>() != nullptr) return "The test no longer runs in this build.";
   const auto chance = advice.timeout_chance_after(change);
-  if (!chance) return "There is no forecast: only lower bounds are known.";
+  if (!chance || !change.forecast) return "There is no forecast: only lower bounds are known.";
   const double percent = 100 * *chance;
   Names sentences{fmt::format("Next run: {}. A timeout is {} ({}).",
                               forecast_text(*change.forecast),

@@ -143,7 +143,8 @@ Record risk_record(const Risk& risk) {
           {"limit_source", name_of(risk.limit.source)},
           {"step", step_value(site.trend.step)},
           {"reaches_limit", risk.drift_reaches_limit()},
-          {"part_of", part_of_value(risk)}};
+          {"part_of", part_of_value(risk)},
+          {"timeout_chance", rounded(risk.timeout_chance)}};
 }
 
 Record advice_record(const Advice& advice) {
@@ -176,7 +177,7 @@ Record advice_record(const Advice& advice) {
           {"limit_source", name_of(risk.limit.source)},
           {"timeout_chance", rounded(advice.timeout_chance_after(change))},
           {"forecast_unchanged", forecast_value(advice.unchanged)},
-          {"timeout_chance_unchanged", rounded(advice.timeout_chance_of(advice.unchanged))},
+          {"timeout_chance_unchanged", rounded(risk.timeout_chance)},
           {"families_lost",
            advice.model ? lost_families(*advice.model, change.cases().disable) : Names()},
           {"shards", split != nullptr ? Value(split->parts) : Value()},

@@ -50,9 +50,7 @@ void measure_machines(History& history) {
   std::unordered_map<SubmissionId, stats::Values> ratios;
   stats::Values seconds;
   for (const auto& test : history.tests) {
-    if (!history.references.empty() &&
-        !history.references.contains(test.series.front().runs.front().key.test))
-      continue;
+    if (!history.is_reference(test)) continue;
     for (const auto& series : test.series) {
       seconds.clear();
       for (const auto& run : series.runs) {

@@ -42,14 +42,18 @@ namespace trends {
 inline constexpr double least_step = 1.12;
 inline constexpr double least_jump = 1.2;
 /// How many standard errors a step or a slope must stand out, and how many deviations a jump.
-inline constexpr double step_errors = 4.5;
+inline constexpr double step_errors = 7.5;
 inline constexpr double slope_errors = 4.5;
 inline constexpr double jump_deviations = 3.5;
 /// One in so many runs before a step may look like those after it, and the reverse.
 inline constexpr int stray_before_one_in = 5;
 inline constexpr int stray_after_one_in = 6;
-/// More stray runs do not hide a step if they would make its unbroken series with a lower chance.
-inline constexpr double unbroken_chance = 1e-3;
+/// A step is measured against so many runs before it, and searched for at so many places.
+inline constexpr std::size_t runs_before_step = 10;
+inline constexpr std::size_t most_candidates = 16;
+/// Until a step has so many runs, they may scatter by only this fraction of its size.
+inline constexpr std::size_t grown_step_runs = 5;
+inline constexpr double young_step_scatter = 0.125;
 /// A drift takes so many passes, and a rise by this fraction of their mean.
 inline constexpr std::size_t least_drift_runs = 6;
 inline constexpr double least_drift_rise = 0.1;
@@ -120,18 +124,79 @@ inline constexpr double scatter_deviations = 4;
 inline constexpr double own_variance_fraction = 0.5;
 }  // namespace cross_build
 
+// These were fitted to the first half of four real histories, and checked on the second.
+namespace next_runs {
+/// So many runs tell how far a test strays, be they in the window or before it.
+inline constexpr std::size_t record_runs = 40;
+/// So many tell its level, each with this fraction of the next one's weight.
+inline constexpr std::size_t level_runs = 14;
+inline constexpr double level_decay = 0.7;
+/// A pass in less than this fraction of the median time did not do the test's work.
+inline constexpr double odd_pass_fraction = 0.2;
+/// A change between two runs: the usual one, the largest that counts, and the fading of its weight.
+inline constexpr double usual_change = 0.068;
+inline constexpr double largest_change = 0.7;
+inline constexpr double change_decay = 0.95;
+/// No run counts as farther from the level than this.
+inline constexpr double farthest_stray = 1.5;
+/// Unless it is among the last few, none counts as more than this multiple of the second farthest,
+/// or than the least.
+inline constexpr std::size_t fresh_runs = 2;
+inline constexpr double lone_stray_multiple = 2;
+inline constexpr double least_lone_stray = 0.2;
+/// What one side of the interval is summed from.
+struct Weights {
+  double extreme;  // on the test's farthest strays that way,
+  double decay;    // whose weight fades by this with each run
+  double own_change;
+  double usual_change;          // on that of the build's tests,
+  double usual_change_per_run;  // and again, divided by the number of runs
+};
+inline constexpr Weights above{0.85, 0.85, 0.6, 0.35, 2.2};
+inline constexpr Weights below{1.23, 0.95, 0.08, 0, 0.3};
+/// With fewer runs, the interval reaches as far below as above.
+inline constexpr std::size_t least_runs_for_skew = 3;
+inline constexpr double least_reach = 0.005;
+}  // namespace next_runs
+
+namespace calibration {
+/// About so many series are learnt from, but at least so many of each build.
+inline constexpr std::size_t pool_size = 300;
+inline constexpr std::size_t least_series_per_build = 3;
+/// With fewer passes, the limit hides a series' noise.
+inline constexpr std::size_t least_passes_per_timeout = 2;
+/// The last so many runs of each are forecast, if so many came before.
+inline constexpr std::size_t replayed_runs = 20;
+inline constexpr std::size_t least_runs_before = 3;
+/// What is assumed counts for so many changes, and for so many errors of forecasts.
+inline constexpr double prior_changes = 20;
+inline constexpr double prior_errors = 200;
+inline constexpr double least_stretch = 0.6;
+inline constexpr double most_stretch = 1.6;
+}  // namespace calibration
+
+namespace chances {
+/// The rate of timeouts is over so many runs. This fraction of the weight fades by `rate_decay`
+/// with each run, and the rest is spread evenly.
+inline constexpr std::size_t rate_runs = 14;
+inline constexpr double fading_fraction = 0.6;
+inline constexpr double rate_decay = 0.5;
+/// Nothing is certain.
+inline constexpr double least_chance = 0.001;
+inline constexpr double most_chance = 0.99;
+/// No result shows that contention is the cause, so running alone cures this fraction of timeouts.
+inline constexpr double cured_by_running_alone = 0.5;
+}  // namespace chances
+
 namespace forecasts {
-/// The noise that is assumed until runs show better, and how many nights it counts for.
+/// The noise that is assumed until runs show better, and how many nights that of a case counts for.
 inline constexpr double usual_night_noise = 0.06;
-inline constexpr double prior_nights = 2;
 inline constexpr double usual_case_noise = 0.05;
 inline constexpr double prior_case_nights = 0.5;
-inline constexpr double least_noise = 0.015;
-/// Other builds tell of the noise for at most so many nights, unless they are this erratic.
-inline constexpr double most_borrowed_nights = 6;
+/// Other builds tell of the cases' noise unless they are this erratic.
 inline constexpr double erratic_noise = 0.25;
-/// Degrees of freedom that the assumed noise adds to the interval's t distribution.
-inline constexpr double prior_degrees = 4;
+/// Cases account for a timeout if they can take this fraction of its time.
+inline constexpr double accounted_fraction = 0.92;
 /// A cut case of which nothing else is known: its median and upper end, over the time that it ran.
 inline constexpr double cut_case_median = 1.4;
 inline constexpr double cut_case_high = 2.5;
@@ -147,8 +212,6 @@ inline constexpr double unnamed_case_fraction = 0.25;
 inline constexpr double most_unnamed_share = 0.1;
 inline constexpr double unnamed_low = 0.1;
 inline constexpr double unnamed_high = 2;
-/// A drifting test is forecast from its last so many runs.
-inline constexpr std::size_t drift_runs = 5;
 /// A case with only a lower bound makes advice unverified from this share.
 inline constexpr double noticeable_share = 0.01;
 }  // namespace forecasts
@@ -224,6 +287,8 @@ inline constexpr double much_unnamed_share = 0.2;
 inline constexpr std::size_t quiet_nights_one_in = 3;
 /// and unless the test is erratic, running alone helps only if they stay under this share.
 inline constexpr double quiet_night_share = 0.7;
+/// A new limit allows for at most this multiple of the longest time known or forecast.
+inline constexpr double most_limit_margin = 2;
 /// A new limit is a multiple of `unit` seconds if it is above `above`.
 struct Rounding {
   double above;

@@ -116,7 +116,10 @@ Profile::Profile(RunSpan runs) {
 
   stats::Values outside;
   for (const auto& night : nights) {
-    if (night.pace) paces.push_back(*night.pace);
+    if (night.pace) {
+      paces.push_back(*night.pace);
+      paced_runs_.push_back(night.run);
+    }
     if (has_whole_log(*night.run) && night.run->seconds) {
       outside.push_back(std::max(*night.run->seconds - night.run->log()->finished_seconds(), 0.0) /
                         night.factor());
@@ -133,6 +136,12 @@ Profile::Profile(RunSpan runs) {
 const Profile::Case* Profile::find(const std::string& name) const {
   const auto position = positions_.find(name);
   return position == positions_.end() ? nullptr : &cases[position->second];
+}
+
+std::optional<double> Profile::pace_of(const StoredRun& run) const {
+  const auto found = std::ranges::lower_bound(paced_runs_, &run);  // they lie in one array
+  if (found == paced_runs_.end() || *found != &run) return std::nullopt;
+  return paces[static_cast<std::size_t>(found - paced_runs_.begin())];
 }
 
 bool has_whole_log(const StoredRun& run) {

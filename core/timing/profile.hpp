@@ -34,6 +34,8 @@ struct Profile {
 
   explicit Profile(RunSpan runs);
   const Case* find(const std::string& name) const;
+  /// The run's entry in `paces`, if it has one.
+  std::optional<double> pace_of(const StoredRun& run) const;
 
   std::vector<Case> cases;  // in running order
 
@@ -47,6 +49,7 @@ struct Profile {
 
  private:
   std::unordered_map<std::string, std::size_t> positions_;
+  std::vector<const StoredRun*> paced_runs_;
 };
 
 /// Whether the run ended by itself and its output lists all its cases.

@@ -21,6 +21,34 @@ Level level_of(const SiteRisk& site, const Limit& limit, const Policy& policy) {
   return Level::ok;
 }
 
+/// The timed runs before the window in which the test ran as it did when the window began.
+RunList comparable_past(const Series& series) {
+  if (series.past.empty() || series.runs.front().parts > 1) return {};
+  std::optional<std::string> filter;
+  for (auto run = series.runs.begin(); run != series.runs.end() && !filter; ++run)
+    filter = filter_of(*run);
+  RunList past;
+  for (const auto& run : series.past) {
+    if (filter && filter_of(run).value_or(*filter) != *filter) {
+      past.clear();
+    } else if (run.timed()) {
+      past.push_back(&run);
+    }
+  }
+  return past;
+}
+
+void find_trend_and_record(SiteRisk& site, const RunList& runs, const Policy& policy) {
+  site.record = comparable_past(*site.series);
+  site.trend = find_trend(runs, policy.baseline_nights, site.record);
+  auto first = runs.begin();
+  if (site.trend.same_test_since != nullptr) {
+    site.record.clear();
+    first = std::ranges::find(runs, site.trend.same_test_since);
+  }
+  site.record.insert(site.record.end(), first, runs.end());
+}
+
 /// Marks the sites that have not reported since another site showed a new filter.
 void retire_sites_before_patch(std::vector<SiteRisk>& sites) {
   for (const auto& patched : sites) {
@@ -110,7 +138,8 @@ std::optional<Day> Risk::drift_reaches_limit() const {
 
 bool more_urgent(const Risk& a, const Risk& b) {
   const auto rank = [](const Risk& risk) {
-    return std::tuple(risk.level(), risk.worst().timeouts, risk.share());
+    return std::tuple(risk.level() != Level::ok, risk.timeout_chance, risk.level(),
+                      risk.worst().timeouts, risk.share());
   };
   if (rank(a) != rank(b)) return rank(a) > rank(b);
   return std::tie(a.test, a.build, a.project) < std::tie(b.test, b.build, b.project);
@@ -123,16 +152,17 @@ RiskAssessor::RiskAssessor(const History& history, const Policy& policy,
     submissions_[submission->build].push_back(submission.get());
 }
 
-bool RiskAssessor::needs_closer_look(const TestHistory& test) const {
+std::vector<Series*> RiskAssessor::series_near_limit(TestHistory& test) const {
   const auto limits = limits_.find(test);
+  std::vector<Series*> near;
   for (std::size_t i = 0; i < test.series.size(); ++i) {
     const auto limit = limits[i].seconds;
-    for (const auto& run : test.series[i].runs) {
-      if (run.timed_out()) return true;
-      if (limit && run.seconds >= closer_look_share(policy_) * *limit) return true;
-    }
+    const auto is_near = [&](const StoredRun& run) {
+      return run.timed_out() || (limit && run.seconds >= closer_look_share(policy_) * *limit);
+    };
+    if (std::ranges::any_of(test.series[i].runs, is_near)) near.push_back(&test.series[i]);
   }
-  return false;
+  return near;
 }
 
 SiteRisk RiskAssessor::assess_site(const Series& series, const Limit& limit,
@@ -142,7 +172,7 @@ SiteRisk RiskAssessor::assess_site(const Series& series, const Limit& limit,
   for (const auto& run : series.runs) {
     if (run.status != Status::skipped) runs.push_back(&run);
   }
-  if (with_trend) site.trend = find_trend(timed(runs), policy_.baseline_nights);
+  if (with_trend) find_trend_and_record(site, timed(runs), policy_);
   auto first = runs.begin();
   if (site.trend.step) first = std::ranges::find(runs, site.trend.step->first);
   site.earlier.assign(runs.begin(), first);

@@ -15,6 +15,7 @@ struct SiteRisk {
   Trend trend;
   RunList earlier;  // the runs before the last step, without skipped ones
   RunList current;  // and those since
+  RunList record;   // the timed runs since the test itself last changed, from before the window too
   Level level = Level::ok;
   std::optional<double> worst_seconds;
   int runs = 0;
@@ -36,6 +37,8 @@ struct Risk {
   Limit limit;
   std::vector<SiteRisk> sites;  // the worst first
   std::string whole_test;       // `test`, or the one that it was split off
+  /// That the next run times out. Empty for a test that got no closer look.
+  std::optional<double> timeout_chance;
 
   const SiteRisk& worst() const { return sites.front(); }
   Level level() const { return worst().level; }
@@ -62,8 +65,8 @@ class RiskAssessor {
  public:
   RiskAssessor(const History& history, const Policy& policy, std::optional<double> limit_flag);
 
-  /// Whether any run came near enough to its limit for its cases to matter.
-  bool needs_closer_look(const TestHistory& test) const;
+  /// The series with a run that came near enough to its limit for the test's cases to matter.
+  std::vector<Series*> series_near_limit(TestHistory& test) const;
   /// One for each build. Sites that do not match `site_glob` get no level, and rank last.
   std::vector<Risk> assess(const TestHistory& test, const std::string& site_glob,
                            bool with_trend) const;

@@ -1,6 +1,9 @@
 #include "timing/runs.hpp"
-#include <cmath>
+
+#include "timing/parameters.hpp"
 #include "timing/statistics.hpp"
+
+#include <cmath>
 
 namespace overrun {
 
@@ -10,6 +13,13 @@ std::optional<std::string> filter_of(const StoredRun& run) {
   if (log == nullptr || (!log->filter && !log->announced)) return std::nullopt;
   if (log->filter == "*") return "";
   return log->filter.value_or("");
+}
+
+RunList without(RunSpan runs, RunSpan excluded) {
+  RunList sorted(excluded.begin(), excluded.end());
+  std::ranges::sort(sorted);
+  return filter_runs(
+      runs, [&](const StoredRun& run) { return !std::ranges::binary_search(sorted, &run); });
 }
 
 int count_nights(RunSpan runs) {
@@ -22,6 +32,25 @@ int count_nights(RunSpan runs) {
 double log_seconds(const StoredRun& run) {
   constexpr double millisecond = 1e-3;  // so that a time of 0 has a logarithm
   return std::log(std::max(run.seconds.value_or(0), millisecond));
+}
+
+double median_seconds(RunSpan runs) {
+  stats::Values seconds;
+  for (const auto* run : runs) seconds.push_back(run->seconds.value_or(0));
+  return stats::median(std::move(seconds));
+}
+
+RunList without_odd_passes(RunSpan runs) {
+  const double least = parameters::next_runs::odd_pass_fraction * median_seconds(runs);
+  const auto is_quick = [&](const StoredRun* run) {
+    return !run->timed_out() && run->seconds < least;
+  };
+  auto tail = std::find_if_not(runs.rbegin(), runs.rend(), is_quick).base();
+  if (std::ranges::any_of(runs, &StoredRun::timed_out)) tail = runs.end();
+  RunList kept;
+  std::remove_copy_if(runs.begin(), tail, std::back_inserter(kept), is_quick);
+  kept.insert(kept.end(), tail, runs.end());
+  return kept;
 }
 
 double median_machine(RunSpan runs) {

@@ -21,6 +21,8 @@ inline RunList timed(RunSpan runs) {
   return filter_runs(runs, [](const StoredRun& run) { return run.timed(); });
 }
 
+RunList without(RunSpan runs, RunSpan excluded);
+
 inline bool is_bad(const StoredRun& run) {
   return run.status >= Status::failed;
 }
@@ -30,7 +32,11 @@ std::optional<std::string> filter_of(const StoredRun& run);
 
 int count_nights(RunSpan runs);
 double log_seconds(const StoredRun& run);
+double median_seconds(RunSpan runs);
 double median_machine(RunSpan runs);
+/// Timed runs without the passes that were so quick that they cannot have done the test's work.
+/// Those at the end stay unless the test timed out before, as it may have changed.
+RunList without_odd_passes(RunSpan runs);
 
 /// The run with this key, or null.
 const StoredRun* find_run(const TestHistory& test, const RunKey& key);

@@ -16,6 +16,16 @@ using InDoubles = boost::math::policies::policy<boost::math::policies::promote_d
 using Gauss = boost::math::normal_distribution<double, InDoubles>;
 using Student = boost::math::students_t_distribution<double, InDoubles>;
 
+/// The standard normal's density at `z`, over its weight above `z`.
+double hazard_at(double z) {
+  return pdf(Gauss(), z) / normal_cdf(-z);
+}
+
+double standardised(double bound, double mean, double deviation) {
+  constexpr double farthest = 8;  // beyond it, the tail's weight is lost to rounding
+  return std::clamp((bound - mean) / deviation, -farthest, farthest);
+}
+
 }  // namespace
 
 double mean(const Values& values) {
@@ -42,6 +52,27 @@ double robust_mean(const Values& values) {
   return mean(changed);
 }
 
+double quantile(Values values, double p) {
+  if (values.empty()) return 0;
+  const auto rank = static_cast<std::ptrdiff_t>(p * static_cast<double>(values.size()));
+  const auto at = values.begin() + std::min(rank, std::ssize(values) - 1);
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+Values squares_after_split(const Values& values) {
+  const double centre = mean(values);
+  const auto count = static_cast<double>(values.size());
+  Values remaining(values.size(), squares(values));
+  double sum_before = 0;
+  for (std::size_t index = 1; index < values.size(); ++index) {
+    sum_before += values[index - 1] - centre;
+    const auto before = static_cast<double>(index);
+    remaining[index] -= square(sum_before) * count / (before * (count - before));
+  }
+  return remaining;
+}
+
 double squares(const Values& values) {
   const double centre = mean(values);
   double sum = 0;
@@ -53,10 +84,10 @@ double normal_cdf(double z) {
   return std::erfc(-z / std::sqrt(2.0)) / 2;
 }
 double normal_quantile(double p) {
-  return quantile(Gauss(), p);
+  return boost::math::quantile(Gauss(), p);
 }
 double student_quantile(double p, double degrees) {
-  return quantile(Student(degrees), p);
+  return boost::math::quantile(Student(degrees), p);
 }
 
 double student_cdf(double t, double degrees) {
@@ -77,26 +108,29 @@ Line fit_line(const Values& x, const Values& y) {
   return line;
 }
 
-Normal fit_censored(const Values& exact, const Values& lower_bounds, double least_deviation) {
+double mean_above(double bound, double mean, double deviation) {
+  return std::max(mean + deviation * hazard_at(standardised(bound, mean, deviation)), bound);
+}
+
+double censored_mean(const Values& exact, const Values& lower_bounds, double least_deviation) {
   auto all = exact;
   all.insert(all.end(), lower_bounds.begin(), lower_bounds.end());
-  Normal fit{mean(all), squares(all)};
+  double hidden_squares = 0;
   // Expectation-maximisation: each bound is replaced by the mean and variance of the tail above it.
-  for (int round = 0; round < parameters::profiles::censored_rounds && !lower_bounds.empty();
-       ++round) {
+  for (int round = 0; round < parameters::profiles::censored_rounds; ++round) {
+    const double centre = mean(all);
     const double deviation =
-        std::max(std::sqrt(fit.squares / static_cast<double>(all.size())), least_deviation);
-    double hidden_squares = 0;
+        std::max(std::sqrt((squares(all) + hidden_squares) / static_cast<double>(all.size())),
+                 least_deviation);
+    hidden_squares = 0;
     for (std::size_t i = 0; i < lower_bounds.size(); ++i) {
-      constexpr double farthest = 8;  // beyond it, the tail's weight is lost to rounding
-      const double z = std::clamp((lower_bounds[i] - fit.mean) / deviation, -farthest, farthest);
-      const double hazard = pdf(Gauss(), z) / normal_cdf(-z);
-      all[exact.size() + i] = std::max(fit.mean + deviation * hazard, lower_bounds[i]);
+      const double z = standardised(lower_bounds[i], centre, deviation);
+      const double hazard = hazard_at(z);
+      all[exact.size() + i] = std::max(centre + deviation * hazard, lower_bounds[i]);
       hidden_squares += square(deviation) * (1 + z * hazard - square(hazard));
     }
-    fit = {mean(all), squares(all) + hidden_squares};
   }
-  return fit;
+  return mean(all);
 }
 
 }  // namespace overrun::stats

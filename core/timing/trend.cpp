@@ -29,49 +29,116 @@ double noise_of(const Values& levels) {
   return stats::median(differences) / median_difference;
 }
 
-Step step_at(RunSpan runs, const Values& levels, std::size_t index) {
-  const double change =
-      stats::median(part(levels, index, levels.size())) - stats::median(part(levels, 0, index));
+/// Timed runs and their levels. A step may begin at `first` or later.
+struct Stretch {
+  RunList runs;
+  Values levels;
+  std::size_t first = 0;
+
+  std::size_t size() const { return runs.size(); }
+  Values before(std::size_t index) const {
+    return part(levels, index - std::min(index, trends::runs_before_step), index);
+  }
+  Values from(std::size_t index) const { return part(levels, index, size()); }
+
+  /// The first index from which the runs span fewer than so many nights.
+  std::size_t first_unsettled(int nights) const {
+    auto index = size();
+    for (; index > 0; --index) {
+      if (index == size() || runs[index - 1]->day() != runs[index]->day()) --nights;
+      if (nights <= 0) break;
+    }
+    return index;
+  }
+};
+
+/// Total times; but where all runs timed out, only their finished cases can show a change.
+Stretch stretch_of(RunSpan past, RunSpan runs) {
+  if (std::ranges::all_of(runs, &StoredRun::timed_out)) {
+    auto paces = Profile(runs).paces;
+    if (paces.size() == runs.size()) return {{runs.begin(), runs.end()}, std::move(paces)};
+  }
+  past = past.last(std::min(past.size(), trends::runs_before_step));
+  Stretch stretch{.runs = {past.begin(), past.end()}, .first = past.size()};
+  stretch.runs.insert(stretch.runs.end(), runs.begin(), runs.end());
+  for (const auto* run : stretch.runs) stretch.levels.push_back(log_seconds(*run));
+  return stretch;
+}
+
+Step step_at(const Stretch& stretch, std::size_t index) {
+  const double change = stats::median(stretch.from(index)) - stats::median(stretch.before(index));
+  const auto runs = RunSpan(stretch.runs);
+  // The machines' speed is not measured for the past.
+  const auto measured_before = runs.subspan(stretch.first, index - stretch.first);
   return {runs[index], std::exp(change),
-          median_machine(runs.subspan(index)) / median_machine(runs.first(index))};
+          median_machine(runs.subspan(index)) / median_machine(measured_before)};
+}
+
+/// The standard deviation of one run, from the changes between neighbours on either side. None
+/// counts as larger than `step`.
+double noise_beside(const Values& before, const Values& after, double step) {
+  Values squares;
+  for (const auto* levels : {&before, &after}) {
+    for (std::size_t i = 1; i < levels->size(); ++i)
+      squares.push_back(stats::square(std::min(std::abs((*levels)[i] - (*levels)[i - 1]), step)));
+  }
+  return std::sqrt(stats::mean(squares) / 2);
+}
+
+double distance_from_median(const Values& values) {
+  const double centre = stats::median(values);
+  double sum = 0;
+  for (const double value : values) sum += std::abs(value - centre);
+  return sum;
 }
 
 /// Whether the levels either side of `index` differ beyond noise and hardly overlap.
-bool is_step(const Values& levels, std::size_t index) {
-  const auto before = part(levels, 0, index);
-  const auto after = part(levels, index, levels.size());
+bool is_step(const Stretch& stretch, std::size_t index) {
+  const auto before = stretch.before(index);
+  const auto after = stretch.from(index);
+  const auto runs_after = static_cast<double>(after.size());
   const double change = stats::median(after) - stats::median(before);
-  const double error = noise_of(levels) * std::sqrt(1 / static_cast<double>(before.size()) +
-                                                    1 / static_cast<double>(after.size()));
-  if (std::abs(change) < std::max(std::log(trends::least_step), trends::step_errors * error))
-    return false;
+  const double size = std::abs(change);
+  if (size < std::log(trends::least_step)) return false;
+  const double error = noise_beside(before, after, size) *
+                       std::sqrt(1 / static_cast<double>(before.size()) + 1 / runs_after);
+  if (size < trends::step_errors * error) return false;
   const double middle = stats::median(before) + change / 2;
   const auto is_new = [&](double level) { return (level - middle) * change > 0; };
-  // Bad nights before do not hide a step if they could never have made so long an unbroken series.
   const auto early = std::ranges::count_if(before, is_new);
-  const double rate = static_cast<double>(early + 1) / static_cast<double>(before.size() + 2);
-  const auto unbroken = std::ranges::find_if_not(after, is_new) - after.begin();
   const auto late = std::ssize(after) - std::ranges::count_if(after, is_new);
-  const bool clean_before = early <= std::ssize(before) / trends::stray_before_one_in ||
-                            std::pow(rate, unbroken) < trends::unbroken_chance;
-  const bool clean_after = late <= std::ssize(after) / trends::stray_after_one_in;
-  return unbroken > 0 && clean_before && clean_after;
+  if (early > std::ssize(before) / trends::stray_before_one_in ||
+      late > std::ssize(after) / trends::stray_after_one_in)
+    return false;
+  // A few slow runs that differ among themselves are mostly a bad spell, and pass.
+  const bool is_level =
+      distance_from_median(after) / runs_after < trends::young_step_scatter * size;
+  return is_new(after.front()) && is_new(after.back()) &&
+         (is_level || after.size() >= trends::grown_step_runs);
 }
 
-std::optional<std::size_t> best_step(RunSpan runs, const Values& levels, int baseline_nights) {
-  const auto distance = [](const Values& values) {
-    const double centre = stats::median(values);
-    double sum = 0;
-    for (const double value : values) sum += std::abs(value - centre);
-    return sum;
-  };
+/// The indexes that part the levels best, among those that leave enough runs on both sides.
+std::vector<std::size_t> step_candidates(const Stretch& stretch, int baseline_nights) {
+  std::vector<std::size_t> indexes;
+  const auto end = stretch.first_unsettled(baseline_nights);
+  for (auto index = std::max<std::size_t>(stretch.first, 2); index < end; ++index)
+    indexes.push_back(index);
+  if (indexes.size() > trends::most_candidates) {
+    const auto remaining = stats::squares_after_split(stretch.levels);
+    std::ranges::stable_sort(indexes, {}, [&](std::size_t index) { return remaining[index]; });
+    indexes.resize(trends::most_candidates);
+  }
+  return indexes;
+}
+
+std::optional<std::size_t> best_step(const Stretch& stretch, int baseline_nights) {
   std::optional<std::size_t> best;
   double least = std::numeric_limits<double>::infinity();
-  for (std::size_t index = 2;
-       index < runs.size() && count_nights(runs.subspan(index)) >= baseline_nights; ++index) {
-    const double cost =
-        distance(part(levels, 0, index)) + distance(part(levels, index, levels.size()));
-    if (cost < least && is_step(levels, index)) {
+  for (const auto index : step_candidates(stretch, baseline_nights)) {
+    if (!is_step(stretch, index)) continue;
+    const double cost = distance_from_median(part(stretch.levels, 0, index)) +
+                        distance_from_median(stretch.from(index));
+    if (cost < least) {
       least = cost;
       best = index;
     }
@@ -93,26 +160,30 @@ std::optional<Drift> find_drift(RunSpan runs) {
   if (rise < trends::least_drift_rise * stats::mean(seconds) ||
       line.slope < trends::slope_errors * line.slope_error)
     return std::nullopt;
-  for (std::size_t index = 1; index < seconds.size(); ++index) {
-    const double as_step = stats::squares(part(seconds, 0, index)) +
-                           stats::squares(part(seconds, index, seconds.size()));
-    if (as_step < line.residual_squares) return std::nullopt;
-  }
+  const bool is_rather_a_step =
+      std::ranges::min(stats::squares_after_split(seconds)) < line.residual_squares;
+  if (is_rather_a_step) return std::nullopt;
   return Drift{line.slope, runs.back()->day(), line.intercept};
 }
 
-std::optional<Step> find_jump(RunSpan runs, const Values& levels, int baseline_nights) {
-  std::optional<Step> longest;
-  for (auto index = runs.size();
-       index-- > 2 && count_nights(runs.subspan(index)) < baseline_nights;) {
-    const auto before = part(levels, 0, index);
+/// A change in the last runs that is not yet a step: for too few nights, or for too few runs if
+/// those are uneven.
+std::optional<Step> find_jump(const Stretch& stretch, int baseline_nights) {
+  const auto young_runs = std::min(stretch.size(), trends::grown_step_runs - 1);
+  const auto first =
+      std::max({std::min(stretch.first_unsettled(baseline_nights), stretch.size() - young_runs),
+                stretch.first, std::size_t{2}});
+  for (auto index = first; index < stretch.size(); ++index) {
+    const bool begins_night = stretch.runs[index]->day() != stretch.runs[index - 1]->day();
+    if (!begins_night && index + trends::most_candidates < stretch.size()) continue;
+    const auto before = stretch.before(index);
     const double usual = stats::median(before);
     const double reach =
         std::max(std::log(trends::least_jump), trends::jump_deviations * noise_of(before));
-    const auto [least, most] = std::ranges::minmax(part(levels, index, levels.size()));
-    if (least > usual + reach || most < usual - reach) longest = step_at(runs, levels, index);
+    const auto [least, most] = std::ranges::minmax(stretch.from(index));
+    if (least > usual + reach || most < usual - reach) return step_at(stretch, index);
   }
-  return longest;
+  return std::nullopt;
 }
 
 /// The index of the first run that is known to have had the present filter, after another.
@@ -135,17 +206,6 @@ std::optional<std::size_t> parts_change(RunSpan runs) {
   return std::nullopt;
 }
 
-/// Total times; but where all runs timed out, only their finished cases can show a change.
-Values levels_of(RunSpan runs) {
-  if (std::ranges::all_of(runs, [](const StoredRun* run) { return run->timed_out(); })) {
-    const auto paces = Profile(runs).paces;
-    if (paces.size() == runs.size()) return paces;
-  }
-  Values levels;
-  for (const auto* run : runs) levels.push_back(log_seconds(*run));
-  return levels;
-}
-
 }  // namespace
 
 bool Step::is_the_machine() const {
@@ -162,25 +222,28 @@ std::optional<Day> Drift::reaches(double limit) const {
   return last_day + Days(static_cast<int>(std::max(nights, 0.0)));
 }
 
-Trend find_trend(RunSpan runs, int baseline_nights) {
+Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past) {
   Trend trend;
   if (const auto index = std::max(filter_change(runs), parts_change(runs))) {
-    trend.step = step_at(runs, levels_of(runs), *index);
+    trend.step = step_at(stretch_of({}, runs), *index);
     trend.step->new_filter = true;
     trend.step->new_parts = index == parts_change(runs);
+    trend.same_test_since = runs[*index];
     runs = runs.subspan(*index);
+    past = {};
   }
   while (!runs.empty()) {
     trend.drift = find_drift(runs);
     if (trend.drift) break;
-    const auto levels = levels_of(runs);
-    const auto index = best_step(runs, levels, baseline_nights);
+    const auto stretch = stretch_of(past, runs);
+    const auto index = best_step(stretch, baseline_nights);
     if (!index) {
-      trend.jump = find_jump(runs, levels, baseline_nights);
+      trend.jump = find_jump(stretch, baseline_nights);
       break;
     }
-    trend.step = step_at(runs, levels, *index);
-    runs = runs.subspan(*index);
+    trend.step = step_at(stretch, *index);
+    runs = runs.subspan(*index - stretch.first);
+    past = {};
   }
   return trend;
 }

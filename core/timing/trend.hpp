@@ -32,9 +32,12 @@ struct Trend {
   std::optional<Step> step;    // the last change that has become the baseline
   std::optional<Step> jump;    // a change in the last nights, too young to be that
   std::optional<Drift> drift;  // a steady rise since the step
+  /// The first run after the last known change to the test itself. Those before it are another
+  /// test's, in effect. Null if there was none.
+  const StoredRun* same_test_since = nullptr;
 };
 
-/// `runs` are timed runs, oldest first.
-Trend find_trend(RunSpan runs, int baseline_nights);
+/// Both lists are timed runs, oldest first. Those in `past` only serve as the time before a step.
+Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past = {});
 
 }  // namespace overrun

@@ -1,4 +1,6 @@
 #include "workspace/findings.hpp"
+
+#include "cache/past.hpp"
 #include "frameworks/frameworks.hpp"
 #include "report/advice_text.hpp"
 #include "workspace/sample.hpp"
@@ -54,6 +56,7 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
   history.references = reference_tests(workspace, history.submissions);
   const auto& rules = workspace.policy().tests;
   const auto filtered = tests_with_exclusions(workspace.cache(), history.submissions);
+  PastReader past(workspace.cache(), history);
   const SurveyOptions options{
       limit,
       filter.test,
@@ -65,6 +68,9 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
                });
       },
       [&](TestHistory& test) { workspace.load_details(test); },
+      [&](Series& series) {
+        if (!filter.from) past.fill_up(series, parameters::next_runs::record_runs);
+      },
       [&](const StoredRun& run) { return load_link(workspace.cache(), *run.submission, run.key); }};
   if (tests == Tests::at_risk && !history.references.empty()) {
     auto part = history;

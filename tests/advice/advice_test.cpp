@@ -54,7 +54,7 @@ TEST_F(Advising, DropsTheIntTwinThatHelpsNotTheCaseThatWasCut) {
   const auto& found = advice();
   EXPECT_THAT(found.change.cases().disable, ElementsAre(twin("b", "int")));
   EXPECT_NEAR(found.change.forecast->seconds, 220 * 2.05 * 1.01, 5);
-  EXPECT_GT(found.timeout_chance_of(found.unchanged), 0.8);
+  EXPECT_GT(found.risk.timeout_chance, 0.8);
   EXPECT_FALSE(found.unverified);
 }
 

@@ -17,7 +17,7 @@ int draw(int least, int most) {
 }
 
 ChoiceProblem draw_problem(ForecastModel& model, int cases) {
-  model = {.night_factor = 1 + draw(0, 2) * 0.05,
+  model = {.night_above = 1 + draw(0, 2) * 0.05,
            .case_factor = 1 + draw(0, 1) * 0.1,
            .scale_factor = 1.2,
            .anchored = draw(0, 4) == 0};

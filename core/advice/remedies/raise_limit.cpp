@@ -21,8 +21,10 @@ std::optional<Proposal<RaiseLimit>> RaiseLimit::propose(const Assessment& assess
                                                         const Policy& policy) {
   const auto& forecast = assessment.advice.unchanged;
   if (!forecast) return std::nullopt;
+  const double known =
+      std::max(forecast->seconds, assessment.advice.risk.worst().worst_seconds.value_or(0));
   const double longest =
-      std::max(forecast->high, assessment.advice.risk.worst().worst_seconds.value_or(0));
+      std::clamp(forecast->high, known, parameters::remedies::most_limit_margin * known);
   return Proposal<RaiseLimit>{{assessment.limit(), rounded_up_limit(longest / policy.target_share)},
                               *forecast};
 }

@@ -12,12 +12,12 @@ std::optional<Proposal<RunAlone>> RunAlone::propose(const Assessment& assessment
   std::erase_if(runs, [](const StoredRun* run) { return run->timed_out(); });
   std::ranges::sort(runs, {}, &StoredRun::seconds);
   runs.resize(std::min(quiet_nights, runs.size()));
-  const auto model = fit_totals(runs);
-  if (!model) return std::nullopt;
-  const auto forecast = model->forecast({});
+  const auto forecast = forecast_from_totals(runs);
+  if (!forecast) return std::nullopt;
   const bool is_erratic = assessment.advice.cause == Cause::erratic;
-  if (!is_erratic && forecast.seconds > quiet_night_share * assessment.limit()) return std::nullopt;
-  return Proposal<RunAlone>{{}, forecast};
+  if (!is_erratic && forecast->seconds > quiet_night_share * assessment.limit())
+    return std::nullopt;
+  return Proposal<RunAlone>{{}, *forecast};
 }
 
 std::optional<RunAlone> RunAlone::restore(const SavedChange& saved) {

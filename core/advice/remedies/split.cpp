@@ -93,7 +93,8 @@ std::optional<ForecastModel> join_shards(const Assessment& own,
     if (!other.has_cases()) return std::nullopt;
     ++shards;
     // Of equal noise, each shard would take its own, and they would ask for different splits.
-    whole.night_factor = std::max(whole.night_factor, advice.model->night_factor);
+    whole.night_above = std::max(whole.night_above, advice.model->night_above);
+    whole.night_below = std::max(whole.night_below, advice.model->night_below);
     whole.case_factor = std::max(whole.case_factor, advice.model->case_factor);
     whole.unnamed.seconds += advice.model->unnamed.seconds;
     whole.unnamed.low += advice.model->unnamed.low;

@@ -1,11 +1,10 @@
 #include "timing/forecast/forecast.hpp"
-#include <fmt/core.h>
 
 #include "timing/statistics.hpp"
 
-#include <array>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace overrun {
 namespace {
@@ -55,15 +54,27 @@ void ForecastModel::number_families() {
     estimate.family = numbers.try_emplace(estimate.parts.twin_key(), numbers.size()).first->second;
 }
 
+Forecast scaled(const Forecast& time, double factor) {
+  return {time.seconds * factor, time.low * factor, time.high * factor};
+}
+
+void ForecastModel::rescale(double factor) {
+  for (auto& estimate : cases) estimate.time = scaled(estimate.time, factor);
+  outside = scaled(outside, factor);
+  unnamed = scaled(unnamed, factor);
+}
+
 Selection ForecastModel::as_it_runs() const {
   return with({}, {});
 }
 
 Selection ForecastModel::with(const Names& disable, const Names& enable) const {
+  const std::set<std::string_view> off(disable.begin(), disable.end());
+  const std::set<std::string_view> back_on(enable.begin(), enable.end());
   Selection selection;
   for (const auto& estimate : cases) {
-    selection.push_back(estimate.hidden ? has(enable, estimate.name)
-                                        : !has(disable, estimate.name));
+    selection.push_back(estimate.hidden ? back_on.contains(estimate.name)
+                                        : !off.contains(estimate.name));
   }
   return selection;
 }
@@ -81,7 +92,7 @@ double ForecastModel::least_doubt(const Selection& fewest, const Selection& most
 }
 
 double ForecastModel::upper_end(double median, double doubt) const {
-  return median + std::sqrt(square(median * (night_factor - 1)) + square(doubt));
+  return median + std::sqrt(square(median * (night_above - 1)) + square(doubt));
 }
 
 Forecast ForecastModel::forecast(const Selection& selection, double unnamed_share) const {
@@ -89,21 +100,8 @@ Forecast ForecastModel::forecast(const Selection& selection, double unnamed_shar
   const auto doubt = [&](Side side) {
     return std::sqrt(squared_doubt(*this, selection, selection, unnamed_share, side));
   };
-  const double below = std::hypot(median * reach(night_factor, Side::below), doubt(Side::below));
+  const double below = std::hypot(median * reach(night_below, Side::below), doubt(Side::below));
   return {median, std::max(median - below, 0.0), upper_end(median, doubt(Side::above))};
-}
-
-double timeout_chance(const Forecast& forecast, double limit) {
-  if (forecast.seconds <= 0) return 0;
-  // Each half of the interval is read as that of a log-normal distribution. The floors keep its
-  // logarithms finite where the interval reaches 0 or has no width.
-  constexpr double lowest_fraction = 1e-3;
-  constexpr double least_deviation = 1e-6;
-  double end = forecast.high;
-  if (limit < forecast.seconds) end = std::max(forecast.low, lowest_fraction * forecast.seconds);
-  const double deviation =
-      std::max(std::abs(std::log(end / forecast.seconds)) / stats::z90, least_deviation);
-  return stats::normal_cdf(std::log(forecast.seconds / limit) / deviation);
 }
 
 }  // namespace overrun

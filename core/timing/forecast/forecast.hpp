@@ -18,6 +18,8 @@ struct CaseEstimate {
   bool hidden = false;  // the filter in force excludes it
 };
 
+Forecast scaled(const Forecast& time, double factor);
+
 /// One flag for each case of a model: whether it runs.
 using Selection = std::vector<bool>;
 
@@ -30,8 +32,9 @@ struct ForecastModel {
   Forecast outside;                 // time outside any case
   Forecast unnamed;                 // cases that no log names
   int unnamed_cases = 0;
-  // Each of these is the factor from the median to the 90% interval's upper end.
-  double night_factor = 1;
+  // Each of these is the factor between the median and an end of the 90% interval.
+  double night_above = 1;
+  double night_below = 1;
   double case_factor = 1;
   double scale_factor = 1;
   /// Passing runs fix the total, so doubt about an estimated case matters once it is dropped.
@@ -39,6 +42,8 @@ struct ForecastModel {
 
   /// Sets each case's `family` from its name.
   void number_families();
+  /// Makes it the model of a test that takes `factor` times as long.
+  void rescale(double factor);
 
   Selection as_it_runs() const;
   /// `as_it_runs` with some cases off and some back on.
@@ -52,8 +57,5 @@ struct ForecastModel {
   double least_doubt(const Selection& fewest, const Selection& most) const;
   double upper_end(double median, double doubt) const;
 };
-
-/// The chance that a run with this forecast takes `limit` or longer.
-double timeout_chance(const Forecast& forecast, double limit);
 
 }  // namespace overrun

@@ -17,19 +17,8 @@ namespace forecasts = parameters::forecasts;
 
 constexpr double tiny = 1e-9;  // keeps a divisor above 0
 
-Forecast scaled(const Forecast& time, double factor) {
-  return {time.seconds * factor, time.low * factor, time.high * factor};
-}
 Forecast exactly(double seconds) {
   return {seconds, seconds, seconds};
-}
-
-/// From the median to the upper end, for the next of `nights` values with this variance.
-double prediction_factor(double variance, double nights, double borrowed_nights = 0) {
-  nights = std::max(nights, 1.0);
-  return std::exp(stats::student_quantile(stats::high_quantile,
-                                          nights + borrowed_nights + forecasts::prior_degrees) *
-                  std::sqrt(variance * (1 + 1 / nights)));
 }
 
 /// The guess, given that the case ran for `bound` without finishing.
@@ -51,7 +40,6 @@ Forecast above_bound(const std::optional<TimeEstimate>& guess, double bound) {
 
 struct Totals {
   double seconds = 0;
-  Scatter scatter;
   std::size_t passes = 0;
   std::size_t timeouts = 0;
 };
@@ -59,8 +47,7 @@ struct Totals {
 std::optional<Totals> totals_of(RunSpan runs) {
   stats::Values passes;
   stats::Values timeouts;
-  for (const auto* run : runs) {
-    if (!run->timed()) continue;
+  for (const auto* run : without_odd_passes(timed(runs))) {
     if (run->timed_out()) {
       timeouts.push_back(log_seconds(*run));
     } else {
@@ -70,18 +57,15 @@ std::optional<Totals> totals_of(RunSpan runs) {
   // A rare pass among timeouts says nothing of how far over the limit the others would have run.
   if (passes.empty() || timeouts.size() > forecasts::most_timeouts_per_pass * passes.size())
     return std::nullopt;
-  const auto fit = stats::fit_censored(passes, timeouts, forecasts::usual_night_noise / 2);
-  return Totals{std::exp(timeouts.empty() ? stats::robust_mean(passes) : fit.mean),
-                {fit.squares, static_cast<double>(passes.size() + timeouts.size() - 1)},
-                passes.size(),
-                timeouts.size()};
+  const double level =
+      timeouts.empty() ? stats::robust_mean(passes)
+                       : stats::censored_mean(passes, timeouts, forecasts::usual_night_noise / 2);
+  return Totals{std::exp(level), passes.size(), timeouts.size()};
 }
 
 class ModelFitter {
  public:
-  explicit ModelFitter(const FitInput& input)
-      : input_(input), own_(input.runs), nights_(own_.of_nights) {
-    Scatter other_nights;
+  explicit ModelFitter(const FitInput& input) : input_(input), own_(input.runs) {
     auto cases = own_.of_cases;
     for (const auto* reference : input.references) {
       if (!own_.cases.empty() && std::ranges::none_of(own_.cases, [&](const auto& c) {
@@ -92,18 +76,13 @@ class ModelFitter {
       if (reference->before_step ||
           reference->profile.of_nights.variance(0, 1) > square(forecasts::erratic_noise))
         continue;
-      other_nights += reference->profile.of_nights;
       cases += reference->profile.of_cases;
     }
-    night_prior_ =
-        other_nights.variance(square(forecasts::usual_night_noise), forecasts::prior_nights);
-    // Other builds of the test tell of its noise too, which matters while this one has few nights.
-    borrowed_nights_ = std::min(other_nights.degrees, forecasts::most_borrowed_nights);
     case_variance_ =
         cases.variance(square(forecasts::usual_case_noise), forecasts::prior_case_nights);
   }
 
-  std::optional<ForecastModel> fit() {
+  std::optional<Fit> fit() {
     const CrossBuildEstimator estimator(own_, input_.build, input_.facets, references_,
                                         input_.limit, case_variance_);
     if (const auto overhead = estimator.overhead()) model_.outside = above_bound(overhead, 0);
@@ -126,8 +105,9 @@ class ModelFitter {
     } else {
       return std::nullopt;
     }
-    set_noise();
-    return std::move(model_);
+    if (!has_room_for_timeouts()) return std::nullopt;
+    const auto* paces = model_.anchored ? nullptr : &own_;
+    return fit_to_record(std::move(model_), input_.record, paces, case_variance_);
   }
 
  private:
@@ -215,7 +195,6 @@ class ModelFitter {
   /// Makes the parts add up to what the passing runs took.
   void anchor(const Totals& totals) {
     model_.anchored = true;
-    nights_ = totals.scatter;
     double measured = model_.outside.seconds;
     double borrowed = 0;
     for (const auto& estimate : model_.cases) {
@@ -236,7 +215,7 @@ class ModelFitter {
           estimate.time = scaled(estimate.time, rest / borrowed);
       }
     } else {
-      rescale(model_, totals.seconds / std::max(measured + borrowed, tiny));
+      model_.rescale(totals.seconds / std::max(measured + borrowed, tiny));
     }
   }
 
@@ -252,29 +231,18 @@ class ModelFitter {
     model_.unnamed = {guess, forecasts::unnamed_low * guess, forecasts::unnamed_high * guess};
   }
 
-  void set_noise() {
-    const double of_total =
-        std::max(nights_.variance(night_prior_, forecasts::prior_nights + borrowed_nights_),
-                 square(forecasts::least_noise));
-    // The cases' own noise is part of that of the total; what remains of it is the night's.
-    const auto running = model_.as_it_runs();
-    const double total = std::max(model_.total(running), tiny);
-    double concentration = 0;
-    for (const auto& estimate : model_.cases) {
-      if (!estimate.hidden) concentration += square(estimate.time.seconds / total);
-    }
-    const double of_case = std::min(case_variance_, of_total / std::max(concentration, tiny));
-    model_.night_factor = prediction_factor(std::max(of_total - of_case * concentration, 0.0),
-                                            nights_.degrees + 1, borrowed_nights_);
-    model_.case_factor = prediction_factor(of_case, nights_.degrees + 1, borrowed_nights_);
+  /// A model without room for the timeouts that it was made from has missed their cause.
+  bool has_room_for_timeouts() const {
+    const auto runs = timed(input_.runs);
+    const auto timeouts = filter_runs(runs, [](const StoredRun& run) { return run.timed_out(); });
+    if (timeouts.size() * 2 <= runs.size()) return true;
+    return model_.forecast(model_.as_it_runs()).high >=
+           forecasts::accounted_fraction * median_seconds(timeouts);
   }
 
   const FitInput& input_;
   Profile own_;
-  Scatter nights_;
   std::vector<const ReferenceTimes*> references_;
-  double night_prior_ = 0;
-  double borrowed_nights_ = 0;
   double case_variance_ = 0;
   int running_names_ = 0;
   /// For each cut case that outran its estimate, by what factor.
@@ -284,25 +252,20 @@ class ModelFitter {
 
 }  // namespace
 
-std::optional<ForecastModel> fit_model(const FitInput& input) {
+std::optional<Fit> fit_model(const FitInput& input) {
   return ModelFitter(input).fit();
 }
 
-std::optional<ForecastModel> fit_totals(RunSpan runs) {
+std::optional<Fit> fit_totals(RunSpan runs, const RunRecord& record) {
   const auto totals = totals_of(runs);
   if (!totals) return std::nullopt;
-  const double variance = std::max(
-      totals->scatter.variance(square(forecasts::usual_night_noise), forecasts::prior_nights),
-      square(forecasts::least_noise));
-  return ForecastModel{.unnamed = exactly(totals->seconds),
-                       .night_factor = prediction_factor(variance, totals->scatter.degrees + 1),
-                       .anchored = true};
+  return fit_to_record({.unnamed = exactly(totals->seconds), .anchored = true}, record, nullptr, 0);
 }
 
-void rescale(ForecastModel& model, double factor) {
-  for (auto& estimate : model.cases) estimate.time = scaled(estimate.time, factor);
-  model.outside = scaled(model.outside, factor);
-  model.unnamed = scaled(model.unnamed, factor);
+std::optional<Forecast> forecast_from_totals(RunSpan runs) {
+  const auto fit = fit_totals(runs, {timed(runs)});
+  if (!fit) return std::nullopt;
+  return fit->model.forecast({});
 }
 
 }  // namespace overrun

@@ -2,12 +2,14 @@
 
 #include "frameworks/framework.hpp"
 #include "timing/forecast/cross_build.hpp"
+#include "timing/forecast/record_fit.hpp"
 
 namespace overrun {
 
 /// What a forecast for one test at one site is made from.
 struct FitInput {
-  RunList runs;  // those that tell what the next night will be like
+  RunList runs;  // those that tell how long its cases take
+  RunRecord record;
   std::string build;
   Facets facets;
   std::vector<const ReferenceTimes*> references;  // most similar first
@@ -15,13 +17,12 @@ struct FitInput {
   double limit = 0;
 };
 
-/// Empty if nothing but lower bounds is known.
-std::optional<ForecastModel> fit_model(const FitInput& input);
+/// Empty if nothing but lower bounds is known, or if the cases do not account for the timeouts.
+std::optional<Fit> fit_model(const FitInput& input);
 
 /// A model without cases, from total times alone. Empty if hardly any run passed.
-std::optional<ForecastModel> fit_totals(RunSpan runs);
-
-/// The model for a test that takes `factor` times as long.
-void rescale(ForecastModel& model, double factor);
+std::optional<Fit> fit_totals(RunSpan runs, const RunRecord& record);
+/// The next of these runs, going by their times alone. Empty likewise.
+std::optional<Forecast> forecast_from_totals(RunSpan runs);
 
 }  // namespace overrun
