@@ -98,12 +98,14 @@ void note_cover(const Risk& risk, const std::vector<ReferenceTimes>& references,
       if (log == nullptr) continue;
       const bool is_current =
           !site.outdated && !site.current.empty() && &run >= site.current.front();
-      passed_unseen |= is_current && log->truncated && run.status == Status::passed;
+      passed_unseen |=
+          is_current && site.still_runs() && log->truncated && run.status == Status::passed;
       for (const auto& result : log->cases) {
         if (result.status == CaseStatus::failed && !has(assessment.seen_failing, result.name))
           assessment.seen_failing.push_back(result.name);
         if (!is_current || result.status == CaseStatus::skipped) continue;
-        const bool passes = result.status == CaseStatus::passed && !run.timed_out();
+        const bool passes =
+            result.status == CaseStatus::passed && !run.timed_out() && site.still_runs();
         raise(result.name, passes ? Cover::passes : Cover::runs);
       }
     }
@@ -209,17 +211,6 @@ Instant newest_start(const Risk& risk) {
   return newest;
 }
 
-/// What a build passed long ago, it may no longer build.
-void discount_silent_builds(std::vector<Assessment>& builds) {
-  Instant newest{};
-  for (const auto& build : builds) newest = std::max(newest, build.advice.change.newest_run);
-  for (auto& build : builds) {
-    if (newest - build.advice.change.newest_run <= Days(parameters::evidence::silent_build_days))
-      continue;
-    for (auto& [name, cover] : build.advice.cover) cover = std::min(cover, Cover::runs);
-  }
-}
-
 void note_policy_cases(Assessment& assessment) {
   auto& advice = assessment.advice;
   for (const auto& [name, cover] : advice.cover) {
@@ -255,7 +246,6 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     note_policy_cases(assessment);
     advice.cited = runs_to_cite(risk.worst());
   }
-  discount_silent_builds(assessments);
   return assessments;
 }
 

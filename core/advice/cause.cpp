@@ -133,9 +133,10 @@ class CauseClassifier {
   }
 
   std::optional<Diagnosis> too_few_rows() const {
-    if (site_.unseen_nights * 2 <= std::ssize(runs_)) return std::nullopt;
-    return Diagnosis{
-        .cause = Cause::unknown, .sign = PickedRows{site_.unseen_nights}, .unsettled = true};
+    if (site_.absence.unseen_nights * 2 <= std::ssize(runs_)) return std::nullopt;
+    return Diagnosis{.cause = Cause::unknown,
+                     .sign = PickedRows{site_.absence.unseen_nights},
+                     .unsettled = true};
   }
 
   std::optional<Diagnosis> erratic() const {

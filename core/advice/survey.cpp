@@ -79,7 +79,7 @@ Programs programs_of(History& history, const RiskAssessor& assessor) {
 /// Learns from tests that are read whatever the user asks about, so that no filter moves a
 /// forecast.
 Calibration calibrate(const History& history, const Programs& programs,
-                      const SurveyOptions& options) {
+                      const PastLoader& load_past) {
   std::vector<TestHistory*> tests;
   for (const auto& [name, program] : programs) {
     for (auto* test : program.parts) {
@@ -87,7 +87,7 @@ Calibration calibrate(const History& history, const Programs& programs,
     }
   }
   const auto pool = calibration_pool(tests);
-  for (auto* series : pool) options.load_past(*series);
+  for (auto* series : pool) load_past(*series);
   return Calibration(pool);
 }
 
@@ -98,11 +98,6 @@ bool gets_closer_look(const Program& program, const SurveyOptions& options) {
   const auto is_wanted = [&](const TestHistory* part) { return options.is_wanted(*part); };
   return options.load_details && std::ranges::any_of(program.parts, is_selected) &&
          (program.is_near() || std::ranges::any_of(program.parts, is_wanted));
-}
-
-void load_for_closer_look(const Program& program, const SurveyOptions& options) {
-  for (auto* part : program.parts) options.load_details(*part);
-  for (auto* series : program.near_limit) options.load_past(*series);
 }
 
 }  // namespace
@@ -129,19 +124,32 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
               const Observer& observer) {
   Survey result;
   result.history = std::move(history);
-  pool_passing_agents(result.history);
+  const SideSubmissions sides(result.history.submissions, result.history.gap_ends,
+                              policy.baseline_nights);
+  for (auto& test : result.history.tests) sides.set_aside(test);
+  pool_passing_agents(result.history, sides);
   measure_machines(result.history);
   count_parts(result.history.tests);
   continue_histories(result.history.tests);
-  const RiskAssessor assessor(result.history, policy, options.limit);
+  const RiskAssessor assessor(result.history, sides, policy, options.limit);
   const auto programs = programs_of(result.history, assessor);
-  const BuildTable table(result.history, policy, calibrate(result.history, programs, options));
+  const PastLoader load_past = [&](Series& series) {
+    options.load_past(series);
+    sides.clean_past(series);
+  };
+  const BuildTable table(result.history, policy, calibrate(result.history, programs, load_past));
 
   std::vector<RiskRange> to_advise;
   for (const auto& [name, program] : programs) {
     observer.throw_if_cancelled();
     const bool closely = gets_closer_look(program, options);
-    if (closely) load_for_closer_look(program, options);
+    if (closely) {
+      std::ranges::for_each(program.near_limit, [&](Series* series) { load_past(*series); });
+      for (auto* part : program.parts) {
+        options.load_details(*part);
+        set_other_filters_aside(*part, policy.baseline_nights);
+      }
+    }
     const auto first = std::ssize(result.risks);
     for (const auto* part : program.parts) {
       std::ranges::move(assessor.assess(*part, options.site_glob, program.is_near() || closely),

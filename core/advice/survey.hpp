@@ -23,6 +23,8 @@ struct Survey {
   std::vector<const Advice*> advice_for_all_parts(const Risk& risk) const;
 };
 
+using PastLoader = std::function<void(Series&)>;
+
 struct SurveyOptions {
   std::optional<double> limit;
   std::string test_glob;
@@ -32,7 +34,7 @@ struct SurveyOptions {
   /// Fills in `StoredRun::details`. If it is not set, only risks are judged.
   std::function<void(TestHistory&)> load_details;
   /// Fills in `Series::past`.
-  std::function<void(Series&)> load_past = [](Series&) {};
+  PastLoader load_past = [](Series&) {};
   /// A run's page; empty if it has none.
   std::function<std::string(const StoredRun&)> link_of = [](const StoredRun&) { return ""; };
 };

@@ -18,6 +18,11 @@ std::string url_of(const SubmissionHeader& submission, std::optional<std::int64_
                      std::to_string(build.value_or(0)));
 }
 
+/// A testing day may begin before the day of its date does.
+Day tomorrow() {
+  return day_of(now()) + Days(1);
+}
+
 /// Retries come first, in their order, and then the verdicts.
 std::pair<bool, int> attempt_order(const RunKey& key) {
   return {key.occurrence >= 0, std::abs(key.occurrence)};
@@ -76,20 +81,39 @@ class HistoryBuilder {
 
 }  // namespace
 
+Day Project::last_credible_day() const {
+  return std::max(days.last, tomorrow());
+}
+
 std::vector<Project> list_projects(Cache& cache) {
   std::vector<Project> projects;
   for (auto rows = cache.for_reading().query(R"sql(
       SELECT text, (SELECT min(day) FROM submission WHERE project = name.id) AS first,
-        coalesce((SELECT day FROM submission s WHERE project = name.id AND pull_request = ''
-                    AND EXISTS (SELECT 1 FROM run WHERE submission = s.id) ORDER BY day DESC LIMIT 1),
+        coalesce((SELECT day FROM submission WHERE project = name.id AND day <= ?2
+                    AND pull_request = '' AND runs > 0 ORDER BY day DESC LIMIT 1),
+                 (SELECT day FROM submission WHERE project = name.id
+                    AND pull_request = '' AND runs > 0 ORDER BY day DESC LIMIT 1),
                  (SELECT max(day) FROM submission WHERE project = name.id))
-      FROM name WHERE kind = ? AND first NOT NULL ORDER BY text)sql",
-                                             NameKind::project);
+      FROM name WHERE kind = ?1 AND first NOT NULL ORDER BY text)sql",
+                                             NameKind::project, tomorrow());
        rows.next();) {
     auto& project = projects.emplace_back();
     rows.into(project.name, project.days.first, project.days.last);
   }
   return projects;
+}
+
+std::vector<Day> list_nights(Cache& cache, const std::string& project, Day last, int count) {
+  auto& database = cache.for_reading();
+  std::vector<Day> nights;
+  for (auto rows =
+           database.query("SELECT DISTINCT day FROM submission WHERE project = ? AND day <= ? "
+                          "AND pull_request = '' AND runs > 0 ORDER BY day DESC LIMIT ?",
+                          database.find_name(NameKind::project, project), last, count);
+       rows.next();) {
+    nights.push_back(rows.get<Day>(0));
+  }
+  return nights;
 }
 
 std::vector<SubmissionPtr> list_submissions(Cache& cache, const std::string& project,

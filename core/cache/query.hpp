@@ -9,14 +9,20 @@ namespace overrun {
 
 struct Project {
   std::string name;
-  /// From the first submission to the last nightly one with runs.
+  /// From the first submission to the last nightly one with runs. One that is dated in the future
+  /// does not count, unless all are.
   DayRange days{};
+
+  /// Submissions after this day have a wrong date.
+  Day last_credible_day() const;
 };
 
 std::vector<Project> list_projects(Cache& cache);
 /// Oldest first. Pull requests are among them.
 std::vector<SubmissionPtr> list_submissions(Cache& cache, const std::string& project,
                                             DayRange days);
+/// The last `count` days up to `last` that have nightly runs, newest first.
+std::vector<Day> list_nights(Cache& cache, const std::string& project, Day last, int count);
 /// Those that did not arrive later after all.
 std::vector<MissingBuild> list_missing(Cache& cache, const std::string& project, DayRange days);
 std::vector<Commit> list_commits(Cache& cache, const std::string& project,

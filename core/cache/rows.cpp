@@ -54,7 +54,7 @@ SubmissionRow submission_row(Database& database, const Rows& rows) {
   std::int64_t build = 0;
   rows.into(row.id, project, site, build, row.group, row.started, row.ended, row.day, row.origins,
             row.extent, row.state, row.has_parts, row.stamp, row.revision, row.node,
-            row.pull_request, row.base_build, row.url, row.run_link, row.note);
+            row.pull_request, row.base_build, row.url, row.run_link, row.note, row.run_count);
   row.project = database.name(project);
   row.site = database.name(site);
   row.build = database.name(build);
@@ -70,11 +70,14 @@ std::optional<SubmissionRow> load_submission(Database& database, SubmissionId id
 
 SubmissionId save_submission(Database& database, const SubmissionRow& row) {
   database.run(
-      "REPLACE INTO submission VALUES (nullif(?, 0),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", row.id,
-      database.intern(NameKind::project, row.project), database.intern(NameKind::site, row.site),
-      database.intern(NameKind::build, row.build), row.group, row.started, row.ended, row.day,
-      row.origins, row.extent, row.state, row.has_parts, row.stamp, row.revision, row.node,
-      row.pull_request, row.base_build, row.url, row.run_link, row.note);
+      "REPLACE INTO submission VALUES (nullif(?, 0),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, "
+      "ifnull((SELECT runs FROM submission WHERE id = ?1), 0), "
+      "ifnull((SELECT states_limits FROM submission WHERE id = ?1), 0))",
+      row.id, database.intern(NameKind::project, row.project),
+      database.intern(NameKind::site, row.site), database.intern(NameKind::build, row.build),
+      row.group, row.started, row.ended, row.day, row.origins, row.extent, row.state, row.has_parts,
+      row.stamp, row.revision, row.node, row.pull_request, row.base_build, row.url, row.run_link,
+      row.note);
   return SubmissionId{database.last_id()};
 }
 

@@ -148,6 +148,11 @@ std::size_t merge_runs(Database& database, SubmissionId submission, const std::v
   std::ranges::sort(added);  // in key order the rows are appended, which fills the pages
   save_runs(database, added);
   for (const auto& [key, run] : added) merge_output(database, key, *run, options.read_cases);
+  const bool states_limits =
+      std::ranges::any_of(runs, [](const Run& run) { return run.limit.has_value(); });
+  database.run(
+      "UPDATE submission SET runs = runs + ?, states_limits = states_limits OR ? WHERE id = ?",
+      added.size(), states_limits, submission);
   return added.size();
 }
 

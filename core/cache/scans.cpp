@@ -12,12 +12,6 @@ void scan_runs(Cache& cache, SubmissionId submission,
     visit(rows.get<TestId>(0), rows.get<Status>(1), *to_seconds(rows.get<std::int64_t>(2)));
 }
 
-std::size_t count_runs(Cache& cache, SubmissionId submission) {
-  return cache.for_reading()
-      .value<std::size_t>("SELECT count(*) FROM run WHERE submission = ?", submission)
-      .value_or(0);
-}
-
 bool ran_any_test(Cache& cache, SubmissionId submission) {
   return cache.for_reading()
       .value<int>("SELECT 1 FROM run WHERE submission = ? AND status <> ? LIMIT 1", submission,

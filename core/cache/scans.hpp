@@ -13,7 +13,6 @@ namespace overrun {
 
 void scan_runs(Cache& cache, SubmissionId submission,
                const std::function<void(TestId, Status, double seconds)>& visit);
-std::size_t count_runs(Cache& cache, SubmissionId submission);
 bool ran_any_test(Cache& cache, SubmissionId submission);
 /// Each test's longest run, if that took `least_seconds`. It is infinite if a run timed out or used
 /// `near_share` of a limit that its log states.

@@ -26,7 +26,7 @@ CREATE INDEX submission_by_build ON submission(build, started);
 
 CREATE TABLE alias(alias TEXT PRIMARY KEY, submission INTEGER NOT NULL) WITHOUT ROWID;
 
--- A negative occurrence is an attempt that was retried. There is no second index, on purpose.
+-- A negative occurrence is an attempt that was retried. An index of all runs would double the file.
 CREATE TABLE run(submission INTEGER NOT NULL, test INTEGER NOT NULL, occurrence INTEGER NOT NULL,
   status INTEGER NOT NULL, duration INTEGER, detail INTEGER, labels INTEGER, processors INTEGER,
   stated_limit REAL, server_test INTEGER, server_build INTEGER,
@@ -106,6 +106,15 @@ UPDATE output SET parser = NULL WHERE framework = 0 AND submission IN
 CREATE INDEX output_by_parser ON output(parser) WHERE data NOT NULL;
 
 ALTER TABLE saved_change ADD COLUMN other_parts INTEGER NOT NULL DEFAULT 0;
+
+-- Kept up to date with the submission's runs, so that finding a partial one takes no scan.
+ALTER TABLE submission ADD COLUMN runs INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE submission ADD COLUMN states_limits INTEGER NOT NULL DEFAULT 0;
+UPDATE submission SET (runs, states_limits) =
+  (SELECT count(*), count(stated_limit) > 0 FROM run WHERE run.submission = submission.id);
+
+-- Timeouts of any age show a test's limit.
+CREATE INDEX run_timeouts ON run(submission, duration) WHERE status = 3;
 )sql";
 
 }  // namespace

@@ -17,6 +17,8 @@ class CaseFilter {
   virtual bool can_put_back(std::string_view name) const = 0;
   /// Whether the filter selects just this case, as under gtest_discover_tests.
   virtual bool selects_only(std::string_view name) const = 0;
+  /// Globs of the only cases that may run. Empty if all may.
+  virtual Names selected() const = 0;
   /// Globs of the cases that are off.
   virtual Names excluded() const = 0;
   virtual std::string text() const = 0;

@@ -13,6 +13,7 @@ enum class TestId : std::int32_t {};
 
 struct StoredSubmission : SubmissionHeader {
   SubmissionId id{};
+  std::size_t run_count = 0;
 };
 using SubmissionPtr = std::shared_ptr<const StoredSubmission>;
 
@@ -76,10 +77,25 @@ struct Series {
   }
 };
 
+/// Why a run is no evidence of how the next night will go.
+enum class SideReason {
+  experimental,
+  partial,       // its submission has few of the build's tests
+  picked,        // by status or time
+  after_gap,     // it is dated long after all others
+  other_filter,  // it ran other cases than the runs around it
+};
+
+struct SideRun {
+  StoredRun run;
+  SideReason reason{};
+};
+
 struct TestHistory {
   std::string test;
   std::vector<Series> series;  // by build, then site
   std::string part_of;         // the test that it was split off, if any
+  std::vector<SideRun> set_aside;
 
   /// The name under which it and its other parts are advised together.
   const std::string& whole_test() const { return part_of.empty() ? test : part_of; }
@@ -89,11 +105,20 @@ struct TestHistory {
 struct History {
   std::string project;
   DayRange days{};
-  std::vector<SubmissionPtr> submissions;  // oldest first
-  std::vector<TestHistory> tests;          // by name
+  /// Oldest first. Some may lie before `days`, where those hold too few nights.
+  std::vector<SubmissionPtr> submissions;
+  /// Set if the last night or two came long after all others: the first of them.
+  std::optional<Day> gap_ends;
+  std::vector<TestHistory> tests;  // by name
   /// If there are any, these tests alone measure the speed of the machines.
   std::set<TestId> references;
 
+  /// `days`, and as many before as the test's runs need.
+  DayRange days_with(const TestHistory& test) const {
+    auto all = days;
+    for (const auto& series : test.series) all.first = std::min(all.first, series.runs[0].day());
+    return all;
+  }
   bool is_reference(const TestHistory& test) const {
     return references.empty() || references.contains(test.series.front().runs.back().key.test);
   }

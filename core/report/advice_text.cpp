@@ -44,7 +44,7 @@ std::string what_happened(const Risk& risk, const CaseLabel& label) {
 std::string situation(const Advice& advice, const CaseLabel& label) {
   const auto& risk = advice.risk;
   const auto amount = risk.limit.seconds ? " of " + seconds_text(*risk.limit.seconds) : "";
-  Names sentences{what_happened(risk, label),
+  Names sentences{what_happened(risk, label), set_aside_text(risk),
                   fmt::format("The limit{} is {}.", amount, limit_source_text(risk.limit.source))};
   if (const auto day = advice.site_quiet_since()) {
     sentences.push_back(

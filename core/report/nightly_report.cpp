@@ -66,8 +66,9 @@ void add_risks(Document& report, const ReportContent& content, const History& hi
     for (const auto& name : change.cases().enable) list.items.emplace_back("Put back", Text{name});
     if (change.forecast) list.items.emplace_back("Forecast", Text{forecast_text(*change.forecast)});
     report.blocks.emplace_back(Document::Heading{4, change.test + " in " + change.build});
-    report.blocks.emplace_back(
-        Document::Chart{advice->risk.worst().series, history.days, advice->risk.limit.seconds});
+    const auto* series = advice->risk.worst().series;
+    const DayRange days{std::min(history.days.first, series->runs[0].day()), history.days.last};
+    report.blocks.emplace_back(Document::Chart{series, days, advice->risk.limit.seconds});
     report.blocks.emplace_back(std::move(list));
   }
 }

@@ -19,6 +19,17 @@ std::string_view at_least(const Step& step) {
   return step.first->timed_out() ? "at least " : "";
 }
 
+std::string_view side_reason_text(SideReason reason) {
+  switch (reason) {
+    case SideReason::experimental: return "in the group Experimental";
+    case SideReason::partial: return "in a submission with few of the build's tests";
+    case SideReason::picked: return "picked by status or time";
+    case SideReason::after_gap: return "dated long after the others";
+    case SideReason::other_filter: break;
+  }
+  return "under another filter";
+}
+
 struct SignWords {
   const Risk& risk;
 
@@ -144,6 +155,29 @@ std::string_view limit_source_text(LimitSource source) {
     case LimitSource::unknown: break;
   }
   return "unknown: the test passed after longer than any limit seen";
+}
+
+std::string set_aside_text(const Risk& risk) {
+  std::map<SideReason, std::size_t> counts;
+  for (const auto* side : risk.set_aside) ++counts[side->reason];
+  Names parts;
+  for (const auto& [reason, count] : counts)
+    parts.push_back(fmt::format("{} {}", counted(count, "run"), side_reason_text(reason)));
+  return parts.empty() ? "" : "Not counted: " + join(parts, ", and ") + ".";
+}
+
+std::string gap_text(Day gap_ends) {
+  return fmt::format(
+      "The results from {0} on are dated long after all others. Until more nights follow, the "
+      "earlier ones still count; if the date is right, --from {0} leaves them out.",
+      day_text(gap_ends));
+}
+
+std::string future_submissions_text(const std::vector<SubmissionPtr>& submissions) {
+  const auto& last = *submissions.back();
+  return fmt::format("Left out {} dated in the future, such as {} at {} on {}. Check that clock.",
+                     counted(submissions.size(), "submission"), last.build, last.site,
+                     day_text(last.day));
 }
 
 std::string place_text(const Series& series) {

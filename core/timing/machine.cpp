@@ -16,9 +16,12 @@ bool agents_change(const stats::Values& runs_by_site) {
          stats::median(runs_by_site) < parameters::machines::least_runs_on_fixed_site;
 }
 
-void pool_passing_agents(History& history) {
+void pool_passing_agents(History& history, const SideSubmissions& sides) {
   std::map<std::string_view, std::map<std::string_view, double>> nights;
-  for (const auto& submission : history.submissions) ++nights[submission->build][submission->site];
+  for (const auto& submission : history.submissions) {
+    if (sides.is_regular(*submission) || submission->extent == Extent::by_outcome)
+      ++nights[submission->build][submission->site];
+  }
   std::set<std::string_view> pooled;
   for (const auto& [build, sites] : nights) {
     stats::Values counts;
@@ -37,7 +40,11 @@ void pool_passing_agents(History& history) {
       }
       auto& runs = joined.back().runs;
       runs.insert(runs.end(), series.runs.begin(), series.runs.end());
-      std::ranges::stable_sort(runs, {}, [](const StoredRun& s) { return s.submission->started; });
+    }
+    for (auto& series : joined) {
+      if (!series.pooled) continue;
+      std::ranges::stable_sort(series.runs, {},
+                               [](const StoredRun& run) { return run.submission->started; });
     }
     test.series = std::move(joined);
   }

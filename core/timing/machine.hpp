@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/history.hpp"
+#include "timing/side_runs.hpp"
 #include "timing/statistics.hpp"
 
 namespace overrun {
@@ -10,7 +11,7 @@ bool agents_change(const stats::Values& runs_by_site);
 
 /// Joins the series of a build that runs on another agent nearly every night. Kept apart, none of
 /// them would have a history.
-void pool_passing_agents(History& history);
+void pool_passing_agents(History& history, const SideSubmissions& sides);
 
 /// Sets `StoredRun::machine`: the median, over a submission's tests, of time against the usual
 /// time.

@@ -27,6 +27,23 @@ inline constexpr double most_late_kill_fraction = 0.1;
 inline constexpr std::array round_units{300.0, 60.0, 10.0, 5.0, 1.0, 0.5, 0.1};
 }  // namespace limits
 
+namespace windows {
+/// A build with fewer nights in the window gets older ones, from at most so many windows before.
+inline constexpr int least_nights = 5;
+inline constexpr int most_older_windows = 4;
+/// A gap is longer than this fraction of the window, and so many times the usual spacing of nights.
+inline constexpr double gap_fraction = 0.5;
+inline constexpr double gap_spacings = 4;
+/// A submission is partial with less than this fraction of the runs of a full night, which is the
+/// night at this quantile.
+inline constexpr double partial_fraction = 0.5;
+inline constexpr double usual_size_quantile = 0.75;
+/// A site is silent once the project has had more nights without it than this, and than this
+/// multiple of its usual pause.
+inline constexpr int silent_nights = 3;
+inline constexpr double silent_pauses = 2;
+}  // namespace windows
+
 namespace machines {
 /// A build with more sites than this, and fewer runs than this on each, runs on changing agents.
 inline constexpr std::size_t most_fixed_sites = 3;
@@ -318,8 +335,6 @@ inline constexpr double possible_chance = 0.05;
 inline constexpr double likely_chance = 0.5;
 /// A site is quiet once the others have reported for more days without it.
 inline constexpr int quiet_site_days = 4;
-/// A build that lags the others by more days no longer shows that a case passes.
-inline constexpr int silent_build_days = 7;
 /// A build is quiet if it has results on less than this fraction of the nights.
 inline constexpr double quiet_build_fraction = 0.5;
 /// Outputs are fetched from so many similar builds,

@@ -123,7 +123,7 @@ std::string_view name_of(Level level) {
 }
 
 bool Risk::is_healthy() const {
-  return level() < Level::act && !worst().outdated && !worst().filtered_out &&
+  return level() < Level::act && worst().still_runs() && !worst().filtered_out &&
          !worst().current.empty() && worst().current.back()->status == Status::passed;
 }
 
@@ -145,12 +145,12 @@ bool more_urgent(const Risk& a, const Risk& b) {
   return std::tie(a.test, a.build, a.project) < std::tie(b.test, b.build, b.project);
 }
 
-RiskAssessor::RiskAssessor(const History& history, const Policy& policy,
-                           std::optional<double> limit_flag)
-    : history_(history), policy_(policy), limits_(history, policy, limit_flag) {
-  for (const auto& submission : history.submissions)
-    submissions_[submission->build].push_back(submission.get());
-}
+RiskAssessor::RiskAssessor(const History& history, const SideSubmissions& sides,
+                           const Policy& policy, std::optional<double> limit_flag)
+    : history_(history),
+      policy_(policy),
+      limits_(history, policy, limit_flag),
+      attendance_(history, sides) {}
 
 std::vector<Series*> RiskAssessor::series_near_limit(TestHistory& test) const {
   const auto limits = limits_.find(test);
@@ -184,18 +184,8 @@ SiteRisk RiskAssessor::assess_site(const Series& series, const Limit& limit,
   }
   if (runs.empty()) return site;
 
-  int nights_without = 0;
-  for (const auto* submission : submissions_.at(series.build())) {
-    if (!series.pooled && submission->site != series.site()) continue;
-    if (submission->extent == Extent::by_outcome) {
-      site.unseen_nights += static_cast<int>(
-          std::ranges::find(runs, submission, &StoredRun::submission) == runs.end());
-    } else if (submission->extent == Extent::complete && submission->state == BuildState::ok &&
-               submission->origin != Origin::undated_file && submission->day > runs.back()->day()) {
-      ++nights_without;
-    }
-  }
-  site.outdated = nights_without >= policy_.baseline_nights;
+  site.absence = attendance_.absence_of(series, runs);
+  site.outdated = site.absence.dropped_nights >= policy_.baseline_nights;
   if (!site.outdated) site.level = level_of(site, limit, policy_);
   return site;
 }
@@ -218,6 +208,9 @@ std::vector<Risk> RiskAssessor::assess(const TestHistory& test, const std::strin
     risks.back().sites.push_back(std::move(site));
   }
   for (auto& risk : risks) {
+    for (const auto& side : test.set_aside) {
+      if (side.run.submission->build == risk.build) risk.set_aside.push_back(&side);
+    }
     if (risk.sites.size() == 1) continue;
     retire_sites_before_patch(risk.sites);
     put_worst_first(risk.sites);

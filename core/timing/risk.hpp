@@ -1,5 +1,6 @@
 #pragma once
 
+#include "timing/attendance.hpp"
 #include "timing/limit.hpp"
 #include "timing/parameters.hpp"
 #include "timing/trend.hpp"
@@ -24,9 +25,12 @@ struct SiteRisk {
   bool outdated = false;
   /// The user's filter leaves this site out. Its runs are still evidence.
   bool filtered_out = false;
+  Absence absence;
 
-  /// Nights whose rows were picked by status or time and do not include this test.
-  int unseen_nights = 0;
+  /// Whether what it last showed can be counted on for the coming nights.
+  bool still_runs() const {
+    return !outdated && absence.dropped_nights == 0 && !absence.is_silent && !absence.is_trial;
+  }
 };
 
 /// One test in one build.
@@ -39,6 +43,7 @@ struct Risk {
   std::string whole_test;       // `test`, or the one that it was split off
   /// That the next run times out. Empty for a test that got no closer look.
   std::optional<double> timeout_chance;
+  std::vector<const SideRun*> set_aside;
 
   const SiteRisk& worst() const { return sites.front(); }
   Level level() const { return worst().level; }
@@ -63,7 +68,8 @@ inline double closer_look_share(const Policy& policy) {
 /// Assesses the tests of one history. It keeps references to its arguments.
 class RiskAssessor {
  public:
-  RiskAssessor(const History& history, const Policy& policy, std::optional<double> limit_flag);
+  RiskAssessor(const History& history, const SideSubmissions& sides, const Policy& policy,
+               std::optional<double> limit_flag);
 
   /// The series with a run that came near enough to its limit for the test's cases to matter.
   std::vector<Series*> series_near_limit(TestHistory& test) const;
@@ -77,7 +83,7 @@ class RiskAssessor {
   const History& history_;
   const Policy& policy_;
   LimitFinder limits_;
-  std::map<std::string_view, std::vector<const StoredSubmission*>> submissions_;  // by build
+  Attendance attendance_;
 };
 
 }  // namespace overrun

@@ -7,6 +7,8 @@
 #include "compare/pull_request.hpp"
 #include "failures/issue_links.hpp"
 #include "formats/hints_file.hpp"
+#include "timing/side_runs.hpp"
+#include "workspace/evidence.hpp"
 
 namespace overrun {
 namespace {
@@ -31,12 +33,13 @@ class FailureFinder {
         filter_(filter),
         result_(result),
         project_(project.name),
-        window_(workspace.window(project, filter)) {}
+        evidence_(evidence_days(workspace, project, filter)),
+        window_(evidence_.days),
+        last_day_(std::min(filter.days().last, project.last_credible_day())) {}
 
   void find(const Observer& observer) {
     // Jobs that broke, and pull requests, may be newer than the newest nightly run.
-    const auto all =
-        list_submissions(cache_, project_, {DayRange::all().first, filter_.days().last});
+    const auto all = list_submissions(cache_, project_, {DayRange::all().first, last_day_});
     std::map<Branch, std::set<std::string>> failing_tests;
     for (const auto& submission : all) {
       branches_.add(submission);
@@ -116,8 +119,11 @@ class FailureFinder {
     const bool is_pull_request = !branch.pull_request.empty();
     auto window = window_;
     if (is_pull_request) window.last = std::max(window.last, submissions.back()->day);
+    const SideSubmissions sides(submissions, evidence_.gap_ends,
+                                workspace_.policy().baseline_nights);
 
     for (auto& test : load_tests(cache_, submissions, tests)) {
+      if (!is_pull_request) sides.set_passes_aside(test);
       for (auto& series : test.series) fail_if_it_cannot_start(series, facts_);
       const auto runs = runs_by_night(test);
       if (!fails_within(runs, window)) continue;
@@ -141,7 +147,9 @@ class FailureFinder {
   const Filter& filter_;
   Failures& result_;
   std::string project_;
+  EvidenceDays evidence_;
   DayRange window_;
+  Day last_day_;
   Branches branches_;
   FactsByRun facts_;
   std::map<RunKey, std::string> urls_;

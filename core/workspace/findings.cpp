@@ -3,6 +3,8 @@
 #include "cache/past.hpp"
 #include "frameworks/frameworks.hpp"
 #include "report/advice_text.hpp"
+#include "report/timing_text.hpp"
+#include "workspace/evidence.hpp"
 #include "workspace/sample.hpp"
 #include "workspace/tests_at_risk.hpp"
 
@@ -49,10 +51,9 @@ const Advice* Findings::advice_for(const std::string& project, const std::string
   return nullptr;
 }
 
-Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,
-                   const Filter& filter, std::optional<double> limit, const Observer& observer,
-                   Tests tests) {
-  auto history = workspace.history(project, days, Names{});
+Survey survey_project(Workspace& workspace, const Project& project, const Filter& filter,
+                      std::optional<double> limit, const Observer& observer, Tests tests) {
+  auto history = load_evidence(workspace, project, filter);
   history.references = reference_tests(workspace, history.submissions);
   const auto& rules = workspace.policy().tests;
   const auto filtered = tests_with_exclusions(workspace.cache(), history.submissions);
@@ -62,7 +63,7 @@ Survey survey_days(Workspace& workspace, const std::string& project, DayRange da
       filter.test,
       filter.site,
       [&](const TestHistory& test) {
-        return filtered.contains(test.series.front().runs.front().key.test) ||
+        return filtered.contains(test.series.front().runs.back().key.test) ||
                std::ranges::any_of(rules, [&](const TestRule& rule) {
                  return !rule.force.empty() && glob_matches(rule.match, test.test);
                });
@@ -95,9 +96,11 @@ Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::option
   findings.target = std::move(target);
   if (!findings.target.source) findings.target.source = default_checkout(workspace);
   for (const auto& project : workspace.projects(filter)) {
-    const auto days = workspace.window(project, filter);
-    findings.surveys.push_back(
-        survey_days(workspace, project.name, days, filter, limit, observer, tests));
+    const auto& survey = findings.surveys.emplace_back(
+        survey_project(workspace, project, filter, limit, observer, tests));
+    if (const auto day = survey.history.gap_ends) findings.notes.push_back(gap_text(*day));
+    if (const auto future = future_submissions(workspace, project); !future.empty())
+      findings.notes.push_back(future_submissions_text(future));
   }
   for (auto& survey : findings.surveys) {
     auto builds = describe_builds(survey.history, workspace.policy());

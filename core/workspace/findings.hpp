@@ -17,7 +17,7 @@ struct Findings {
   BuildInfos builds;
   PatchTarget target;  // the advice is the best that it can express
 
-  /// Builds that delivered few of their nights, so that a quiet day is not taken for a healthy one.
+  /// What is missing from the results, or left out of them.
   Names notes;
 
   Findings() = default;
@@ -51,9 +51,8 @@ Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::option
                          const Observer& observer = {}, Tests tests = Tests::at_risk,
                          PatchTarget target = {});
 
-/// One project's survey over some days.
-Survey survey_days(Workspace& workspace, const std::string& project, DayRange days,
-                   const Filter& filter, std::optional<double> limit, const Observer& observer = {},
-                   Tests tests = Tests::at_risk);
+Survey survey_project(Workspace& workspace, const Project& project, const Filter& filter,
+                      std::optional<double> limit, const Observer& observer = {},
+                      Tests tests = Tests::at_risk);
 
 }  // namespace overrun

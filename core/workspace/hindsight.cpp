@@ -73,16 +73,18 @@ std::vector<Backtest> backtest(Workspace& workspace, const Filter& filter,
     std::set<Day> nights;
     for (const auto& submission :
          list_submissions(workspace.cache(), project.name, filter.days())) {
-      if (submission->day > project.days.first) nights.insert(submission->day);
+      if (submission->day > project.days.first && submission->day <= project.days.last)
+        nights.insert(submission->day);
     }
     auto& score = scores.emplace_back(Backtest{project.name});
     for (const auto night : nights) {
       observer.progress(
           {"Replaying nights", static_cast<std::size_t>(score.nights), nights.size()});
+      auto until_then = filter;
+      until_then.from.reset();
+      until_then.to = night - Days(1);
       const auto before =
-          survey_days(workspace, project.name,
-                      DayRange::ending(night - Days(1), workspace.policy().window_days), filter,
-                      limit, observer, Tests::all);
+          survey_project(workspace, project, until_then, limit, observer, Tests::all);
       auto next = workspace.history(project.name, {night, night});
       std::erase_if(next.tests,
                     [&](const TestHistory& test) { return !filter.has_test(test.test); });

@@ -24,11 +24,11 @@ std::vector<BuildNights> find_nights(Workspace& workspace, const Filter& filter)
   auto& cache = workspace.cache();
   for (const auto& project : workspace.projects(filter)) {
     auto days = workspace.window(project, filter);
+    const auto last = std::min(filter.days().last, project.last_credible_day());
     // The window before shows the builds that have been silent throughout this one.
-    auto submissions =
-        list_submissions(cache, project.name,
-                         {days.first - Days(workspace.policy().window_days), filter.days().last});
-    auto missing = list_missing(cache, project.name, {days.first, filter.days().last});
+    auto submissions = list_submissions(cache, project.name,
+                                        {days.first - Days(workspace.policy().window_days), last});
+    auto missing = list_missing(cache, project.name, {days.first, last});
     auto expected = list_expected_builds(cache, project.name);
     std::erase_if(submissions, [](const SubmissionPtr& submission) {
       return !submission->pull_request.empty();

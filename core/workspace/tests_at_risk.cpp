@@ -41,22 +41,19 @@ void add_other_parts(Cache& cache, std::set<TestId>& tests) {
 
 std::set<TestId> reference_tests(Workspace& workspace,
                                  const std::vector<SubmissionPtr>& submissions) {
-  std::map<std::string_view, std::pair<std::size_t, SubmissionId>>
-      builds;  // with the newest that is whole
+  std::map<std::string_view, const StoredSubmission*> fullest_by_build;
+  std::size_t runs = 0;
   for (const auto& submission : submissions) {
     if (submission->extent != Extent::complete) continue;
-    auto& [count, newest] = builds[submission->build];
-    ++count;
-    newest = submission->id;
-  }
-  std::size_t runs = 0;
-  for (const auto& [build, own] : builds) {
-    if (runs <= large_project_runs) runs += own.first * count_runs(workspace.cache(), own.second);
+    runs += submission->run_count;
+    auto& fullest = fullest_by_build[submission->build];
+    if (fullest == nullptr || submission->run_count >= fullest->run_count)
+      fullest = submission.get();
   }
   std::set<TestId> tests;
   if (runs <= large_project_runs) return tests;
-  for (const auto& [build, own] : builds)
-    tests.merge(draw_tests(workspace.cache(), own.second, parameters::risks::reference_tests));
+  for (const auto& [build, fullest] : fullest_by_build)
+    tests.merge(draw_tests(workspace.cache(), fullest->id, parameters::risks::reference_tests));
   return tests;
 }
 
@@ -75,6 +72,7 @@ void load_tests_at_risk(Workspace& workspace, History& history, std::optional<do
   // slowest tests, and take in more for as long as the lowest limit falls.
   double scanned_from = parameters::risks::first_scan_seconds;
   auto longest = longest_runs(workspace, history.submissions, scanned_from);
+  const SideSubmissions sides(history.submissions, history.gap_ends, policy.baseline_nights);
   std::set<TestId> loaded;
   for (double from = closer_look_share(policy) * limit.value_or(policy.default_limit);;) {
     if (from < scanned_from) {
@@ -91,6 +89,7 @@ void load_tests_at_risk(Workspace& workspace, History& history, std::optional<do
     }
     std::ranges::move(workspace.load_tests(history.submissions, names),
                       std::back_inserter(history.tests));
+    for (auto& test : history.tests) sides.set_aside(test);
     const double needed =
         closer_look_share(policy) * LimitFinder(history, policy, limit).lowest_general_limit();
     if (needed >= from) break;

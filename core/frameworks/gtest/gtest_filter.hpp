@@ -16,6 +16,7 @@ class GtestFilter final : public CaseFilter {
   bool runs(std::string_view name) const override;
   bool can_put_back(std::string_view name) const override;
   bool selects_only(std::string_view name) const override;
+  Names selected() const override { return has(positive_, "*") ? Names() : positive_; }
   Names excluded() const override { return negative_; }
   std::string text() const override;
 

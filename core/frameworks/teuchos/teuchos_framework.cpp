@@ -17,6 +17,7 @@ class TeuchosFilter final : public CaseFilter {
   bool runs(std::string_view name) const override { return !any_glob_matches(excluded_, name); }
   bool can_put_back(std::string_view name) const override { return has(excluded_, name); }
   bool selects_only(std::string_view /*name*/) const override { return false; }
+  Names selected() const override { return {}; }
   Names excluded() const override { return excluded_; }
   std::string text() const override { return join(excluded_, " "); }
 

@@ -161,7 +161,7 @@ void RisksPage::select(const Risk* risk) {
   }
   const auto& history = session_->findings.survey_of(*risk).history;
   const auto& test = *std::ranges::lower_bound(history.tests, risk->test, {}, &TestHistory::test);
-  history_->show_test({&test, risk->build, history.days, risk->limit.seconds});
+  history_->show_test({&test, risk->build, history.days_with(test), risk->limit.seconds});
   steps_job_.start(
       [session = session_, &test, risk](const Observer&) {
         Workspace workspace(session->options);
