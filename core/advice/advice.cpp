@@ -29,9 +29,30 @@ std::optional<std::size_t> cost_rank(Merit merit) {
 
 }  // namespace
 
+std::string_view explanation_of(Doubt doubt) {
+  switch (doubt) {
+    case Doubt::forecast: return "no complete run backs all of the forecast";
+    case Doubt::picked_rows: return "its runs were picked by status or time";
+    case Doubt::limit: return "its limit is not certain, which --limit or the policy can settle";
+    case Doubt::after_gap: return "it leaves out the runs that came after a long gap";
+    case Doubt::rounds: return "its cases are repeated, and no run shows how often";
+    case Doubt::cover: break;
+  }
+  return "a case that it drops is not known to pass elsewhere";
+}
+
 std::unique_ptr<CaseFilter> Invocation::read_filter() const {
   return overrun::read_filter(framework != nullptr ? framework->id() : Framework::none, command,
                               filter);
+}
+
+std::set<Doubt> Advice::doubts() const {
+  auto all = doubts_of_evidence;
+  if (const auto* taken = taken_offer()) {
+    const auto is_forced = [&](const std::string& name) { return has(forced_cases, name); };
+    if (!std::ranges::all_of(taken->losses.passing_nowhere, is_forced)) all.insert(Doubt::cover);
+  }
+  return all;
 }
 
 std::optional<Day> Advice::site_quiet_since() const {

@@ -79,6 +79,18 @@ enum class NoCaseSet {
 /// How likely a timeout is. Without a forecast, it is possible.
 enum class Outlook { unlikely, possible, likely };
 
+/// Why advice is unverified.
+enum class Doubt {
+  forecast,     // part of it rests on lower bounds alone
+  picked_rows,  // all runs were picked by status or time
+  limit,
+  after_gap,  // the last nights may be misdated
+  rounds,     // the cases are repeated, and no run shows how often
+  cover,      // the change drops cases that are not known to pass elsewhere
+};
+
+std::string_view explanation_of(Doubt doubt);
+
 /// Who picked an advice's change.
 enum class PickedBy { overrun, user };
 
@@ -105,7 +117,7 @@ struct Advice {
   Names forced_cases;
   Names protected_cases;
 
-  bool unverified = false;            // part of the forecast rests on a lower bound alone
+  std::set<Doubt> doubts_of_evidence;
   bool is_sharded_elsewhere = false;  // another build runs the test as a shard
   bool search_capped = false;
   bool truncated = false;
@@ -121,6 +133,9 @@ struct Advice {
 
   /// Whether `advise` shows it.
   bool is_listed() const { return risk.level() != Level::ok || change.is_edit(); }
+  /// Those of the evidence, and those of `change`.
+  std::set<Doubt> doubts() const;
+  bool is_unverified() const { return !doubts().empty(); }
   /// Set if the worst site has stopped reporting although others go on: its last day.
   std::optional<Day> site_quiet_since() const;
   /// The higher of what the forecast says and of how often the last runs would have timed out, had

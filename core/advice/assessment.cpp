@@ -15,7 +15,8 @@ std::vector<ReferenceTimes> references_of(const std::vector<Risk>& builds,
   for (const auto& risk : builds) {
     for (const auto& site : risk.sites) {
       for (const auto* runs : {&site.current, &site.earlier}) {
-        ReferenceTimes reference{risk.build, table.facets(risk.build), Profile(*runs), site.series,
+        ReferenceTimes reference{risk.build, table.facets(risk.build),
+                                 Profile(without(*runs, site.cut_short)), site.series,
                                  runs == &site.earlier};
         if (!reference.profile.cases.empty()) references.push_back(std::move(reference));
       }
@@ -151,12 +152,7 @@ void fit_and_forecast(Advice& advice, const FitInput& input) {
   advice.risk.timeout_chance = advice.timeout_chance_after(advice.change_to({}, advice.unchanged));
 }
 
-bool is_unverified(const Advice& advice) {
-  const auto& runs = advice.risk.worst().current;
-  if (!runs.empty() && std::ranges::all_of(runs, [](const StoredRun* run) {
-        return run->submission->extent == Extent::by_outcome;
-      }))
-    return true;
+bool rests_on_lower_bounds(const Advice& advice) {
   if (!advice.model) return false;
   if (advice.model->anchored) return advice.risk.worst().timeouts * 2 > advice.risk.worst().runs;
   const double noticeable =
@@ -191,7 +187,23 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
   const auto is_whole = [](const ReferenceTimes& reference) { return reference.profile.whole; };
   const bool is_unchecked =
       advice.model && !advice.model->anchored && std::ranges::none_of(references, is_whole);
-  advice.unverified = is_unchecked || is_unverified(advice);
+  if (is_unchecked || rests_on_lower_bounds(advice))
+    advice.doubts_of_evidence.insert(Doubt::forecast);
+}
+
+void note_doubts_of_runs(Advice& advice) {
+  const auto& risk = advice.risk;
+  const auto& runs = risk.worst().current;
+  const auto is_picked = [](const StoredRun* run) {
+    return run->submission->extent == Extent::by_outcome;
+  };
+  const auto is_after_gap = [](const SideRun* side) {
+    return side->reason == SideReason::after_gap;
+  };
+  auto& doubts = advice.doubts_of_evidence;
+  if (!runs.empty() && std::ranges::all_of(runs, is_picked)) doubts.insert(Doubt::picked_rows);
+  if (risk.limit.is_doubtful) doubts.insert(Doubt::limit);
+  if (std::ranges::any_of(risk.set_aside, is_after_gap)) doubts.insert(Doubt::after_gap);
 }
 
 /// The newest timeouts; without any, the newest runs.
@@ -244,6 +256,7 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
                      newest_start(risk), NoEdit{},   advice.unchanged};
     note_cover(risk, references, assessment);
     note_policy_cases(assessment);
+    note_doubts_of_runs(advice);
     advice.cited = runs_to_cite(risk.worst());
   }
   return assessments;

@@ -178,7 +178,9 @@ Names cases_to_put_back(const Assessment& own, const std::vector<Assessment>& bu
                         const Policy& policy) {
   const auto& advice = own.advice;
   // The filter of a split test also hides the cases that its other parts run.
-  if (!own.takes_filter() || advice.unverified || advice.risk.parts() > 1) return {};
+  if (!own.takes_filter() || advice.doubts_of_evidence.contains(Doubt::forecast) ||
+      advice.risk.parts() > 1)
+    return {};
   if (advice.risk.worst().timeouts > 0 || advice.risk.level() >= Level::act) return {};
   const auto& model = *advice.model;
   const auto filter = advice.invocation.read_filter();

@@ -17,7 +17,8 @@ namespace causes = parameters::causes;
 /// The rise in a series that its machine does not explain, established or not.
 std::optional<Step> own_rise(const SiteRisk& site) {
   for (const auto& step : {site.trend.jump, site.trend.step}) {
-    if (step && step->ratio > 1 && !step->new_filter && !step->is_the_machine()) return step;
+    if (step && step->ratio > 1 && step->kind == StepKind::time && !step->is_the_machine())
+      return step;
   }
   return std::nullopt;
 }
@@ -31,13 +32,15 @@ class CauseClassifier {
         input_(input),
         policy_(policy),
         site_(risk.worst()),
-        runs_(timed(site_.current)),
+        current_(without(site_.current, site_.cut_short)),
+        runs_(timed(current_)),
         bad_(filter_runs(runs_, [&](const StoredRun& run) { return is_near_limit(run); })),
         good_(filter_runs(runs_, [&](const StoredRun& run) { return !is_near_limit(run); })) {}
 
   Diagnosis diagnose() const {
+    if (auto found = cut_short()) return *found;
     if (runs_.empty()) return {Cause::unknown, NoTimes{}};
-    if (bad_.empty()) return slow_cases(site_.current);
+    if (bad_.empty()) return slow_cases(current_);
     // A case that is slower everywhere looks like a hang where it is cut. If another build got
     // through the same rise, it is none.
     const auto rise = regression();
@@ -57,7 +60,7 @@ class CauseClassifier {
     return run.timed_out() || run.seconds >= policy_.act_share * input_.limit;
   }
 
-  RunList all_but(const RunList& excluded) const { return without(site_.current, excluded); }
+  RunList all_but(const RunList& excluded) const { return without(current_, excluded); }
 
   /// Whether the nights without trouble leave room, so that trouble is not their own noise.
   bool good_nights_are_safe() const {
@@ -66,15 +69,20 @@ class CauseClassifier {
            median_seconds(bad_) > causes::clearly_slower * median_seconds(good_);
   }
 
+  std::optional<Diagnosis> cut_short() const {
+    if (!bad_.empty() || current_.size() == site_.current.size()) return std::nullopt;
+    return Diagnosis{Cause::unknown, CutShort{site_.cut_short.back()}, current_, true};
+  }
+
   std::optional<Diagnosis> hang() const {
-    if (site_.timeouts == 0) return std::nullopt;
-    auto all = site_.earlier;
-    all.insert(all.end(), site_.current.begin(), site_.current.end());
+    if (std::ranges::none_of(runs_, &StoredRun::timed_out)) return std::nullopt;
+    auto all = without(site_.earlier, site_.cut_short);
+    all.insert(all.end(), current_.begin(), current_.end());
     const auto sign = sign_of_hang(all, input_);
     if (!sign) return std::nullopt;
     const auto passes = filter_runs(all, [](const StoredRun& run) { return !run.timed_out(); });
     const auto recent =
-        filter_runs(site_.current, [](const StoredRun& run) { return !run.timed_out(); });
+        filter_runs(current_, [](const StoredRun& run) { return !run.timed_out(); });
     return Diagnosis{Cause::hang, *sign, recent.empty() ? passes : recent};
   }
 
@@ -129,7 +137,7 @@ class CauseClassifier {
 
   Diagnosis regression_diagnosis(const Regression& found) const {
     const auto is_since = [&](const StoredRun& run) { return &run >= found.rise.first; };
-    return {Cause::regression, found, filter_runs(site_.current, is_since)};
+    return {Cause::regression, found, filter_runs(current_, is_since)};
   }
 
   std::optional<Diagnosis> too_few_rows() const {
@@ -151,8 +159,7 @@ class CauseClassifier {
         std::max<std::ptrdiff_t>(causes::least_swings, std::ssize(runs_) / causes::swing_one_in);
     if (swings < least_swings || *slowest->seconds < causes::erratic_spread * *quickest->seconds)
       return std::nullopt;
-    return Diagnosis{Cause::erratic, Swings{quickest, slowest, swings, runs_.size()},
-                     site_.current};
+    return Diagnosis{Cause::erratic, Swings{quickest, slowest, swings, runs_.size()}, current_};
   }
 
   std::optional<Diagnosis> one_off() const {
@@ -172,10 +179,8 @@ class CauseClassifier {
     const auto& jump = site_.trend.jump;
     if (jump && jump->ratio < causes::fixed_fraction && !is_near_limit(*runs_.back())) {
       const MaybeFixed sign{jump->first->day(), *runs_.back()->seconds};
-      return Diagnosis{.cause = Cause::slow_cases,
-                       .sign = sign,
-                       .typical_runs = site_.current,
-                       .unsettled = true};
+      return Diagnosis{
+          .cause = Cause::slow_cases, .sign = sign, .typical_runs = current_, .unsettled = true};
     }
     return std::nullopt;
   }
@@ -187,13 +192,14 @@ class CauseClassifier {
     const bool are_rare = count_nights(in_trouble) < policy_.baseline_nights &&
                           static_cast<double>(runs_.size() - slow.size()) >=
                               causes::least_typical_fraction * static_cast<double>(runs_.size());
-    return are_rare ? all_but(slow) : site_.current;
+    return are_rare ? all_but(slow) : current_;
   }
 
   Diagnosis slow_cases(RunList typical_runs) const {
     Diagnosis diagnosis{Cause::slow_cases, {}, std::move(typical_runs)};
     const auto& step = site_.trend.step;
-    if (step && (step->new_filter || step->ratio > 1)) diagnosis.sign = NewBaseline{*step};
+    if (step && (step->kind != StepKind::time || step->ratio > 1))
+      diagnosis.sign = NewBaseline{*step};
     return diagnosis;
   }
 
@@ -202,8 +208,9 @@ class CauseClassifier {
   const FitInput& input_;
   const Policy& policy_;
   const SiteRisk& site_;
-  RunList runs_;
-  RunList bad_;  // timed out, or passed at a time that calls for action
+  RunList current_;
+  RunList runs_;  // those of them with a time
+  RunList bad_;   // timed out, or passed at a time that calls for action
   RunList good_;
 };
 

@@ -10,6 +10,11 @@ namespace overrun {
 /// None of its runs has a time.
 struct NoTimes {};
 
+/// Its only trouble is a timeout that came well before its limit.
+struct CutShort {
+  const StoredRun* run = nullptr;
+};
+
 /// A timeout spent far longer in one place than the test ever needs there.
 struct Hang {
   Day day{};
@@ -69,7 +74,7 @@ struct NewBaseline {
 };
 
 /// What a cause was told by. Nothing, for a test that is just steadily slow.
-using Sign = std::variant<std::monostate, NoTimes, Hang, SlowMachine, Regression, PickedRows,
-                          Swings, OneBadNight, FewSlowNights, MaybeFixed, NewBaseline>;
+using Sign = std::variant<std::monostate, NoTimes, CutShort, Hang, SlowMachine, Regression,
+                          PickedRows, Swings, OneBadNight, FewSlowNights, MaybeFixed, NewBaseline>;
 
 }  // namespace overrun

@@ -60,6 +60,12 @@ std::vector<std::pair<TestId, std::string>> list_test_names(Cache& cache) {
   return tests;
 }
 
+std::optional<TestId> find_test(Cache& cache, const std::string& name) {
+  const auto id = cache.for_reading().find_name(NameKind::test, name);
+  if (!id) return std::nullopt;
+  return static_cast<TestId>(*id);
+}
+
 const std::string& test_name(Cache& cache, TestId test) {
   return cache.for_reading().name(static_cast<std::int64_t>(test));
 }

@@ -21,6 +21,7 @@ std::map<TestId, double> slow_tests(Cache& cache, std::span<const SubmissionPtr>
 /// Some tests that passed after two seconds or more. Submissions with the same tests draw the same.
 std::set<TestId> draw_tests(Cache& cache, SubmissionId submission, int count);
 std::vector<std::pair<TestId, std::string>> list_test_names(Cache& cache);
+std::optional<TestId> find_test(Cache& cache, const std::string& name);
 const std::string& test_name(Cache& cache, TestId test);
 
 }  // namespace overrun

@@ -113,7 +113,8 @@ ALTER TABLE submission ADD COLUMN states_limits INTEGER NOT NULL DEFAULT 0;
 UPDATE submission SET (runs, states_limits) =
   (SELECT count(*), count(stated_limit) > 0 FROM run WHERE run.submission = submission.id);
 
--- Timeouts of any age show a test's limit.
+-- Timeouts and logs of any age show a test's limit.
+CREATE INDEX submission_with_limits ON submission(build, started) WHERE states_limits;
 CREATE INDEX run_timeouts ON run(submission, duration) WHERE status = 3;
 )sql";
 

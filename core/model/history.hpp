@@ -1,8 +1,10 @@
 #pragma once
 
+#include "model/change.hpp"
 #include "model/submission.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <set>
 
@@ -101,6 +103,13 @@ struct TestHistory {
   const std::string& whole_test() const { return part_of.empty() ? test : part_of; }
 };
 
+/// What showed a test's limit before a history begins.
+struct OlderLimit {
+  SubmissionPtr submission;
+  double seconds = 0;  // of the timeout, or as a log stated it
+  bool is_timeout = false;
+};
+
 /// A project's nightly runs over some days.
 struct History {
   std::string project;
@@ -112,6 +121,10 @@ struct History {
   std::vector<TestHistory> tests;  // by name
   /// If there are any, these tests alone measure the speed of the machines.
   std::set<TestId> references;
+  /// By test, oldest first. These do not expire.
+  std::map<std::string, std::vector<OlderLimit>> older_limits;
+  /// The saved patches that raise a limit, oldest first.
+  std::vector<SavedChange> raised_limits;
 
   /// `days`, and as many before as the test's runs need.
   DayRange days_with(const TestHistory& test) const {

@@ -95,8 +95,8 @@ void refuse_unnamed_losses(const PatchItem& item) {
 Names warnings_for(const PatchItem& item) {
   const auto subject = subject_of(item.change);
   Names warnings;
-  if (item.advice->unverified)
-    warnings.push_back(subject + " is unverified: no complete run backs all of its forecast");
+  for (const auto doubt : item.advice->with_choice(item.change).doubts())
+    warnings.push_back(fmt::format("{} is unverified: {}", subject, explanation_of(doubt)));
   const auto& forecast = item.change.forecast;
   if (item.change.as<Split>() != nullptr && forecast && forecast->high >= item.advice->ceiling) {
     warnings.push_back(fmt::format("{} may not be enough: its slowest part can take up to {}",

@@ -41,11 +41,18 @@ std::string what_happened(const Risk& risk, const CaseLabel& label) {
   return text + ".";
 }
 
+std::string limit_text(const Risk& risk) {
+  const auto& limit = risk.limit;
+  const auto amount = limit.seconds ? " of " + seconds_text(*limit.seconds) : "";
+  const bool is_remembered =
+      limit.last_seen && *limit.last_seen < risk.worst().series->runs[0].day();
+  return fmt::format("The limit{} is {}{}.", amount, limit_source_text(limit.source),
+                     is_remembered ? ", last on " + day_text(*limit.last_seen) : "");
+}
+
 std::string situation(const Advice& advice, const CaseLabel& label) {
   const auto& risk = advice.risk;
-  const auto amount = risk.limit.seconds ? " of " + seconds_text(*risk.limit.seconds) : "";
-  Names sentences{what_happened(risk, label), set_aside_text(risk),
-                  fmt::format("The limit{} is {}.", amount, limit_source_text(risk.limit.source))};
+  Names sentences{what_happened(risk, label), set_aside_text(risk), limit_text(risk)};
   if (const auto day = advice.site_quiet_since()) {
     sentences.push_back(
         fmt::format("That site has not reported since {}, though others have; if it is gone for "
@@ -219,8 +226,9 @@ std::string own_choice_text(const Advice& advice) {
 /// What makes the advice less sure than it sounds.
 std::string caveats(const Advice& advice) {
   Names sentences;
-  if (advice.unverified)
-    sentences.emplace_back("This is unverified: no complete run backs all of the forecast.");
+  Names doubts;
+  for (const auto doubt : advice.doubts()) doubts.emplace_back(explanation_of(doubt));
+  if (!doubts.empty()) sentences.push_back("This is unverified: " + join(doubts, "; ") + ".");
   if (advice.search_capped)
     sentences.emplace_back("The search hit its cap, so a cheaper set of cases may exist.");
   if (advice.truncated && advice.cause != Cause::hang) sentences.emplace_back(truncation_hint);
@@ -306,7 +314,7 @@ std::string outlook_text(const Advice& advice, const Change& change) {
   constexpr std::size_t most_families_named = 2;
   if (!lost.empty())
     sentences.push_back(some_of(lost, most_families_named) + " will no longer run in this build.");
-  if (advice.unverified) sentences.emplace_back("Unverified.");
+  if (advice.with_choice(change).is_unverified()) sentences.emplace_back("Unverified.");
   return paragraph(sentences);
 }
 

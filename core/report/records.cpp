@@ -32,7 +32,7 @@ Value step_value(const std::optional<Step>& step) {
   return Record{{"day", step->first->day()},
                 {"ratio", rounded(step->ratio)},
                 {"machine_ratio", rounded(step->machine_ratio)},
-                {"new_filter", step->new_filter}};
+                {"new_filter", step->has_new_filter()}};
 }
 
 Value part_of_value(const Risk& risk) {
@@ -182,7 +182,7 @@ Record advice_record(const Advice& advice) {
            advice.model ? lost_families(*advice.model, change.cases().disable) : Names()},
           {"shards", split != nullptr ? Value(split->parts) : Value()},
           {"new_limit", raised != nullptr ? Value(raised->new_limit) : Value()},
-          {"unverified", advice.unverified},
+          {"unverified", advice.is_unverified()},
           {"search_capped", advice.search_capped},
           {"truncated", advice.truncated},
           {"step", step_value(risk.worst().trend.step)},

@@ -39,6 +39,14 @@ struct SignWords {
 
   std::string operator()(const NoTimes& /*sign*/) const { return "Its runs have no times."; }
 
+  std::string operator()(const CutShort& sign) const {
+    return fmt::format(
+        "On {} it was cut after {}, though it had been allowed longer before. Either a deadline "
+        "ended the whole run, as ctest --stop-time does, or its limit was lowered; another timeout "
+        "at that time would show the latter.",
+        day_text(sign.run->day()), seconds_text(*sign.run->seconds));
+  }
+
   std::string operator()(const Hang& hang) const {
     const std::string verdict = " That is a hang, and disabling other cases would not cure it.";
     if (hang.case_name.empty()) {
@@ -114,10 +122,14 @@ struct SignWords {
   std::string operator()(const NewBaseline& sign) const {
     const auto& step = sign.step;
     const auto day = day_text(step.first->day());
-    if (step.new_parts)
+    if (step.kind == StepKind::parts)
       return fmt::format("Since {} it runs as {}; only those runs count.", day,
                          counted(static_cast<std::size_t>(step.first->parts), "test"));
-    if (step.new_filter)
+    if (step.kind == StepKind::limit)
+      return fmt::format("Its limit was raised by {}; only the runs since count.", day);
+    if (step.kind == StepKind::cases)
+      return fmt::format("Its cases changed on {}; only the runs since count.", day);
+    if (step.kind == StepKind::filter)
       return fmt::format("Its filter changed on {}; only the runs since count.", day);
     if (step.is_the_machine()) {
       return fmt::format(
@@ -149,6 +161,9 @@ std::string_view limit_source_text(LimitSource source) {
     case LimitSource::policy: return "set in the policy";
     case LimitSource::log: return "stated in a log";
     case LimitSource::test_timeouts: return "taken from this test's timeouts";
+    case LimitSource::patch: return "the one that a saved patch set";
+    case LimitSource::other_site: return "taken from this test at another site of the build";
+    case LimitSource::other_build: return "assumed from this test in another build";
     case LimitSource::build_timeouts: return "assumed from other timeouts in this build";
     case LimitSource::project_timeouts: return "assumed from other timeouts in this project";
     case LimitSource::ctest_default: return "assumed to be CTest's default";

@@ -1,48 +1,54 @@
 #pragma once
 
-#include "model/history.hpp"
 #include "model/policy.hpp"
-
-#include <map>
+#include "timing/limit_history.hpp"
+#include "timing/side_runs.hpp"
 
 namespace overrun {
 
-enum class LimitSource {
-  flag,
-  policy,
-  log,
-  test_timeouts,
-  build_timeouts,
-  project_timeouts,
-  ctest_default,
-  unknown
-};
-std::string_view name_of(LimitSource source);
-
-struct Limit {
-  std::optional<double> seconds;  // empty if a longer pass disproved every guess
-  LimitSource source = LimitSource::unknown;
-};
-
-/// The limit that a timeout after `seconds` points to: 600 for both 599.43 and 601.5.
-double limit_behind_timeout(double seconds);
-
-/// Finds time limits, which CDash does not record.
+/// Finds time limits, which CDash does not record. It keeps references to its arguments.
 class LimitFinder {
  public:
-  /// Keeps a reference to `policy`.
-  LimitFinder(const History& history, const Policy& policy, std::optional<double> flag);
+  LimitFinder(const History& history, const SideSubmissions& sides, const Policy& policy,
+              std::optional<double> flag);
 
-  /// One for each of the test's series.
-  std::vector<Limit> find(const TestHistory& test) const;
+  /// One for each of the test's series. Where its own runs show no limit, it has the best guess.
+  std::vector<LimitHistory> find(const TestHistory& test) const;
   /// No test gets a lower limit, except from its own timeouts, its log or the policy.
   double lowest_general_limit() const;
 
  private:
+  /// What the tests of a build, or of the project, show together.
+  struct General {
+    std::map<double, int> votes;        // tests that time out at a limit
+    std::map<double, int> older_votes;  // and that last did before the window
+    std::vector<double> longest_passes;
+    std::set<double> shared_limits;
+    Limit limit;
+
+    int count_outlasting(double seconds) const;
+    void elect(LimitSource source);
+  };
+
+  struct ProvenLimit {
+    std::string_view build;
+    Limit limit;
+  };
+  using ProvenLimits = std::vector<ProvenLimit>;  // of one test, the last seen first
+
+  LimitClues clues_for(const TestHistory& test, const Series& series) const;
+  void find_shared_limits();
+  void count_votes();
+  void count_older_votes();
+  Limit best_guess(const std::string& build, double longest_pass, const ProvenLimits& proven) const;
+
+  const History& history_;
+  const SideSubmissions& sides_;
   const Policy& policy_;
   std::optional<double> flag_;
-  std::map<std::string, std::optional<double>> by_build_;
-  std::optional<double> by_project_;
+  std::map<std::string, General> builds_;
+  General project_;
+  std::multimap<std::string_view, const SavedChange*> raises_by_test_;
 };
 
 }  // namespace overrun

@@ -14,7 +14,7 @@ namespace limits {
 /// A pass disproves a limit only if it is longer by this factor and these seconds.
 inline constexpr double outlasting_factor = 1.01;
 inline constexpr double outlasting_seconds = 0.05;
-/// A timeout this much later than the limit in an earlier log shows that the limit was raised.
+/// A timeout must come this much later than a known limit to show that it was raised.
 inline constexpr double raised_factor = 1.1;
 /// A clock may show a kill a little early,
 inline constexpr double early_kill_factor = 1.003;
@@ -25,6 +25,18 @@ inline constexpr double late_kill_seconds = 0.5;
 inline constexpr double most_late_kill_fraction = 0.1;
 /// People choose limits that are multiples of these seconds, the roundest first.
 inline constexpr std::array round_units{300.0, 60.0, 10.0, 5.0, 1.0, 0.5, 0.1};
+/// One timeout is taken for a limit if it is a multiple of `unit`, and no longer than `up_to`. Any
+/// other may have met a deadline for the whole run.
+struct ChosenUnit {
+  double unit;
+  double up_to;
+};
+inline constexpr std::array chosen_units{ChosenUnit{1, 10}, ChosenUnit{5, 60}, ChosenUnit{10, 120},
+                                         ChosenUnit{30, 1e9}, ChosenUnit{50, 1e9}};
+/// A build's general limit is firm once so many tests time out at it.
+inline constexpr int firm_votes = 2;
+/// A limit from elsewhere does not hold in a build in which so many tests pass after longer.
+inline constexpr int contrary_tests = 3;
 }  // namespace limits
 
 namespace windows {

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace overrun {
 namespace {
 
-Level level_of(const SiteRisk& site, const Limit& limit, const Policy& policy) {
+Level level_of(const SiteRisk& site, const Policy& policy) {
+  const auto& limit = site.limit;
   if (site.current.empty()) return Level::ok;
   double share = 0;
   for (const auto* run : site.current) {
@@ -38,9 +40,10 @@ RunList comparable_past(const Series& series) {
   return past;
 }
 
-void find_trend_and_record(SiteRisk& site, const RunList& runs, const Policy& policy) {
+void find_trend_and_record(SiteRisk& site, const RunList& runs, const StoredRun* limit_raised_at,
+                           const Policy& policy) {
   site.record = comparable_past(*site.series);
-  site.trend = find_trend(runs, policy.baseline_nights, site.record);
+  site.trend = find_trend(runs, policy.baseline_nights, site.record, limit_raised_at);
   auto first = runs.begin();
   if (site.trend.same_test_since != nullptr) {
     site.record.clear();
@@ -53,7 +56,7 @@ void find_trend_and_record(SiteRisk& site, const RunList& runs, const Policy& po
 void retire_sites_before_patch(std::vector<SiteRisk>& sites) {
   for (const auto& patched : sites) {
     const auto& step = patched.trend.step;
-    if (!step || !step->new_filter) continue;
+    if (!step || !step->has_new_filter()) continue;
     for (auto& site : sites) {
       if (site.current.empty()) continue;
       const auto& last = *site.current.back();
@@ -69,7 +72,7 @@ void retire_sites_before_patch(std::vector<SiteRisk>& sites) {
 /// How slow a site is. Of sites that all time out, the slowest finishes the fewest cases, and takes
 /// the longest over them.
 struct Slowness {
-  double seconds = 0;
+  double share = 0;  // of the limit
   /// The count of finished cases, negated. Empty, and so least, if it is not known.
   std::optional<double> cases_not_finished;
   double seconds_in_cases = 0;
@@ -88,14 +91,14 @@ struct Slowness {
         finished.push_back(log->finished_seconds());
       }
     }
-    seconds = stats::median(totals);
+    share = stats::median(totals) / site.limit.seconds.value_or(HUGE_VAL);
     if (!counts.empty()) cases_not_finished = stats::median(counts);
     seconds_in_cases = stats::median(finished);
   }
 
   auto operator<=>(const Slowness&) const = default;
   bool is_about(const Slowness& other) const {
-    return seconds >= parameters::risks::about_as_slow * other.seconds &&
+    return share >= parameters::risks::about_as_slow * other.share &&
            cases_not_finished == other.cases_not_finished &&
            seconds_in_cases >= parameters::risks::about_as_slow * other.seconds_in_cases;
   }
@@ -149,14 +152,14 @@ RiskAssessor::RiskAssessor(const History& history, const SideSubmissions& sides,
                            const Policy& policy, std::optional<double> limit_flag)
     : history_(history),
       policy_(policy),
-      limits_(history, policy, limit_flag),
+      limits_(history, sides, policy, limit_flag),
       attendance_(history, sides) {}
 
 std::vector<Series*> RiskAssessor::series_near_limit(TestHistory& test) const {
   const auto limits = limits_.find(test);
   std::vector<Series*> near;
   for (std::size_t i = 0; i < test.series.size(); ++i) {
-    const auto limit = limits[i].seconds;
+    const auto limit = limits[i].limit.seconds;
     const auto is_near = [&](const StoredRun& run) {
       return run.timed_out() || (limit && run.seconds >= closer_look_share(policy_) * *limit);
     };
@@ -165,14 +168,15 @@ std::vector<Series*> RiskAssessor::series_near_limit(TestHistory& test) const {
   return near;
 }
 
-SiteRisk RiskAssessor::assess_site(const Series& series, const Limit& limit,
+SiteRisk RiskAssessor::assess_site(const Series& series, const LimitHistory& limits,
                                    bool with_trend) const {
-  SiteRisk site{.series = &series};
+  SiteRisk site{.series = &series, .limit = limits.limit, .cut_short = limits.cut_short};
   RunList runs;
   for (const auto& run : series.runs) {
     if (run.status != Status::skipped) runs.push_back(&run);
   }
-  if (with_trend) find_trend_and_record(site, timed(runs), policy_);
+  if (with_trend)
+    find_trend_and_record(site, without(timed(runs), site.cut_short), limits.raised_at, policy_);
   auto first = runs.begin();
   if (site.trend.step) first = std::ranges::find(runs, site.trend.step->first);
   site.earlier.assign(runs.begin(), first);
@@ -186,7 +190,7 @@ SiteRisk RiskAssessor::assess_site(const Series& series, const Limit& limit,
 
   site.absence = attendance_.absence_of(series, runs);
   site.outdated = site.absence.dropped_nights >= policy_.baseline_nights;
-  if (!site.outdated) site.level = level_of(site, limit, policy_);
+  if (!site.outdated) site.level = level_of(site, policy_);
   return site;
 }
 
@@ -198,9 +202,8 @@ std::vector<Risk> RiskAssessor::assess(const TestHistory& test, const std::strin
   for (std::size_t i = 0; i < test.series.size(); ++i) {
     const auto& series = test.series[i];
     if (risks.empty() || risks.back().build != series.build())
-      risks.push_back(
-          {history_.project, series.build(), test.test, limits[i], {}, test.whole_test()});
-    auto site = assess_site(series, risks.back().limit, with_trend);
+      risks.push_back({history_.project, series.build(), test.test, {}, {}, test.whole_test()});
+    auto site = assess_site(series, limits[i], with_trend);
     if (!site_glob.empty() && !series.has_site(is_selected)) {
       site.filtered_out = true;
       site.level = Level::ok;
@@ -211,9 +214,11 @@ std::vector<Risk> RiskAssessor::assess(const TestHistory& test, const std::strin
     for (const auto& side : test.set_aside) {
       if (side.run.submission->build == risk.build) risk.set_aside.push_back(&side);
     }
-    if (risk.sites.size() == 1) continue;
-    retire_sites_before_patch(risk.sites);
-    put_worst_first(risk.sites);
+    if (risk.sites.size() > 1) {
+      retire_sites_before_patch(risk.sites);
+      put_worst_first(risk.sites);
+    }
+    risk.limit = risk.worst().limit;
   }
   return risks;
 }

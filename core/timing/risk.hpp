@@ -13,6 +13,8 @@ std::string_view name_of(Level level);
 /// How a test stands against its limit at one site. It points into the series.
 struct SiteRisk {
   const Series* series = nullptr;
+  Limit limit;
+  RunList cut_short;  // timeouts well before it, which tell nothing of the test
   Trend trend;
   RunList earlier;  // the runs before the last step, without skipped ones
   RunList current;  // and those since
@@ -38,7 +40,7 @@ struct Risk {
   std::string project;
   std::string build;
   std::string test;
-  Limit limit;
+  Limit limit;                  // at the worst site
   std::vector<SiteRisk> sites;  // the worst first
   std::string whole_test;       // `test`, or the one that it was split off
   /// That the next run times out. Empty for a test that got no closer look.
@@ -78,7 +80,7 @@ class RiskAssessor {
                            bool with_trend) const;
 
  private:
-  SiteRisk assess_site(const Series& series, const Limit& limit, bool with_trend) const;
+  SiteRisk assess_site(const Series& series, const LimitHistory& limits, bool with_trend) const;
 
   const History& history_;
   const Policy& policy_;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 namespace overrun {
@@ -206,6 +207,31 @@ std::optional<std::size_t> parts_change(RunSpan runs) {
   return std::nullopt;
 }
 
+/// The index of the first run under a raised limit, if one before it timed out.
+std::optional<std::size_t> limit_change(RunSpan runs, const StoredRun* raised_at) {
+  if (raised_at == nullptr) return std::nullopt;
+  const auto first = std::ranges::lower_bound(runs, raised_at);  // they lie in one array
+  if (first == runs.end() || std::none_of(runs.begin(), first, std::mem_fn(&StoredRun::timed_out)))
+    return std::nullopt;
+  return static_cast<std::size_t>(first - runs.begin());
+}
+
+struct KnownChange {
+  std::size_t index = 0;
+  StepKind kind{};
+};
+
+std::optional<KnownChange> last_known_change(RunSpan runs, const StoredRun* limit_raised_at) {
+  std::optional<KnownChange> last;
+  const auto consider = [&](std::optional<std::size_t> index, StepKind kind) {
+    if (index && (!last || *index > last->index)) last = {*index, kind};
+  };
+  consider(parts_change(runs), StepKind::parts);
+  consider(filter_change(runs), StepKind::filter);
+  consider(limit_change(runs, limit_raised_at), StepKind::limit);
+  return last;
+}
+
 }  // namespace
 
 bool Step::is_the_machine() const {
@@ -222,14 +248,14 @@ std::optional<Day> Drift::reaches(double limit) const {
   return last_day + Days(static_cast<int>(std::max(nights, 0.0)));
 }
 
-Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past) {
+Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past,
+                 const StoredRun* limit_raised_at) {
   Trend trend;
-  if (const auto index = std::max(filter_change(runs), parts_change(runs))) {
-    trend.step = step_at(stretch_of({}, runs), *index);
-    trend.step->new_filter = true;
-    trend.step->new_parts = index == parts_change(runs);
-    trend.same_test_since = runs[*index];
-    runs = runs.subspan(*index);
+  if (const auto change = last_known_change(runs, limit_raised_at)) {
+    trend.step = step_at(stretch_of({}, runs), change->index);
+    trend.step->kind = change->kind;
+    trend.same_test_since = runs[change->index];
+    runs = runs.subspan(change->index);
     past = {};
   }
   while (!runs.empty()) {

@@ -6,14 +6,22 @@
 
 namespace overrun {
 
+enum class StepKind {
+  time,    // only its times show it
+  filter,  // it runs under another filter since
+  parts,   // it was split, or no longer is
+  cases,   // it gained or lost cases, or some became far quicker
+  limit,   // it timed out, and then its limit was raised
+};
+
 /// A change in how long a test takes.
 struct Step {
   const StoredRun* first = nullptr;  // the first run after it
   double ratio = 1;                  // after over before; a lower bound where runs timed out
   double machine_ratio = 1;          // the same for the submissions' other tests
-  bool new_filter = false;           // it runs other cases since,
-  bool new_parts = false;            // because it was split, or no longer is
+  StepKind kind = StepKind::time;
 
+  bool has_new_filter() const { return kind == StepKind::filter || kind == StepKind::parts; }
   /// Whether the other tests slowed enough to account for it.
   bool is_the_machine() const;
 };
@@ -38,6 +46,7 @@ struct Trend {
 };
 
 /// Both lists are timed runs, oldest first. Those in `past` only serve as the time before a step.
-Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past = {});
+Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past = {},
+                 const StoredRun* limit_raised_at = nullptr);
 
 }  // namespace overrun

@@ -1,5 +1,6 @@
 #include "workspace/evidence.hpp"
 
+#include "cache/older_limits.hpp"
 #include "timing/parameters.hpp"
 #include "timing/statistics.hpp"
 
@@ -69,6 +70,7 @@ History load_evidence(Workspace& workspace, const Project& project, const Filter
                   .submissions = workspace.selected_nights({}, project.name, evidence.days),
                   .gap_ends = evidence.gap_ends};
   if (!filter.from) add_older_nights_of_sparse_builds(workspace, history, evidence.days.first);
+  load_older_limits(workspace.cache(), history);
   return history;
 }
 

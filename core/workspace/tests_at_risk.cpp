@@ -37,6 +37,15 @@ void add_other_parts(Cache& cache, std::set<TestId>& tests) {
   }
 }
 
+/// Adds the tests whose limit was once seen to be under `seconds`.
+void add_tests_with_low_limits(Cache& cache, const History& history, double seconds,
+                               std::set<TestId>& tests) {
+  for (const auto& [test, limits] : history.older_limits) {
+    if (outlasts(seconds, std::ranges::min(limits, {}, &OlderLimit::seconds).seconds))
+      tests.insert(*find_test(cache, test));
+  }
+}
+
 }  // namespace
 
 std::set<TestId> reference_tests(Workspace& workspace,
@@ -82,6 +91,7 @@ void load_tests_at_risk(Workspace& workspace, History& history, std::optional<do
     for (const auto& [test, seconds] : longest) {
       if (seconds >= from) wanted.insert(test);
     }
+    if (!limit) add_tests_with_low_limits(cache, history, from / closer_look_share(policy), wanted);
     add_other_parts(cache, wanted);
     Names names;
     for (const auto test : wanted) {
@@ -90,8 +100,8 @@ void load_tests_at_risk(Workspace& workspace, History& history, std::optional<do
     std::ranges::move(workspace.load_tests(history.submissions, names),
                       std::back_inserter(history.tests));
     for (auto& test : history.tests) sides.set_aside(test);
-    const double needed =
-        closer_look_share(policy) * LimitFinder(history, policy, limit).lowest_general_limit();
+    const double needed = closer_look_share(policy) *
+                          LimitFinder(history, sides, policy, limit).lowest_general_limit();
     if (needed >= from) break;
     from = needed;
   }

@@ -55,7 +55,7 @@ TEST_F(Advising, DropsTheIntTwinThatHelpsNotTheCaseThatWasCut) {
   EXPECT_THAT(found.change.cases().disable, ElementsAre(twin("b", "int")));
   EXPECT_NEAR(found.change.forecast->seconds, 220 * 2.05 * 1.01, 5);
   EXPECT_GT(found.risk.timeout_chance, 0.8);
-  EXPECT_FALSE(found.unverified);
+  EXPECT_FALSE(found.is_unverified());
 }
 
 TEST_F(Advising, SaysWhenTheTwinsAreNotEnough) {
@@ -75,7 +75,7 @@ TEST_F(Advising, OneTimedOutRunAloneIsUnverified) {
   nights.push_back(night_of("gnu-debug", 0));
   nights[0].runs = {gtest_run("t", twins({{"a", 10}, {"b", 320}, {"c", 5}}))};
   EXPECT_THAT(advice().offer(Action::disable)->change.cases().disable, Contains(twin("b", "int")));
-  EXPECT_TRUE(advice().unverified);
+  EXPECT_TRUE(advice().is_unverified());
   EXPECT_GT(advice().model->unnamed.seconds, 0);
 }
 

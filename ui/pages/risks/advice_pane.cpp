@@ -157,8 +157,8 @@ void AdvicePane::show_forecast() {
   forecast_->setVisible(advice_ != nullptr);
   if (advice_ == nullptr) return;
   forecast_->setText(qt(outlook_text(*advice_, change_)));
-  tint(forecast_,
-       outlook_colour(advice_->unverified ? Outlook::possible : advice_->outlook_after(change_)));
+  tint(forecast_, outlook_colour(advice_->is_unverified() ? Outlook::possible
+                                                          : advice_->outlook_after(change_)));
 }
 
 }  // namespace overrun::ui
