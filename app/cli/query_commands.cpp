@@ -35,7 +35,9 @@ int builds(const Context& context) {
 
 int risks(const Context& context) {
   return print_rows(
-      context, "level test build limit worst_seconds runs timeouts limit_source reaches_limit",
+      context,
+      "level timeout_chance test build limit worst_seconds runs timeouts limit_source "
+      "reaches_limit",
       no_match,
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
         const auto findings = assess_timeouts(workspace, filter, context.arguments.limit,
@@ -87,7 +89,8 @@ int backtest(const Context& context) {
   return print_rows(
       context,
       "project nights forecasts interval_held median_error timeouts timeouts_warned warnings "
-      "warnings_borne_out",
+      "warnings_borne_out first_timeouts first_timeouts_warned baseline_warnings "
+      "baseline_timed_out",
       no_match, [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
         for (const auto& score :
              overrun::backtest(workspace, filter, context.arguments.limit, context.observer))

@@ -1,5 +1,6 @@
 #include "advice/assessment.hpp"
 
+#include "advice/cover.hpp"
 #include "frameworks/frameworks.hpp"
 #include "timing/parameters.hpp"
 
@@ -16,13 +17,37 @@ std::vector<ReferenceTimes> references_of(const std::vector<Risk>& builds,
     for (const auto& site : risk.sites) {
       for (const auto* runs : {&site.current, &site.earlier}) {
         ReferenceTimes reference{risk.build, table.facets(risk.build),
-                                 Profile(without(*runs, site.cut_short)), site.series,
-                                 runs == &site.earlier};
+                                 Profile(without_odd_passes(without(*runs, site.cut_short))),
+                                 site.series, runs == &site.earlier};
         if (!reference.profile.cases.empty()) references.push_back(std::move(reference));
       }
     }
   }
   return references;
+}
+
+/// The cases that a build ran until its cases changed, and has not run since.
+std::set<std::string> retired_cases(const std::vector<Risk>& builds,
+                                    const std::vector<ReferenceTimes>& references) {
+  std::set<const Series*> changed;
+  for (const auto& risk : builds) {
+    for (const auto& site : risk.sites) {
+      const auto& step = site.trend.step;
+      if (step && step->kind == StepKind::cases) changed.insert(site.series);
+    }
+  }
+  std::set<std::string> retired;
+  for (const auto& old : references) {
+    if (!old.before_step || !changed.contains(old.series)) continue;
+    const auto present = std::ranges::find_if(references, [&](const ReferenceTimes& other) {
+      return other.series == old.series && !other.before_step && other.profile.whole;
+    });
+    if (present == references.end()) continue;
+    for (const auto& known : old.profile.cases) {
+      if (present->profile.find(known.name) == nullptr) retired.insert(known.name);
+    }
+  }
+  return retired;
 }
 
 /// Another build's times from before a step add nothing to its present ones, unless it now hides
@@ -79,51 +104,6 @@ void read_newest_output(const Risk& risk, Advice& advice) {
     invocation.only_case = log.cases[0].name;
 }
 
-/// A case that was cut after far longer than it ever took is none to put back.
-bool looks_hung(const Profile::Case& known, double limit) {
-  return known.seconds && known.bound > parameters::hangs::usual_multiple * known.longest &&
-         known.bound > parameters::hangs::suspect_share * limit;
-}
-
-void note_cover(const Risk& risk, const std::vector<ReferenceTimes>& references,
-                Assessment& assessment) {
-  auto& advice = assessment.advice;
-  const auto filter = advice.invocation.read_filter();
-  const auto raise = [&](const std::string& name, Cover cover) {
-    if (filter->runs(name)) advice.cover[name] = std::max(advice.cover[name], cover);
-  };
-  bool passed_unseen = false;
-  for (const auto& site : risk.sites) {
-    for (const auto& run : site.series->runs) {
-      const auto* log = run.log();
-      if (log == nullptr) continue;
-      const bool is_current =
-          !site.outdated && !site.current.empty() && &run >= site.current.front();
-      passed_unseen |=
-          is_current && site.still_runs() && log->truncated && run.status == Status::passed;
-      for (const auto& result : log->cases) {
-        if (result.status == CaseStatus::failed && !has(assessment.seen_failing, result.name))
-          assessment.seen_failing.push_back(result.name);
-        if (!is_current || result.status == CaseStatus::skipped) continue;
-        const bool passes =
-            result.status == CaseStatus::passed && !run.timed_out() && site.still_runs();
-        raise(result.name, passes ? Cover::passes : Cover::runs);
-      }
-    }
-  }
-  for (const auto& reference : references) {
-    for (const auto& known : reference.profile.cases) {
-      // A shard's filter does not say which cases it ran.
-      if (passed_unseen && !advice.invocation.shard) raise(known.name, Cover::inferred);
-      if (reference.build == risk.build && looks_hung(known, assessment.limit())) {
-        assessment.seen_failing.push_back(known.name);
-      }
-    }
-  }
-  if (!advice.model) return;
-  for (const auto& estimate : advice.model->cases) raise(estimate.name, Cover::runs);
-}
-
 /// The site's record without the runs that the diagnosis calls untypical.
 RunRecord record_of(const SiteRisk& site, const Diagnosis& diagnosis, const Noise& noise) {
   RunRecord record{.noise = noise};
@@ -166,7 +146,8 @@ bool rests_on_lower_bounds(const Advice& advice) {
 
 /// Finds the cause, and fits the model of the next run.
 void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
-                      const std::vector<ReferenceTimes>& references, const BuildTable& table,
+                      const std::vector<ReferenceTimes>& references,
+                      const std::set<std::string>& retired, const BuildTable& table,
                       const Policy& policy) {
   auto& advice = assessment.advice;
   const auto& risk = advice.risk;
@@ -175,11 +156,12 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
                  .facets = facets,
                  .references = most_similar_first(references, risk, facets),
                  .filter = advice.invocation.read_filter(),
-                 .limit = assessment.limit()};
+                 .limit = assessment.limit(),
+                 .retired_cases = &retired};
   const auto diagnosis = diagnose(risk, builds, input, policy);
   if (risk.level() != Level::ok) advice.cause = diagnosis.cause;
   advice.sign = diagnosis.sign;
-  assessment.unsettled = diagnosis.unsettled;
+  assessment.unsettled = diagnosis.unsettled || risk.worst().absence.dropped_nights > 0;
   input.runs = diagnosis.typical_runs;
   input.record = record_of(risk.worst(), diagnosis, table.noise(risk.build));
   fit_and_forecast(advice, input);
@@ -204,6 +186,7 @@ void note_doubts_of_runs(Advice& advice) {
   if (!runs.empty() && std::ranges::all_of(runs, is_picked)) doubts.insert(Doubt::picked_rows);
   if (risk.limit.is_doubtful) doubts.insert(Doubt::limit);
   if (std::ranges::any_of(risk.set_aside, is_after_gap)) doubts.insert(Doubt::after_gap);
+  if (advice.model && advice.model->may_have_more_rounds) doubts.insert(Doubt::rounds);
 }
 
 /// The newest timeouts; without any, the newest runs.
@@ -240,6 +223,7 @@ void note_policy_cases(Assessment& assessment) {
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
                                const Policy& policy) {
   const auto references = references_of(builds, table);
+  const auto retired = retired_cases(builds, references);
   std::vector<Assessment> assessments;
   for (const auto& risk : builds) {
     auto& assessment = assessments.emplace_back();
@@ -251,10 +235,11 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
         table.keeps_all_cases(risk.build) && risk.worst().timeouts < policy.keep_until_timeouts;
     read_newest_output(risk, advice);
     if (risk.limit.seconds && !risk.worst().outdated)
-      diagnose_and_fit(assessment, builds, references, table, policy);
+      diagnose_and_fit(assessment, builds, references, retired, table, policy);
     advice.change = {risk.project,       risk.build, risk.test,
                      newest_start(risk), NoEdit{},   advice.unchanged};
-    note_cover(risk, references, assessment);
+    advice.cover = find_cover(advice, references);
+    assessment.seen_failing = cases_seen_failing(risk, references);
     note_policy_cases(assessment);
     note_doubts_of_runs(advice);
     advice.cited = runs_to_cite(risk.worst());

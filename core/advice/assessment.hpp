@@ -12,7 +12,7 @@ struct Assessment {
   bool keeps_all_cases = false;
   /// The last nights differ from those before, and it is too early to say whether that will last.
   bool unsettled = false;
-  Names seen_failing;  // cases that failed or hung in this build
+  std::set<std::string> seen_failing;  // cases that failed or hung in this build
 
   double limit() const { return advice.risk.limit.seconds.value_or(0); }
   /// Whether it has cases with times, of which a filter could pick some.

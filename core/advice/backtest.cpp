@@ -4,6 +4,22 @@
 #include <cmath>
 
 namespace overrun {
+namespace {
+
+bool timed_out_last_time(const History& before, const std::string& test, const Series& series) {
+  const auto found = std::ranges::lower_bound(before.tests, test, {}, &TestHistory::test);
+  if (found == before.tests.end() || found->test != test) return false;
+  for (const auto& earlier : found->series) {
+    if (earlier.build() != series.build() || !(earlier.pooled || earlier.site() == series.site()))
+      continue;
+    const auto last = std::find_if(earlier.runs.rbegin(), earlier.runs.rend(),
+                                   [](const StoredRun& run) { return run.timed(); });
+    return last != earlier.runs.rend() && last->timed_out();
+  }
+  return false;
+}
+
+}  // namespace
 
 void Backtest::add(const Survey& before, const std::vector<TestHistory>& next_night,
                    const Policy& policy) {
@@ -16,6 +32,13 @@ void Backtest::add(const Survey& before, const std::vector<TestHistory>& next_ni
       const bool warned = advice != nullptr && advice->risk.level() >= Level::act;
       timeouts += static_cast<int>(run.timed_out());
       timeouts_warned += static_cast<int>(run.timed_out() && warned);
+      if (timed_out_last_time(before.history, test.test, series)) {
+        baseline_warnings += 1;
+        baseline_timed_out += static_cast<int>(run.timed_out());
+      } else if (run.timed_out()) {
+        first_timeouts += 1;
+        first_timeouts_warned += static_cast<int>(warned);
+      }
       // Forecasts are for the worst site, and for the test as it then ran.
       if (advice == nullptr ||
           (!advice->risk.worst().series->pooled &&
@@ -24,6 +47,7 @@ void Backtest::add(const Survey& before, const std::vector<TestHistory>& next_ni
         continue;
       }
       warnings += static_cast<int>(warned);
+      warnings_timed_out += static_cast<int>(warned && run.timed_out());
       warnings_borne_out += static_cast<int>(
           warned && (run.timed_out() ||
                      *run.seconds >= policy.act_share * advice->risk.limit.seconds.value_or(0)));

@@ -15,6 +15,12 @@ struct Backtest {
   int timeouts_warned = 0;  // at `act` or worse the night before
   int warnings = 0;
   int warnings_borne_out = 0;  // by a timeout, or a pass that itself calls for action
+  int warnings_timed_out = 0;  // by a timeout alone
+  int first_timeouts = 0;      // after a run that did not time out
+  int first_timeouts_warned = 0;
+  /// The baseline "it timed out last time": how often it warns, and how often it is right.
+  int baseline_warnings = 0;
+  int baseline_timed_out = 0;
 
   /// Scores a survey that ends on one night against the runs of the next.
   void add(const Survey& before, const std::vector<TestHistory>& next_night, const Policy& policy);

@@ -88,44 +88,6 @@ Names less_preferred_twins(const ForecastModel& model, const std::vector<bool>& 
   return twins;
 }
 
-/// Whether a disabled case was off for its time alone, as far as results can tell.
-bool was_off_for_time(const CaseEstimate& estimate, const Assessment& own,
-                      const std::vector<Assessment>& builds, const Policy& policy) {
-  const auto passes_in = [&](const Assessment& other) {
-    const auto cover = other.advice.cover.find(estimate.name);
-    return cover != other.advice.cover.end() && cover->second == Cover::passes;
-  };
-  const auto fails_in = [&](const Assessment& other) {
-    return has(other.seen_failing, estimate.name);
-  };
-  return estimate.time.seconds >= policy.least_saving_share * own.limit() &&
-         !any_glob_matches(own.rule.force, estimate.name) &&
-         std::ranges::any_of(builds, passes_in) && std::ranges::none_of(builds, fails_in);
-}
-
-/// The least is put back first.
-struct PutBackRank {
-  bool family_runs = false;
-  bool is_less_preferred = false;
-  double seconds = 0;
-  std::string name;
-
-  auto operator<=>(const PutBackRank&) const = default;
-};
-
-PutBackRank put_back_rank(const CaseEstimate& estimate, const ForecastModel& model,
-                          const Policy& policy) {
-  std::vector<CaseName> twins{estimate.parts};
-  bool family_runs = false;
-  for (const auto& twin : model.cases) {
-    if (twin.family != estimate.family) continue;
-    twins.push_back(twin.parts);
-    family_runs |= !twin.hidden;
-  }
-  return {family_runs, !preferred_twins(twins, policy.prefer_types)[0], estimate.time.seconds,
-          estimate.name};
-}
-
 }  // namespace
 
 CaseSets choose_cases(const std::vector<Assessment>& builds, const ChoiceRules& rules,
@@ -172,32 +134,6 @@ CaseLosses losses_from(const Names& dropped, const Assessment& own,
   if (loses_more_than_twins && !twins.empty() && with_twins_only.high >= own.advice.ceiling)
     losses.with_twins_only = with_twins_only;
   return losses;
-}
-
-Names cases_to_put_back(const Assessment& own, const std::vector<Assessment>& builds,
-                        const Policy& policy) {
-  const auto& advice = own.advice;
-  // The filter of a split test also hides the cases that its other parts run.
-  if (!own.takes_filter() || advice.doubts_of_evidence.contains(Doubt::forecast) ||
-      advice.risk.parts() > 1)
-    return {};
-  if (advice.risk.worst().timeouts > 0 || advice.risk.level() >= Level::act) return {};
-  const auto& model = *advice.model;
-  const auto filter = advice.invocation.read_filter();
-  std::vector<PutBackRank> candidates;
-  for (const auto& estimate : model.cases) {
-    if (filter->can_put_back(estimate.name) && was_off_for_time(estimate, own, builds, policy))
-      candidates.push_back(put_back_rank(estimate, model, policy));
-  }
-  std::ranges::sort(candidates);
-  Names enable;
-  for (const auto& candidate : candidates) {
-    enable.push_back(candidate.name);
-    if (model.forecast(model.with({}, enable)).high > policy.put_back_share * own.limit())
-      enable.pop_back();
-  }
-  std::ranges::sort(enable);
-  return enable;
 }
 
 }  // namespace overrun

@@ -2,7 +2,7 @@
 
 #include "advice/assessment.hpp"
 
-// Which cases of a test to switch off or back on, with all its builds in view.
+// Which cases of a test to switch off, with all its builds in view.
 namespace overrun {
 
 /// The cases to disable in one build.
@@ -29,10 +29,5 @@ CaseSets choose_cases(const std::vector<Assessment>& builds, const ChoiceRules& 
 CaseLosses losses_from(const Names& dropped, const Assessment& own,
                        const std::vector<Assessment>& builds, const GivenUp& given_up,
                        const Policy& policy);
-
-/// The disabled cases that fit again: those of families with nothing running first, then the
-/// quickest.
-Names cases_to_put_back(const Assessment& own, const std::vector<Assessment>& builds,
-                        const Policy& policy);
 
 }  // namespace overrun

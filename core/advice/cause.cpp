@@ -3,8 +3,6 @@
 #include "advice/hang.hpp"
 #include "timing/parameters.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -46,12 +44,16 @@ class CauseClassifier {
     const auto rise = regression();
     if (rise && rise->finished_somewhere) return regression_diagnosis(*rise);
     if (auto found = hang()) return *found;
+    if (auto sign = sign_of_endless_case(risk_, all_builds_, input_))
+      return {.cause = Cause::unknown, .sign = *sign, .unsettled = true};
+    if (auto found = maybe_changed()) return *found;
     if (auto found = slow_machine()) return *found;
     if (rise) return regression_diagnosis(*rise);
     if (auto found = too_few_rows()) return *found;
     if (auto found = erratic()) return *found;
     if (auto found = one_off()) return *found;
-    if (auto found = unsettled()) return *found;
+    if (auto found = few_slow_nights()) return *found;
+    if (auto found = maybe_fixed()) return *found;
     return slow_cases(without_rare_slow_nights());
   }
 
@@ -96,22 +98,26 @@ class CauseClassifier {
     const auto slow = slow_nights();
     const auto others = timed(all_but(slow));
     const double usual = median_seconds(others);
+    const double usual_machine = median_machine(others);
     const auto explained = [&](const StoredRun& run) {
-      return std::ranges::count(slow, &run) > 0 &&
-             run.machine / median_machine(others) >= std::sqrt(*run.seconds / usual);
+      return std::ranges::binary_search(slow, &run) &&
+             run.machine / usual_machine >= std::sqrt(*run.seconds / usual);
     };
     const auto slowed = filter_runs(bad_, explained);
     const auto rest = filter_runs(bad_, [&](const StoredRun& run) { return !explained(run); });
     if (slowed.empty() || usual >= policy_.act_share * input_.limit ||
         std::ranges::any_of(rest, &StoredRun::timed_out))
       return std::nullopt;
-    // Slow nights that last, or that are the rule, are the baseline.
+    // Slow nights that last, that keep coming back or that are the rule, are the baseline.
     auto lasting = RunSpan(runs_).last(0);
     while (lasting.size() < runs_.size() && explained(*runs_[runs_.size() - lasting.size() - 1]))
       lasting = RunSpan(runs_).last(lasting.size() + 1);
-    if (slowed.size() > others.size()) lasting = slowed;
+    const auto is_between = [&](const StoredRun* run) {
+      return slowed.front() < run && run < slowed.back();
+    };
+    if (slowed.size() > others.size() || std::ranges::any_of(others, is_between)) lasting = slowed;
     if (count_nights(lasting) >= policy_.baseline_nights) return std::nullopt;
-    const double ratio = median_machine(slowed) / median_machine(others);
+    const double ratio = median_machine(slowed) / usual_machine;
     return Diagnosis{Cause::slow_machine, SlowMachine{slowed, ratio, usual}, all_but(slow)};
   }
 
@@ -149,6 +155,9 @@ class CauseClassifier {
 
   std::optional<Diagnosis> erratic() const {
     const auto level = [](const StoredRun* run) { return log_seconds(*run); };
+    const auto last_pass =
+        std::find_if_not(runs_.rbegin(), runs_.rend(), std::mem_fn(&StoredRun::timed_out));
+    if (last_pass - runs_.rbegin() >= causes::steady_timeouts) return std::nullopt;
     int swings = 0;
     for (std::size_t i = 1; i < runs_.size(); ++i) {
       swings += static_cast<int>(std::abs(level(runs_[i]) - level(runs_[i - 1])) >
@@ -169,20 +178,40 @@ class CauseClassifier {
                      all_but(bad_)};
   }
 
-  std::optional<Diagnosis> unsettled() const {
-    if (count_nights(bad_) < policy_.baseline_nights && good_nights_are_safe() &&
-        !site_.trend.drift) {
-      const FewSlowNights sign{bad_, median_seconds(good_), policy_.baseline_nights};
-      return Diagnosis{
-          .cause = Cause::unknown, .sign = sign, .typical_runs = all_but(bad_), .unsettled = true};
-    }
+  std::optional<Diagnosis> few_slow_nights() const {
+    if (count_nights(bad_) >= policy_.baseline_nights || !good_nights_are_safe() ||
+        site_.trend.drift)
+      return std::nullopt;
+    const FewSlowNights sign{bad_, median_seconds(good_), policy_.baseline_nights};
+    return Diagnosis{
+        .cause = Cause::unknown, .sign = sign, .typical_runs = all_but(bad_), .unsettled = true};
+  }
+
+  Diagnosis wait_for_more_nights(Sign sign) const {
+    return {.cause = Cause::slow_cases,
+            .sign = std::move(sign),
+            .typical_runs = current_,
+            .unsettled = true};
+  }
+
+  std::optional<Diagnosis> maybe_changed() const {
+    const auto* run = site_.trend.cases_may_have_changed;
+    if (run == nullptr) return std::nullopt;
+    return wait_for_more_nights(MaybeChanged{run->day()});
+  }
+
+  std::optional<Diagnosis> maybe_fixed() const {
+    const auto is_near = [&](const StoredRun* run) { return is_near_limit(*run); };
+    const auto last_bad = std::find_if(runs_.rbegin(), runs_.rend(), is_near);
+    if (last_bad == runs_.rbegin()) return std::nullopt;
+    const auto bad_in_a_row = std::find_if_not(last_bad, runs_.rend(), is_near) - last_bad;
+    const RunSpan since(last_bad.base(), runs_.end());
+    const bool has_left_a_spell =
+        bad_in_a_row >= causes::bad_runs_before_fix &&
+        median_seconds(bad_) > causes::clearly_slower * median_seconds(since);
     const auto& jump = site_.trend.jump;
-    if (jump && jump->ratio < causes::fixed_fraction && !is_near_limit(*runs_.back())) {
-      const MaybeFixed sign{jump->first->day(), *runs_.back()->seconds};
-      return Diagnosis{
-          .cause = Cause::slow_cases, .sign = sign, .typical_runs = current_, .unsettled = true};
-    }
-    return std::nullopt;
+    if (!has_left_a_spell && !(jump && jump->ratio < causes::fixed_fraction)) return std::nullopt;
+    return wait_for_more_nights(MaybeFixed{since.front()->day(), median_seconds(since)});
   }
 
   RunList without_rare_slow_nights() const {

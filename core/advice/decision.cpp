@@ -2,6 +2,7 @@
 
 #include "advice/case_choice.hpp"
 #include "advice/coverage.hpp"
+#include "advice/put_back.hpp"
 
 namespace overrun {
 namespace {
@@ -9,8 +10,8 @@ namespace {
 /// Makes the offers for one test in all its builds, and says which may be advised.
 class Decision {
  public:
-  Decision(std::vector<Assessment>& builds, const Policy& policy)
-      : builds_(builds), policy_(policy), given_up_(builds.size()) {}
+  Decision(std::vector<Assessment>& builds, const Policy& policy, const Lookups& lookups)
+      : builds_(builds), policy_(policy), lookups_(lookups), given_up_(builds.size()) {}
 
   void decide() {
     choose_case_sets();
@@ -154,6 +155,7 @@ class Decision {
     auto& own = builds_[build];
     auto& advice = own.advice;
     const auto cause = advice.cause;
+    if (advice.risk.worst().absence.dropped_nights > 0) return;
     if (cause == Cause::slow_cases && own.calls_for_action())
       return give_merits_for_slow_cases(build);
     if (!advice.forced_cases.empty()) {
@@ -162,7 +164,8 @@ class Decision {
       give_merit(advice, Action::run_serial, Merit::erratic);
     } else if (needs_a_look(advice)) {
       advice.change.remedy = NoEdit{.investigate = true};
-    } else if (const auto enable = cases_to_put_back(own, builds_, policy_); !enable.empty()) {
+    } else if (const auto enable = cases_to_put_back(own, builds_, policy_, lookups_);
+               !enable.empty()) {
       advice.offers.push_back({advice.change_with({}, enable), Merit::put_back});
     }
   }
@@ -247,6 +250,7 @@ class Decision {
 
   std::vector<Assessment>& builds_;
   const Policy& policy_;
+  const Lookups& lookups_;
   GivenUp given_up_;
   CaseSets best_sets_;
   CaseSets short_sets_;      // within the policy's number of cases
@@ -256,13 +260,13 @@ class Decision {
 }  // namespace
 
 std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& table,
-                           const Policy& policy, const TwinFinder& find_twin) {
+                           const Policy& policy, const Lookups& lookups) {
   auto assessments = assess(builds, table, policy);
   for (auto& own : assessments) {
     if (!own.advice.invocation.only_case.empty() && own.calls_for_action())
-      own.advice.twin_test = find_twin(own.advice);
+      own.advice.twin_test = lookups.find_twin(own.advice);
   }
-  Decision(assessments, policy).decide();
+  Decision(assessments, policy, lookups).decide();
 
   Names sharded_builds;
   for (const auto& own : assessments) {

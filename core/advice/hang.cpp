@@ -2,8 +2,6 @@
 
 #include "timing/parameters.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -24,20 +22,34 @@ std::optional<double> pace_of(const CaseLog& log, const Profile& own, double lim
   double typical = 0;
   for (const auto& result : log.cases) {
     if (const auto* known = own.find(result.name); known != nullptr && result.seconds)
-      typical += known->seconds.value_or(0);
+      typical += known->seconds.value_or(0) / own.rounds;
   }
   if (typical <= hangs::least_pace_share * limit) return std::nullopt;
   return log.finished_seconds() / typical;
 }
 
+bool is_cut_in(const StoredRun* run, const std::string& name) {
+  return is_logged_timeout(run) && run->log()->interrupted() != nullptr &&
+         run->log()->interrupted()->name == name;
+}
+
 /// Whether the test was cut in this case before, and has passed since.
 bool comes_and_goes(RunSpan runs, const std::string& name) {
-  const auto is_cut_there = [&](const StoredRun* run) {
-    return is_logged_timeout(run) && run->log()->interrupted() != nullptr &&
-           run->log()->interrupted()->name == name;
-  };
+  const auto is_cut_there = [&](const StoredRun* run) { return is_cut_in(run, name); };
   return std::ranges::count_if(runs, is_cut_there) > 1 &&
          std::any_of(std::ranges::find_if(runs, is_cut_there), runs.end(), is_pass);
+}
+
+/// The longest that a case with known times could take without hanging, at the usual pace.
+double plausible_seconds(const Profile::Case& known, RunSpan runs, bool pace_is_known) {
+  const bool is_well_known =
+      pace_is_known && known.finishes >= parameters::forecasts::settled_finishes;
+  const auto cuts =
+      std::ranges::count_if(runs, [&](const StoredRun* run) { return is_cut_in(run, known.name); });
+  if (is_well_known && cuts > 1) return hangs::repeated_longest_multiple * known.longest;
+  const double beyond_longest = hangs::longest_multiple * known.longest;
+  if (is_well_known || (pace_is_known && comes_and_goes(runs, known.name))) return beyond_longest;
+  return std::max(hangs::usual_multiple * *known.seconds, beyond_longest);
 }
 
 struct Expectation {
@@ -48,14 +60,8 @@ struct Expectation {
 std::optional<Expectation> expect_of(const CaseLog& log, RunSpan runs, const Profile& own,
                                      const CrossBuildEstimator& estimator, bool pace_is_known) {
   const auto& name = log.interrupted()->name;
-  // A case that is simply slower than it was does not get better in between.
-  const bool intermittent = comes_and_goes(runs, name);
-  if (const auto* known = own.find(name); known != nullptr && known->seconds) {
-    const double multiple =
-        intermittent && pace_is_known ? hangs::intermittent_multiple : hangs::usual_multiple;
-    return Expectation{*known->seconds, std::max(multiple * *known->seconds,
-                                                 hangs::longest_multiple * known->longest)};
-  }
+  if (const auto* known = own.find(name); known != nullptr && known->seconds)
+    return Expectation{*known->seconds, plausible_seconds(*known, runs, pace_is_known)};
   if (const auto guess = estimator.estimate(name)) {
     const double usual = std::exp(guess->log_seconds);
     const double deviation = std::hypot(
@@ -68,6 +74,8 @@ std::optional<Expectation> expect_of(const CaseLog& log, RunSpan runs, const Pro
   for (const auto* run : runs) {
     if (is_pass(run)) passes.push_back(*run->seconds);
   }
+  // A case that is simply slower than it was does not get better in between.
+  const bool intermittent = comes_and_goes(runs, name);
   const double rest = stats::median(passes) - log.finished_seconds();
   if (passes.size() < hangs::least_passes ||
       rest < -hangs::pass_shortfall * log.finished_seconds() ||
@@ -94,6 +102,16 @@ double least_stall(const std::optional<TimeEstimate>& setup, double setup_second
   return hangs::estimated_setup_share * limit + hangs::estimated_setup_multiple * setup_seconds;
 }
 
+/// The case in which the latest timeout spent much of its time, or null.
+const std::string* case_that_fills_timeouts(const Risk& risk) {
+  const auto& runs = risk.worst().current;
+  const auto latest = std::find_if(runs.rbegin(), runs.rend(), is_logged_timeout);
+  if (latest == runs.rend()) return nullptr;
+  const auto seconds = seconds_in_cut_case(**latest);
+  if (!seconds || *seconds < hangs::stuck_fraction * *(*latest)->seconds) return nullptr;
+  return &(*latest)->log()->interrupted()->name;
+}
+
 }  // namespace
 
 std::optional<Hang> sign_of_hang(RunSpan runs, const FitInput& input) {
@@ -113,8 +131,35 @@ std::optional<Hang> sign_of_hang(RunSpan runs, const FitInput& input) {
   if (stalled < least_stall(overhead, outside, input.limit)) return std::nullopt;
   if (log.interrupted() == nullptr) return Hang{run.day(), stalled};
   const auto expected = expect_of(log, runs, own, estimator, pace.has_value());
-  if (!expected || stalled < expected->plausible * slowness) return std::nullopt;
-  return Hang{run.day(), stalled, log.interrupted()->name, expected->usual};
+  if (!expected || stalled * own.rounds < expected->plausible * slowness) return std::nullopt;
+  return Hang{run.day(), stalled, log.interrupted()->name, expected->usual / own.rounds};
+}
+
+std::optional<NeverFinishes> sign_of_endless_case(const Risk& risk,
+                                                  const std::vector<Risk>& all_builds,
+                                                  const FitInput& input) {
+  const auto* stuck = case_that_fills_timeouts(risk);
+  if (stuck == nullptr) return std::nullopt;
+  const Profile own(risk.worst().current);
+  const auto finishes_in = [&](const Profile& profile) {
+    const auto* known = profile.find(*stuck);
+    return known != nullptr && known->seconds;
+  };
+  const auto finishes_there = [&](const ReferenceTimes* other) {
+    return finishes_in(other->profile);
+  };
+  if (finishes_in(own) || std::ranges::any_of(input.references, finishes_there))
+    return std::nullopt;
+  std::size_t builds = 0;
+  for (const auto& other : all_builds) {
+    // A pass whose output is not known has finished it too.
+    if (other.test == risk.test && std::ranges::any_of(other.worst().current, is_pass))
+      return std::nullopt;
+    const auto* theirs = case_that_fills_timeouts(other);
+    builds += static_cast<std::size_t>(theirs != nullptr && *theirs == *stuck);
+  }
+  if (builds < hangs::least_stuck_builds) return std::nullopt;
+  return NeverFinishes{*stuck, builds};
 }
 
 }  // namespace overrun

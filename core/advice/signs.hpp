@@ -23,6 +23,12 @@ struct Hang {
   double usual_seconds = 0;  // of that case, at most
 };
 
+/// Several builds time out in one case, which has finished nowhere.
+struct NeverFinishes {
+  std::string case_name;
+  std::size_t builds = 0;
+};
+
 /// On its bad nights the submission's other tests were slow too.
 struct SlowMachine {
   RunList slowed;
@@ -68,13 +74,19 @@ struct MaybeFixed {
   double seconds = 0;
 };
 
+/// On its last night it had far quicker or far fewer cases.
+struct MaybeChanged {
+  Day day{};
+};
+
 /// Only the runs since this step count.
 struct NewBaseline {
   Step step;
 };
 
 /// What a cause was told by. Nothing, for a test that is just steadily slow.
-using Sign = std::variant<std::monostate, NoTimes, CutShort, Hang, SlowMachine, Regression,
-                          PickedRows, Swings, OneBadNight, FewSlowNights, MaybeFixed, NewBaseline>;
+using Sign = std::variant<std::monostate, NoTimes, CutShort, Hang, NeverFinishes, SlowMachine,
+                          Regression, PickedRows, Swings, OneBadNight, FewSlowNights, MaybeFixed,
+                          MaybeChanged, NewBaseline>;
 
 }  // namespace overrun

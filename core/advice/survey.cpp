@@ -157,14 +157,12 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
     }
     if (closely) to_advise.push_back({first, std::ssize(result.risks)});
   }
-  const TwinFinder find_twin = [&](const Advice& advice) {
-    return healthy_twin(advice, result.risks);
-  };
+  const Lookups lookups{[&](const Advice& advice) { return healthy_twin(advice, result.risks); },
+                        options.recall_runs};
   for (const auto& range : to_advise) {
     observer.throw_if_cancelled();
     auto risk = result.risks.begin() + range.first;
-    for (auto& advice :
-         advise({risk, result.risks.begin() + range.end}, table, policy, find_twin)) {
+    for (auto& advice : advise({risk, result.risks.begin() + range.end}, table, policy, lookups)) {
       (risk++)->timeout_chance = advice.risk.timeout_chance;
       for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
       std::erase(advice.links, "");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/advice.hpp"
+#include "advice/lookups.hpp"
 #include "base/progress.hpp"
 
 #include <functional>
@@ -35,6 +36,7 @@ struct SurveyOptions {
   std::function<void(TestHistory&)> load_details;
   /// Fills in `Series::past`.
   PastLoader load_past = [](Series&) {};
+  RunRecaller recall_runs = [](const Series&, const std::string&) { return OlderRuns(); };
   /// A run's page; empty if it has none.
   std::function<std::string(const StoredRun&)> link_of = [](const StoredRun&) { return ""; };
 };

@@ -1,5 +1,6 @@
 #include "cache/past.hpp"
 
+#include "cache/outputs.hpp"
 #include "cache/rows.hpp"
 #include "frameworks/frameworks.hpp"
 
@@ -71,6 +72,34 @@ void PastReader::fill_up(Series& series, std::size_t runs) {
       series.past.push_back(std::move(*run));
   }
   std::ranges::reverse(series.past);
+}
+
+OlderRuns PastReader::under_other_filters(const Series& series, const std::string& filter,
+                                          std::size_t count) {
+  auto& database = cache_.for_reading();
+  const auto& first = *first_of_build_.at(series.build());
+  const auto test = series.runs.back().key.test;
+  std::map<std::string, std::size_t> counts;
+  OlderRuns older;
+  for (auto rows =
+           database.query(R"sql(
+      SELECT id, ifnull(filter, '') FROM submission INDEXED BY submission_by_build
+        CROSS JOIN output ON submission = id AND test = ? AND occurrence = 0
+      WHERE build = ? AND started < ? AND project = ? AND pull_request = '' AND framework <> 0
+      ORDER BY started DESC)sql",
+                          test, database.find_name(NameKind::build, first.build), first.started,
+                          database.find_name(NameKind::project, first.project));
+       rows.next();) {
+    const auto its_filter = rows.get<std::string>(1);
+    if (its_filter == filter || ++counts[its_filter] > count) continue;
+    const auto& submission = older.submissions.emplace_back(
+        std::make_shared<SubmissionRow>(*load_submission(database, rows.get<SubmissionId>(0))));
+    auto run = load_run_without_cases(database, *submission, test);
+    if (!run) continue;
+    run->details = std::make_shared<RunDetails>(load_case_details(database, run->key));
+    older.runs.push_back(std::move(*run));
+  }
+  return older;
 }
 
 }  // namespace overrun

@@ -14,6 +14,9 @@ class PastReader {
 
   /// Sets `Series::past`, so that the series has `runs` runs in all if the cache holds so many.
   void fill_up(Series& series, std::size_t runs);
+  /// With their cases: the last `count` runs of the series' test and build under each filter but
+  /// this.
+  OlderRuns under_other_filters(const Series& series, const std::string& filter, std::size_t count);
 
  private:
   using Submissions = std::shared_ptr<const std::vector<SubmissionPtr>>;

@@ -48,6 +48,9 @@ class TestFramework {
   virtual std::optional<std::size_t> find_case(std::string_view output,
                                                std::string_view name) const = 0;
 
+  /// How often the command makes it run all its cases. Empty if the command does not say.
+  virtual std::optional<int> rounds_in(std::string_view /*command*/) const { return std::nullopt; }
+
   // Names.
 
   /// Empty if the name does not have this framework's form.

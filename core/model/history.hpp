@@ -79,6 +79,12 @@ struct Series {
   }
 };
 
+/// Runs from before a history, with the submissions that they point to.
+struct OlderRuns {
+  std::vector<SubmissionPtr> submissions;
+  std::vector<StoredRun> runs;
+};
+
 /// Why a run is no evidence of how the next night will go.
 enum class SideReason {
   experimental,

@@ -23,22 +23,58 @@ std::string paragraph(Names sentences) {
   return join(sentences, " ");
 }
 
+/// The timeouts that the worst site's runs since its last step leave out.
+std::string other_timeouts_text(const Risk& risk) {
+  const auto& worst = risk.worst();
+  Names parts;
+  if (const auto before = std::ranges::count_if(worst.earlier, &StoredRun::timed_out); before > 0)
+    parts.push_back(fmt::format("{} of {} before", before, counted(worst.earlier.size(), "run")));
+  std::ptrdiff_t timeouts = 0;
+  std::size_t runs = 0;
+  for (const auto& site : risk.sites) {
+    if (&site == &worst) continue;
+    timeouts += std::ranges::count_if(site.series->runs, &StoredRun::timed_out);
+    runs += site.earlier.size() + site.current.size();
+  }
+  if (timeouts > 0)
+    parts.push_back(fmt::format("{} of {} at other sites", timeouts, counted(runs, "run")));
+  if (parts.empty()) return "";
+  return fmt::format("It {}timed out in {}.", worst.timeouts > 0 ? "also " : "",
+                     join(parts, ", and in "));
+}
+
 std::string what_happened(const Risk& risk, const CaseLabel& label) {
   const auto& site = risk.worst();
-  const auto runs = counted(static_cast<std::size_t>(site.runs), "run");
-  const auto place = place_text(*site.series);
+  auto runs = fmt::format("{} on {}", counted(static_cast<std::size_t>(site.runs), "run"),
+                          place_text(*site.series));
+  if (!site.earlier.empty()) runs += " since " + day_text(site.current.front()->day());
   if (site.timeouts == 0) {
-    return fmt::format("Took up to {} ({:.0f}% of the limit) in {} on {}.",
-                       seconds_text(site.worst_seconds.value_or(0)), 100 * risk.share(), runs,
-                       place);
+    const auto share =
+        risk.limit.seconds ? fmt::format(" ({:.0f}% of the limit)", 100 * risk.share()) : "";
+    return fmt::format("Took up to {}{} in {}.", seconds_text(site.worst_seconds.value_or(0)),
+                       share, runs);
   }
-  auto text = fmt::format("Timed out in {} of {} on {}", site.timeouts, runs, place);
+  auto text = fmt::format("Timed out in {} of {}", site.timeouts, runs);
   const auto* log =
       (*std::ranges::find_if(site.current.rbegin(), site.current.rend(), &StoredRun::timed_out))
           ->log();
   if (log != nullptr && log->interrupted() != nullptr)
     text += ", last while running " + label(log->interrupted()->name);
   return text + ".";
+}
+
+bool has_stored_output(const Risk& risk) {
+  return std::ranges::any_of(risk.worst().current,
+                             [](const StoredRun* run) { return run->log() != nullptr; });
+}
+
+/// Why the outputs do not say where the time goes.
+std::string_view lack_of_case_times_text(const Advice& advice) {
+  if (!has_stored_output(advice.risk))
+    return "No output of these runs is stored, so no case times are known.";
+  if (advice.invocation.framework == nullptr)
+    return "Its output names no cases that Overrun can read.";
+  return "The case times in its output do not account for its time.";
 }
 
 std::string limit_text(const Risk& risk) {
@@ -52,12 +88,19 @@ std::string limit_text(const Risk& risk) {
 
 std::string situation(const Advice& advice, const CaseLabel& label) {
   const auto& risk = advice.risk;
-  Names sentences{what_happened(risk, label), set_aside_text(risk), limit_text(risk)};
+  Names sentences{what_happened(risk, label), other_timeouts_text(risk), set_aside_text(risk),
+                  limit_text(risk)};
   if (const auto day = advice.site_quiet_since()) {
     sentences.push_back(
         fmt::format("That site has not reported since {}, though others have; if it is gone for "
                     "good, leave it out with --site.",
                     day_text(*day)));
+  }
+  if (risk.worst().absence.dropped_nights > 0) {
+    sentences.push_back(fmt::format(
+        "The build has run all its tests since {}, and this one was not among them. It may have "
+        "been renamed or removed, so nothing is advised.",
+        day_text(risk.worst().current.back()->day())));
   }
   sentences.push_back(sign_text(advice.sign, risk));
   if (const auto day = risk.drift_reaches_limit()) {
@@ -164,7 +207,7 @@ std::string no_case_set_text(NoCaseSet why, const Advice& advice) {
              "leave some running nowhere.";
     case NoCaseSet::costs_more: return cost_of_cases_text(advice);
     case NoCaseSet::policy_keeps_all: return "The policy keeps all cases in this build.";
-    case NoCaseSet::no_case_times: return "No case times are known for it.";
+    case NoCaseSet::no_case_times: return std::string(lack_of_case_times_text(advice));
     case NoCaseSet::too_many_for_framework:
       return fmt::format("{} can exclude only one case, and that would not do.",
                          advice.invocation.framework->name());
@@ -179,9 +222,11 @@ std::string no_case_set_text(NoCaseSet why, const Advice& advice) {
 std::string decision_text(const Advice& advice, const CaseLabel& label) {
   Names sentences;
   if (advice.may_be_a_hang) {
-    sentences.emplace_back(
-        "With little but timeouts, and no case times, slow cases cannot be told from a hang. Fetch "
-        "its output, or run it once with a higher limit.");
+    sentences.emplace_back(lack_of_case_times_text(advice));
+    sentences.push_back(
+        fmt::format("With little but timeouts, slow cases cannot be told from a hang. {} it once "
+                    "with a higher limit.",
+                    has_stored_output(advice.risk) ? "Run" : "Fetch its output, or run"));
   }
   if (advice.has_room) {
     sentences.push_back(fmt::format("The next run should take {}, which leaves enough room.",

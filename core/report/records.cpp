@@ -248,7 +248,12 @@ Record backtest_record(const Backtest& score) {
           {"timeouts", score.timeouts},
           {"timeouts_warned", score.timeouts_warned},
           {"warnings", score.warnings},
-          {"warnings_borne_out", score.warnings_borne_out}};
+          {"warnings_borne_out", score.warnings_borne_out},
+          {"warnings_timed_out", score.warnings_timed_out},
+          {"first_timeouts", score.first_timeouts},
+          {"first_timeouts_warned", score.first_timeouts_warned},
+          {"baseline_warnings", score.baseline_warnings},
+          {"baseline_timed_out", score.baseline_timed_out}};
 }
 
 Record pull_request_record(const PullRequestFinding& finding) {

@@ -48,7 +48,9 @@ struct SignWords {
   }
 
   std::string operator()(const Hang& hang) const {
-    const std::string verdict = " That is a hang, and disabling other cases would not cure it.";
+    const std::string verdict =
+        " That is a hang, unless just that part became far slower; disabling other cases would "
+        "cure neither.";
     if (hang.case_name.empty()) {
       return fmt::format("On {} it spent {} outside any case, after its last finished one.",
                          day_text(hang.day), seconds_text(hang.stalled_seconds)) +
@@ -59,6 +61,13 @@ struct SignWords {
                hang.case_name, seconds_text(hang.usual_seconds), day_text(hang.day),
                seconds_text(hang.stalled_seconds)) +
            verdict;
+  }
+
+  std::string operator()(const NeverFinishes& sign) const {
+    return fmt::format(
+        "{} time out in {}, which no run is known to have finished. It may hang, or just be slow; "
+        "one run with a far higher limit would tell.",
+        counted(sign.builds, "build"), sign.case_name);
   }
 
   std::string operator()(const SlowMachine& sign) const {
@@ -119,6 +128,13 @@ struct SignWords {
         day_text(sign.since), seconds_text(sign.seconds));
   }
 
+  std::string operator()(const MaybeChanged& sign) const {
+    return fmt::format(
+        "On {} some of its cases were far quicker than ever, or gone. That may be a fix or one odd "
+        "run; the next night will tell.",
+        day_text(sign.day));
+  }
+
   std::string operator()(const NewBaseline& sign) const {
     const auto& step = sign.step;
     const auto day = day_text(step.first->day());
@@ -136,8 +152,8 @@ struct SignWords {
           "Since {} all tests at {} take {:.1f} times as long; that is the new baseline.", day,
           place(), step.machine_ratio);
     }
-    return fmt::format("Since {} it takes {}{:.1f} times as long, in this build only.", day,
-                       at_least(step), step.ratio);
+    return fmt::format("Since {} it takes {}{:.1f} times as long.", day, at_least(step),
+                       step.ratio);
   }
 };
 

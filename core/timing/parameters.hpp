@@ -77,6 +77,9 @@ inline constexpr double jump_deviations = 3.5;
 /// One in so many runs before a step may look like those after it, and the reverse.
 inline constexpr int stray_before_one_in = 5;
 inline constexpr int stray_after_one_in = 6;
+/// Before so many runs without any stray, more are allowed.
+inline constexpr std::size_t proven_step_runs = 10;
+inline constexpr int stray_before_proven_one_in = 3;
 /// A step is measured against so many runs before it, and searched for at so many places.
 inline constexpr std::size_t runs_before_step = 10;
 inline constexpr std::size_t most_candidates = 16;
@@ -91,6 +94,19 @@ inline constexpr double farthest_drift_nights = 365;
 /// The other tests must slow by this ratio before a step is put down to the machine.
 inline constexpr double least_machine_step = 1.1;
 }  // namespace trends
+
+namespace case_changes {
+/// Cases that come, go or quicken matter from this fraction of a run's time.
+inline constexpr double least_fraction = 0.05;
+/// A case is far quicker in less than this fraction of its least time in so many runs or more.
+inline constexpr double quicker_fraction = 0.5;
+inline constexpr std::size_t least_runs_before = 2;
+/// Quick runs on so many nights are no odd run.
+inline constexpr int sound_nights = 2;
+/// A list of cases that changes so often, and in one of so many runs, is drawn anew each time.
+inline constexpr std::size_t restless_changes = 3;
+inline constexpr std::size_t restless_one_in = 3;
+}  // namespace case_changes
 
 namespace risks {
 /// A site that takes this fraction of the slowest site's time is as bad as that one.
@@ -233,6 +249,8 @@ inline constexpr double cut_case_high = 2.5;
 inline constexpr double refuted_fraction = 0.9999;
 /// With more timeouts for each pass, the passes do not show how long the test needs.
 inline constexpr std::size_t most_timeouts_per_pass = 3;
+/// Totals alone make a timeout need at most so many times what it took, however the passes scatter.
+inline constexpr double most_unseen_need = 1.5;
 /// A case that finished so often is not redefined by the nights on which it was cut.
 inline constexpr int settled_finishes = 3;
 /// Most cases are quick, so one that no log names gets this fraction of the others' mean,
@@ -257,8 +275,12 @@ inline constexpr int least_swings = 3;
 inline constexpr int swing_one_in = 5;
 /// Its slowest run takes so many times its quickest.
 inline constexpr double erratic_spread = 2;
+/// So many timeouts in a row are more than bad luck with other jobs.
+inline constexpr std::ptrdiff_t steady_timeouts = 6;
 /// A test that has just fallen to this fraction of its time may have been fixed.
 inline constexpr double fixed_fraction = 0.7;
+/// So may one that has left the limit after so many bad runs in a row.
+inline constexpr std::ptrdiff_t bad_runs_before_fix = 3;
 /// Slow nights are part of the baseline unless this fraction of the runs is without them.
 inline constexpr double least_typical_fraction = 0.75;
 }  // namespace causes
@@ -266,11 +288,17 @@ inline constexpr double least_typical_fraction = 0.75;
 namespace hangs {
 /// Finished cases tell the run's pace only if they usually take this share.
 inline constexpr double least_pace_share = 0.005;
-/// A case hangs once it takes so many times its usual time; less, if that comes and goes.
+/// A case of which little is known hangs once it takes so many times its usual time; less, if that
+/// comes and goes.
 inline constexpr double usual_multiple = 5;
 inline constexpr double intermittent_multiple = 2;
-/// It must also take so many times its longest time.
+/// Any case must take so many times its longest time; less, if it was cut more than once.
 inline constexpr double longest_multiple = 2;
+inline constexpr double repeated_longest_multiple = 1.25;
+/// A case that never finished may be endless if it takes this fraction of a timeout in so many
+/// builds.
+inline constexpr double stuck_fraction = 0.25;
+inline constexpr std::size_t least_stuck_builds = 2;
 /// For a case whose time is only estimated: this multiple, and so many deviations on top.
 inline constexpr double estimate_multiple = 4;
 inline constexpr double estimate_deviations = 2;
@@ -316,6 +344,10 @@ inline constexpr double much_unnamed_share = 0.2;
 inline constexpr std::size_t quiet_nights_one_in = 3;
 /// and unless the test is erratic, running alone helps only if they stay under this share.
 inline constexpr double quiet_night_share = 0.7;
+/// So many of the last runs with a case show why it was switched off. If that was for time, the
+/// test must since have come to need less than this fraction of what it did, against its limit.
+inline constexpr std::size_t recalled_runs = 5;
+inline constexpr double relieved_fraction = 0.8;
 /// A new limit allows for at most this multiple of the longest time known or forecast.
 inline constexpr double most_limit_margin = 2;
 /// A new limit is a multiple of `unit` seconds if it is above `above`.

@@ -9,8 +9,20 @@
 namespace overrun {
 namespace {
 
+const CaseLog* log_with_framework(const StoredRun& run) {
+  const auto* log = run.log();
+  return log != nullptr && log->framework != Framework::none ? log : nullptr;
+}
+
+int rounds_begun(const CaseLog& log) {
+  if (log.cases.empty()) return 1;
+  return static_cast<int>(std::ranges::count(log.cases, log.cases.front().name, &CaseResult::name));
+}
+
+}  // namespace
+
 /// One run whose output names cases.
-struct Night {
+struct Profile::Night {
   const StoredRun* run = nullptr;
   std::vector<std::pair<std::size_t, double>> finished;  // a case's position and its seconds
   std::optional<std::size_t> cut;
@@ -19,7 +31,7 @@ struct Night {
   double factor() const { return std::exp(pace.value_or(0)); }
 };
 
-void fit_cases(const std::vector<Night>& nights, std::vector<Profile::Case>& cases) {
+void Profile::fit_cases(const std::vector<Night>& nights) {
   std::vector<stats::Values> levels(cases.size());
   for (const auto& night : nights) {
     for (const auto& [position, seconds] : night.finished)
@@ -30,8 +42,8 @@ void fit_cases(const std::vector<Night>& nights, std::vector<Profile::Case>& cas
   }
 }
 
-void fit_paces(std::vector<Night>& nights, const std::vector<Profile::Case>& cases) {
-  stats::Values paces;
+void Profile::fit_paces(std::vector<Night>& nights) const {
+  stats::Values uncentred;
   for (auto& night : nights) {
     double measured = 0;
     double typical = 0;
@@ -43,16 +55,16 @@ void fit_paces(std::vector<Night>& nights, const std::vector<Profile::Case>& cas
     if (measured <= parameters::profiles::least_pace_fraction * night.run->seconds.value_or(0))
       continue;
     night.pace = std::log(measured / typical);
-    paces.push_back(*night.pace);
+    uncentred.push_back(*night.pace);
   }
-  const double centre = stats::robust_mean(paces);
+  const double centre = stats::robust_mean(uncentred);
   for (auto& night : nights) {
     if (night.pace) *night.pace -= centre;
   }
 }
 
 /// The scatter of single cases around their night's pace, weighted by their time.
-Scatter case_scatter(const std::vector<Night>& nights, const std::vector<Profile::Case>& cases) {
+Scatter Profile::case_scatter(const std::vector<Night>& nights) const {
   Scatter scatter;
   for (const auto& night : nights) {
     double total = 0;
@@ -68,51 +80,78 @@ Scatter case_scatter(const std::vector<Night>& nights, const std::vector<Profile
   return scatter;
 }
 
-}  // namespace
-
 Scatter& Scatter::operator+=(const Scatter& other) {
   squares += other.squares;
   degrees += other.degrees;
   return *this;
 }
 
+void Profile::count_rounds(RunSpan runs) {
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    const auto* log = log_with_framework(**run);
+    if (log == nullptr) continue;
+    auto known = framework_with(log->framework)->rounds_in((*run)->details->command);
+    if (has_whole_log(**run)) known = rounds_begun(*log);
+    rounds = std::max(rounds, known.value_or(rounds_begun(*log)));
+    if (known) return;
+  }
+  may_have_more_rounds = rounds > 1;
+}
+
+Profile::Night Profile::read_night(const StoredRun& run) {
+  const auto& log = *run.log();
+  const auto* interrupted = log.interrupted();
+  const bool is_whole = has_whole_log(run);
+  struct Sum {
+    double seconds = 0;
+    int count = 0;
+  };
+  std::vector<Sum> sums(cases.size() + log.cases.size());
+  Night night{&run};
+  std::size_t position = 0;
+  for (const auto& result : log.cases) {
+    if (position >= cases.size() || cases[position].name != result.name) {
+      // What a newer complete run lacks has been removed from the test.
+      if (whole && !positions_.contains(result.name)) continue;
+      position = positions_.try_emplace(result.name, cases.size()).first->second;
+      if (position == cases.size()) cases.push_back({result.name});
+    }
+    if (result.seconds) {
+      sums[position].seconds +=
+          std::max(*result.seconds, parameters::profiles::shortest_case_seconds);
+      sums[position].count += 1;
+    }
+    if (&result == interrupted) night.cut = position;
+    ++position;  // where the next one most likely stands
+  }
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    auto [seconds, count] = sums[i];
+    if (count == 0) continue;
+    if (!is_whole && count < rounds) seconds *= static_cast<double>(rounds) / count;
+    night.finished.emplace_back(i, seconds);
+    cases[i].finishes += 1;
+    cases[i].longest = std::max(cases[i].longest, seconds);
+  }
+  whole |= is_whole;
+  gaps |= log.truncated;
+  if (!announced && log.announced) announced = *log.announced / rounds_begun(log);
+  return night;
+}
+
 Profile::Profile(RunSpan runs) {
+  count_rounds(runs);
   std::vector<Night> nights;
   // Newest first, so that the present order of the cases comes first.
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    const auto* log = (*run)->log();
-    if (log == nullptr || log->framework == Framework::none) continue;
-
-    if (!announced) announced = log->announced;
-    gaps |= log->truncated;
-    Night night{*run};
-    std::unordered_map<std::size_t, double> seconds;  // a case repeats under --gtest_repeat
-    for (const auto& result : log->cases) {
-      // What a newer complete run lacks has been removed from the test.
-      if (whole && !positions_.contains(result.name)) continue;
-      const auto [position, is_new] = positions_.try_emplace(result.name, cases.size());
-      if (is_new) cases.push_back({result.name});
-      if (result.seconds)
-        seconds[position->second] +=
-            std::max(*result.seconds, parameters::profiles::shortest_case_seconds);
-      if (&result == log->interrupted()) night.cut = position->second;
-    }
-    whole |= has_whole_log(**run);
-    night.finished.assign(seconds.begin(), seconds.end());
-    std::ranges::sort(night.finished);
-    for (const auto& [position, time] : night.finished) {
-      cases[position].finishes += 1;
-      cases[position].longest = std::max(cases[position].longest, time);
-    }
-    nights.push_back(std::move(night));
+    if (log_with_framework(**run) != nullptr) nights.push_back(read_night(**run));
   }
   std::ranges::reverse(nights);
 
   for (int round = 0; round < parameters::profiles::fitting_rounds; ++round) {
-    fit_cases(nights, cases);
-    fit_paces(nights, cases);
+    fit_cases(nights);
+    fit_paces(nights);
   }
-  fit_cases(nights, cases);
+  fit_cases(nights);
 
   stats::Values outside;
   for (const auto& night : nights) {
@@ -125,12 +164,13 @@ Profile::Profile(RunSpan runs) {
                         night.factor());
     }
     if (const auto seconds = seconds_in_cut_case(*night.run); seconds && night.cut) {
-      cases[*night.cut].bound = std::max(cases[*night.cut].bound, *seconds / night.factor());
+      cases[*night.cut].bound =
+          std::max(cases[*night.cut].bound, rounds * *seconds / night.factor());
     }
   }
   if (!outside.empty()) overhead = stats::median(outside);
   if (!paces.empty()) of_nights = {stats::squares(paces), static_cast<double>(paces.size() - 1)};
-  of_cases = case_scatter(nights, cases);
+  of_cases = case_scatter(nights);
 }
 
 const Profile::Case* Profile::find(const std::string& name) const {

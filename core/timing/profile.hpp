@@ -39,16 +39,27 @@ struct Profile {
 
   std::vector<Case> cases;  // in running order
 
-  std::optional<int> announced;
-  bool whole = false;              // some run listed every case
-  bool gaps = false;               // some output was truncated
-  std::optional<double> overhead;  // time outside any case
-  stats::Values paces;             // logarithms, for the runs that finished enough to tell
+  std::optional<int> announced;  // in one round
+  /// How often the program runs its cases. Their times are those of all rounds together.
+  int rounds = 1;
+  bool may_have_more_rounds = false;  // only runs that were cut show that it repeats them
+  bool whole = false;                 // some run listed every case
+  bool gaps = false;                  // some output was truncated
+  std::optional<double> overhead;     // time outside any case
+  stats::Values paces;                // logarithms, for the runs that finished enough to tell
   Scatter of_nights;
   Scatter of_cases;
 
  private:
-  std::unordered_map<std::string, std::size_t> positions_;
+  struct Night;
+
+  void count_rounds(RunSpan runs);
+  Night read_night(const StoredRun& run);
+  void fit_cases(const std::vector<Night>& nights);
+  void fit_paces(std::vector<Night>& nights) const;
+  Scatter case_scatter(const std::vector<Night>& nights) const;
+
+  std::unordered_map<std::string_view, std::size_t> positions_;  // the names are the runs' own
   std::vector<const StoredRun*> paced_runs_;
 };
 

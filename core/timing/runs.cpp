@@ -43,7 +43,7 @@ double median_seconds(RunSpan runs) {
 RunList without_odd_passes(RunSpan runs) {
   const double least = parameters::next_runs::odd_pass_fraction * median_seconds(runs);
   const auto is_quick = [&](const StoredRun* run) {
-    return !run->timed_out() && run->seconds < least;
+    return !run->timed_out() && run->seconds && *run->seconds < least;
   };
   auto tail = std::find_if_not(runs.rbegin(), runs.rend(), is_quick).base();
   if (std::ranges::any_of(runs, &StoredRun::timed_out)) tail = runs.end();

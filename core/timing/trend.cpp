@@ -1,5 +1,6 @@
 #include "timing/trend.hpp"
 
+#include "timing/case_changes.hpp"
 #include "timing/parameters.hpp"
 #include "timing/profile.hpp"
 #include "timing/statistics.hpp"
@@ -108,8 +109,9 @@ bool is_step(const Stretch& stretch, std::size_t index) {
   const auto is_new = [&](double level) { return (level - middle) * change > 0; };
   const auto early = std::ranges::count_if(before, is_new);
   const auto late = std::ssize(after) - std::ranges::count_if(after, is_new);
-  if (early > std::ssize(before) / trends::stray_before_one_in ||
-      late > std::ssize(after) / trends::stray_after_one_in)
+  const bool is_proven = late == 0 && after.size() >= trends::proven_step_runs;
+  const int one_in = is_proven ? trends::stray_before_proven_one_in : trends::stray_before_one_in;
+  if (early > std::ssize(before) / one_in || late > std::ssize(after) / trends::stray_after_one_in)
     return false;
   // A few slow runs that differ among themselves are mostly a bad spell, and pass.
   const bool is_level =
@@ -251,12 +253,19 @@ std::optional<Day> Drift::reaches(double limit) const {
 Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past,
                  const StoredRun* limit_raised_at) {
   Trend trend;
-  if (const auto change = last_known_change(runs, limit_raised_at)) {
-    trend.step = step_at(stretch_of({}, runs), change->index);
-    trend.step->kind = change->kind;
-    trend.same_test_since = runs[change->index];
-    runs = runs.subspan(change->index);
+  const auto start_anew = [&](std::size_t index, StepKind kind) {
+    trend.step = step_at(stretch_of({}, runs), index);
+    trend.step->kind = kind;
+    trend.same_test_since = runs[index];
+    runs = runs.subspan(index);
     past = {};
+  };
+  if (const auto change = last_known_change(runs, limit_raised_at))
+    start_anew(change->index, change->kind);
+  if (const auto change = last_case_change(runs); change && change->is_sound) {
+    start_anew(change->index, StepKind::cases);
+  } else if (change) {
+    trend.cases_may_have_changed = runs[change->index];
   }
   while (!runs.empty()) {
     trend.drift = find_drift(runs);

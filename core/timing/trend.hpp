@@ -43,6 +43,8 @@ struct Trend {
   /// The first run after the last known change to the test itself. Those before it are another
   /// test's, in effect. Null if there was none.
   const StoredRun* same_test_since = nullptr;
+  /// A last night with far quicker or far fewer cases, which may be an odd one.
+  const StoredRun* cases_may_have_changed = nullptr;
 };
 
 /// Both lists are timed runs, oldest first. Those in `past` only serve as the time before a step.

@@ -72,6 +72,10 @@ Survey survey_project(Workspace& workspace, const Project& project, const Filter
       [&](Series& series) {
         if (!filter.from) past.fill_up(series, parameters::next_runs::record_runs);
       },
+      [&](const Series& series, const std::string& present_filter) {
+        return past.under_other_filters(series, present_filter,
+                                        parameters::remedies::recalled_runs);
+      },
       [&](const StoredRun& run) { return load_link(workspace.cache(), *run.submission, run.key); }};
   if (tests == Tests::at_risk && !history.references.empty()) {
     auto part = history;

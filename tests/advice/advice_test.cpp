@@ -292,7 +292,8 @@ TEST(Limits, AreRoundedFromTimeouts) {
 
 TEST(Simulated, AdviceMeetsItsGoalsOnAFewSeeds) {
   SimulationScore score;
-  for (unsigned seed = 1; seed <= 3; ++seed) score.add(Simulation(seed), default_policy());
+  for (unsigned seed = 1; seed <= 3; ++seed)
+    score.add(Simulation(seed), default_policy(), Action::disable);
   EXPECT_GE(score.cured / score.timeouts, 0.99);
   EXPECT_LE(stats::median(score.errors), 0.045);
   EXPECT_THAT(score.interval_holds / score.patches, AllOf(Ge(0.86), Le(0.96)));

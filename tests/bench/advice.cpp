@@ -8,10 +8,9 @@
 
 namespace overrun::bench {
 
-void advice(int seeds) {
-  test::SimulationScore score;
-  for (int seed = 1; seed <= seeds; ++seed)
-    score.add(test::Simulation(static_cast<unsigned>(1000 + seed)), default_policy());
+namespace {
+
+void print_simulation_score(const test::SimulationScore& score, int seeds) {
   const auto percent = [](const char* what, double share, const char* goal) {
     fmt::print("{:<48}{:6.1f}%  {}\n", what, 100 * share, goal);
   };
@@ -30,6 +29,21 @@ void advice(int seeds) {
   fmt::print("tests cut without need: {} (goal 0)\n", score.needless_cuts);
   fmt::print("disabled for a hang, a one-off or two slow nights: {} (goal 0)\n",
              score.disabled_for_passing_trouble);
+}
+
+}  // namespace
+
+void advice(int seeds) {
+  test::SimulationScore advised;
+  test::SimulationScore disabling;
+  for (int seed = 1; seed <= seeds; ++seed) {
+    const test::Simulation simulation(static_cast<unsigned>(1000 + seed));
+    advised.add(simulation, default_policy());
+    disabling.add(simulation, default_policy(), Action::disable);
+  }
+  print_simulation_score(advised, seeds);
+  fmt::print("\nunder --remedy disable\n");
+  print_simulation_score(disabling, seeds);
 }
 
 void kokkos() {

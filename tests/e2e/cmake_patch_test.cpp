@@ -138,10 +138,10 @@ TEST_F(CmakePatch, PutsACaseBack) {
   EXPECT_THAT(project.run("debug")["unit"], ElementsAre(a_size, b_int, b_size));
 }
 
-TEST_F(CmakePatch, AsksWhereItCannotTellTwoBuildsApart) {
+TEST_F(CmakePatch, GoesByNameAndWarnsWhereItCannotTellTwoBuildsApart) {
   import_nights("white-debug", "ride-debug");
   const auto result = apply();
-  EXPECT_EQ(result.code, 1);
+  EXPECT_EQ(result.code, 0);
   EXPECT_THAT(result.err,
               AllOf(HasSubstr("tells white-debug from ride-debug"), HasSubstr("cmake_condition")));
   configure_both();
@@ -263,7 +263,7 @@ TEST_F(CmakePatch, NoSplitAppliesToABuildThatHasItsOwnShards) {
     import_night("nightly-a", night, {shard("unit", 1, cases(0.1))});
     import_night("nightly-b", night, {gtest_run("unit", cases(2.1))});
   }
-  EXPECT_EQ(apply({"--remedy", "split"}).code, 1);
+  EXPECT_THAT(apply({"--remedy", "split"}).err, HasSubstr("is named nightly-b"));
   EXPECT_THAT(rules(), AllOf(HasSubstr("override_part(\"nightly-b\""), Not(HasSubstr("\"*\""))));
 }
 

@@ -223,11 +223,13 @@ Simulation::Simulation(unsigned seed, int tests) {
   }
 }
 
-void SimulationScore::add(const Simulation& simulation, const Policy& policy) {
+void SimulationScore::add(const Simulation& simulation, const Policy& policy,
+                          std::optional<Action> remedy) {
   const auto result = survey_of(simulation.submissions, policy);
   for (const auto& [key, truth] : simulation.truth) {
     const auto& advice = *result.find_advice(key.first, key.second);
-    const auto& change = advice.change;
+    const auto* wanted = remedy ? advice.offer(*remedy) : nullptr;
+    const auto& change = wanted != nullptr ? wanted->change : advice.change;
     if (advice.risk.level() >= Level::act || advice.risk.worst().timeouts > 0) {
       causes[truth.cause].first += static_cast<int>(advice.cause == truth.cause);
       causes[truth.cause].second += 1;

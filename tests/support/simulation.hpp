@@ -47,7 +47,9 @@ struct SimulationScore {
   std::map<Cause, std::pair<int, int>> causes;  // right, of all
   int disabled_for_passing_trouble = 0;
 
-  void add(const Simulation& simulation, const Policy& policy);
+  /// `remedy` is taken wherever it is on offer, as with --remedy.
+  void add(const Simulation& simulation, const Policy& policy,
+           std::optional<Action> remedy = std::nullopt);
   double share_of_causes_right() const;
 };
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace overrun {
 namespace {
@@ -67,6 +68,16 @@ class Gtest final : public TestFramework {
     const auto at = output.find(fmt::format("{}{}\n", gtest_start_marker, name));
     if (at == std::string_view::npos) return std::nullopt;
     return at;
+  }
+
+  std::optional<int> rounds_in(std::string_view command) const override {
+    constexpr std::string_view flag = "--gtest_repeat=";
+    const auto at = command.rfind(flag);
+    if (at == std::string_view::npos) return std::nullopt;
+    const auto value = command.substr(at + flag.size());
+    const auto rounds = parse_integer(value.substr(0, value.find_first_not_of("0123456789")));
+    if (rounds < 1 || rounds > std::numeric_limits<int>::max()) return std::nullopt;
+    return static_cast<int>(*rounds);
   }
 
   /// `Suite.Case`, where the types are in the suite or else in the case.

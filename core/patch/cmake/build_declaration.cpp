@@ -57,9 +57,10 @@ void BuildDeclarer::declare() {
   if (match_.condition.empty() && (!match_.by_name || !declaration.condition.empty()))
     throw InDoubt("{}. {}", why_not_recognised(), how_to_settle());
   if (!match_.is_sure()) {
-    context_.questions.push_back(fmt::format(
-        "{}, so the rule holds only where the CI job or BUILDNAME has that name. Does it? {}",
-        why_not_recognised(), how_to_settle()));
+    // It can do no harm, but it may have no effect.
+    context_.warnings.push_back(fmt::format(
+        "Check that the CI job or BUILDNAME is named {}: {}, so the rule holds nowhere else. {}",
+        build_, why_not_recognised(), how_to_settle()));
   }
 
   Names ways;

@@ -39,6 +39,7 @@ struct ForecastModel {
   double scale_factor = 1;
   /// Passing runs fix the total, so doubt about an estimated case matters once it is dropped.
   bool anchored = false;
+  bool may_have_more_rounds = false;  // as in Profile
 
   /// Sets each case's `family` from its name.
   void number_families();

@@ -57,15 +57,16 @@ std::optional<Totals> totals_of(RunSpan runs) {
   // A rare pass among timeouts says nothing of how far over the limit the others would have run.
   if (passes.empty() || timeouts.size() > forecasts::most_timeouts_per_pass * passes.size())
     return std::nullopt;
-  const double level =
-      timeouts.empty() ? stats::robust_mean(passes)
-                       : stats::censored_mean(passes, timeouts, forecasts::usual_night_noise / 2);
-  return Totals{std::exp(level), passes.size(), timeouts.size()};
+  if (timeouts.empty()) return Totals{std::exp(stats::robust_mean(passes)), passes.size()};
+  const double level = stats::censored_mean(passes, timeouts, forecasts::usual_night_noise / 2);
+  const double most = forecasts::most_unseen_need * std::exp(std::ranges::max(timeouts));
+  return Totals{std::min(std::exp(level), most), passes.size(), timeouts.size()};
 }
 
 class ModelFitter {
  public:
-  explicit ModelFitter(const FitInput& input) : input_(input), own_(input.runs) {
+  explicit ModelFitter(const FitInput& input)
+      : input_(input), own_(without_odd_passes(input.runs)) {
     auto cases = own_.of_cases;
     for (const auto* reference : input.references) {
       if (!own_.cases.empty() && std::ranges::none_of(own_.cases, [&](const auto& c) {
@@ -90,6 +91,7 @@ class ModelFitter {
     for (const auto& name : case_names()) add_case(name, estimator);
     model_.scale_factor = std::exp(stats::z90 * estimator.scale_deviation());
     model_.unnamed_cases += std::max(own_.announced.value_or(0) - running_names_, 0);
+    model_.may_have_more_rounds = own_.may_have_more_rounds;
     model_.number_families();
     follow_cut_twins();
 
@@ -129,6 +131,7 @@ class ModelFitter {
         --reached;
       for (std::size_t i = 0; i < theirs.size(); ++i) {
         const auto& name = theirs[i].name;
+        if (input_.retired_cases != nullptr && input_.retired_cases->contains(name)) continue;
         const bool to_come = open && i >= reached && input_.filter->runs(name) &&
                              running_names_ < own_.announced.value_or(running_names_ + 1);
         if (!(to_come || input_.filter->can_put_back(name)) || !listed.insert(name).second)

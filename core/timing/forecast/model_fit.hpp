@@ -15,6 +15,7 @@ struct FitInput {
   std::vector<const ReferenceTimes*> references;  // most similar first
   std::shared_ptr<const CaseFilter> filter;       // in force; never null
   double limit = 0;
+  const std::set<std::string>* retired_cases = nullptr;  // that some build is seen to have lost
 };
 
 /// Empty if nothing but lower bounds is known, or if the cases do not account for the timeouts.

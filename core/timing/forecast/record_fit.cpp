@@ -33,8 +33,11 @@ Needs needs_of(const RunRecord& record, double typical_level, const Profile* pro
       continue;
     }
     const auto pace = has_paces ? profile->pace_of(*run) : std::nullopt;
-    const double level = pace ? std::max(typical_level + *pace, measured)
-                              : stats::mean_above(measured, typical_level, deviation);
+    const double most =
+        std::max(typical_level, measured + std::log(parameters::forecasts::most_unseen_need));
+    const double level =
+        pace ? std::max(typical_level + *pace, measured)
+             : std::min(stats::mean_above(measured, typical_level, deviation), most);
     needs.of_timeouts[run] = std::exp(level);
     // That it timed out is no news where the typical night does.
     if (pace || typical_level <= measured + deviation) needs.levels.push_back(level);
