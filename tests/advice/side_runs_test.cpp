@@ -1,0 +1,111 @@
+#include "report/advice_text.hpp"
+#include "support/story.hpp"
+#include "workspace/failures.hpp"
+
+#include <gmock/gmock.h>
+
+namespace overrun::test {
+namespace {
+
+using namespace testing;
+
+/// Two weeks of timeouts, and then something that must not hide them.
+class BesideTheNightlies : public Test, protected Story {
+ protected:
+  BesideTheNightlies() { add_nights("gnu-debug", 0, 14, {cases_taking(700)}); }
+
+  void expect_timeouts_to_stand() {
+    EXPECT_EQ(risk().level(), Level::timeout);
+    EXPECT_GE(risk().worst().timeouts, 11);
+    EXPECT_GT(risk().timeout_chance, 0.9);
+    EXPECT_EQ(box().run({"report", "--output", box() / "r.md", "--fail-on", "timeout"}).code, 3);
+  }
+  FailureState failure_state() {
+    return find_failures(workspace(), {}, {}).groups.at(0).lead().state;
+  }
+};
+
+TEST_F(BesideTheNightlies, ExperimentalPasses) {
+  const auto before = failure_state();
+  for (int night = 14; night < 17; ++night)
+    add("gnu-debug", night, {cases_taking(100)}).group = "Experimental";
+  expect_timeouts_to_stand();
+  EXPECT_THAT(reason_text(advice()), HasSubstr("Not counted: 3 runs in the group Experimental."));
+  EXPECT_EQ(failure_state(), before);
+}
+
+TEST_F(BesideTheNightlies, PartialSubmissionsWithTheTestOrWithout) {
+  for (int night = 14; night < 17; ++night) {
+    auto& partial = add("gnu-debug", night, {cases_taking(450)});
+    partial.group = "Continuous";
+    partial.runs.resize(3);
+    if (night > 14) partial.runs.erase(partial.runs.begin());
+  }
+  expect_timeouts_to_stand();
+}
+
+TEST_F(BesideTheNightlies, ARunOfSelectedCases) {
+  add("gnu-debug", 14, {.cases = cases_taking(700), .filter = "S.sort*"});
+  expect_timeouts_to_stand();
+}
+
+TEST_F(BesideTheNightlies, AFilterThatIsTakenBack) {
+  add("gnu-debug", 14, {.cases = cases_taking(700), .filter = "-S.gs*"});
+  add("gnu-debug", 15, {cases_taking(700)});
+  expect_timeouts_to_stand();
+}
+
+TEST_F(BesideTheNightlies, PassesPickedByStatus) {
+  add("gnu-debug", 14, {cases_taking(450)}).extent = Extent::by_outcome;
+  expect_timeouts_to_stand();
+}
+
+TEST_F(BesideTheNightlies, ADateInTheFuture) {
+  add("gnu-debug", 50'000, {cases_taking(100)});
+  expect_timeouts_to_stand();
+  EXPECT_THAT(ask().notes, Contains(HasSubstr("dated in the future")));
+  EXPECT_EQ(box().json({"nights"}).at(0)["last"].text(), "ok");
+}
+
+TEST_F(BesideTheNightlies, ADateLongAfterTheOthersUntilMoreNightsFollow) {
+  add_nights("gnu-debug", 400, 402, {cases_taking(100)});
+  expect_timeouts_to_stand();
+  EXPECT_THAT(advice().doubts(), Contains(Doubt::after_gap));
+  EXPECT_EQ(ask({.from = day("2021-04-05")}).risks.front()->level(), Level::ok);
+  add("gnu-debug", 402, {cases_taking(100)});
+  EXPECT_EQ(risk().level(), Level::ok);
+}
+
+TEST_F(BesideTheNightlies, AnExperimentalBuildIsNoCoverUntilItKeepsComing) {
+  add("try-debug", 13, {cases_taking(200)}).group = "Experimental";
+  EXPECT_EQ(advice().change.action(), Action::split);
+  for (const int night : {11, 12})
+    add("try-debug", night, {cases_taking(200)}).group = "Experimental";
+  EXPECT_EQ(advice().change.action(), Action::disable);
+}
+
+TEST_F(BesideTheNightlies, ASilentBuildIsNoCoverButAWeeklyOneIs) {
+  add_nights("dead-debug", 0, 9, {cases_taking(200)});
+  EXPECT_EQ(advice().change.action(), Action::split);
+  for (const int night : {-13, -6, 1, 8}) add("weekly-debug", night, {cases_taking(200)});
+  EXPECT_EQ(advice().change.action(), Action::disable);
+  EXPECT_EQ(risk("weekly-debug").worst().runs, 4);
+}
+
+TEST(SideRuns, AreTheNightlyOnesWhereThereAreNoOthers) {
+  Story story;
+  for (int night = 0; night < 10; ++night)
+    story.add("gnu-debug", night, {cases_taking(night < 5 ? 700 : 100)}).group = "Experimental";
+  EXPECT_EQ(story.risk().level(), Level::ok);
+}
+
+TEST(SideRuns, OneExperimentalTimeoutCutsNoCase) {
+  Story story;
+  story.add_nights("gnu-debug", 0, 14, {cases_taking(200)});
+  story.add("gnu-debug", 14, {.cases = cases_taking(200), .limit = 60}).group = "Experimental";
+  EXPECT_EQ(story.risk().level(), Level::ok);
+  EXPECT_EQ(story.risk().limit.source, LimitSource::ctest_default);
+}
+
+}  // namespace
+}  // namespace overrun::test
