@@ -10,15 +10,16 @@ namespace {
 
 class CmakeParser {
  public:
-  CmakeParser(std::string_view text, const std::string& file_name)
-      : text_(text), file_name_(file_name), at_(line_start(text, 0)) {}
+  CmakeParser(std::string_view text, const std::string& file_name, std::size_t start)
+      : text_(text), file_name_(file_name), at_(std::max(start, line_start(text, 0))) {}
 
   std::vector<CmakeCommand> parse() {
     static const Names openers{"if", "foreach", "while", "function", "macro", "block"};
     std::vector<CmakeCommand> commands;
     std::vector<std::size_t> blocks;
+    const auto start = at_;
     for (skip_space(); at_ < text_.size(); skip_space()) {
-      const auto previous_end = commands.empty() ? 0 : commands.back().end;
+      const auto previous_end = commands.empty() ? start : commands.back().end;
       const auto line = line_start(text_, at_);
       if (!trim(text_.substr(line, at_ - line)).empty()) fail(at_, "a command must start its line");
       const auto comment = start_of_comment(line, previous_end);
@@ -126,8 +127,9 @@ class CmakeParser {
 
 }  // namespace
 
-std::vector<CmakeCommand> parse_cmake(std::string_view text, const std::string& file_name) {
-  return CmakeParser(text, file_name).parse();
+std::vector<CmakeCommand> parse_cmake(std::string_view text, const std::string& file_name,
+                                      std::size_t start) {
+  return CmakeParser(text, file_name, start).parse();
 }
 
 std::string cmake_literal(std::string_view text) {

@@ -24,8 +24,10 @@ struct CmakeCommand {
   }
 };
 
-/// Throws an Error that names `file_name` and the line if the script is malformed.
-std::vector<CmakeCommand> parse_cmake(std::string_view text, const std::string& file_name);
+/// Throws an Error that names `file_name` and the line if the script is malformed. What comes
+/// before `start` is passed over, and must be whole commands.
+std::vector<CmakeCommand> parse_cmake(std::string_view text, const std::string& file_name,
+                                      std::size_t start = 0);
 
 /// An argument that CMake takes literally, whatever the text holds.
 std::string cmake_literal(std::string_view text);

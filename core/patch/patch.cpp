@@ -1,7 +1,9 @@
 #include "patch/patch.hpp"
 
+#include "patch/cmake/cmake_draft.hpp"
 #include "patch/cmake/cmake_style.hpp"
 #include "patch/cmake/output_size.hpp"
+#include "patch/cover_guard.hpp"
 #include "patch/filter_style.hpp"
 #include "patch/ini/ini_file.hpp"
 #include "patch/ini/ini_style.hpp"
@@ -9,6 +11,7 @@
 #include "patch/tribits/atdm_style.hpp"
 
 #include <array>
+#include <set>
 
 namespace overrun {
 namespace {
@@ -39,36 +42,6 @@ const Style& style_for(const PatchTarget& target) {
   if (checkout.read(std::string(config_specs_file))) return style_named("ini");
   return style_named(checkout.list(std::string(atdm_folder)).empty() ? "cmake" : "atdm");
 }
-
-/// The advice spares each case's last passing run, but a file that serves several builds can take
-/// it all the same.
-class CoverGuard {
- public:
-  /// Throws if the edit for `item`, which also reaches `others`, leaves a case passing nowhere.
-  void admit(const PatchItem& item, const Names& others) {
-    auto off = off_;
-    for (const auto& [name, builds] : *item.advice->passes_in) {
-      if (!item.change.drops(name)) continue;
-      auto& where = off[{item.change.test, name}];
-      where.push_back(item.change.build);
-      where.insert(where.end(), others.begin(), others.end());
-      shared_ |= !others.empty();
-      const auto is_off = [&](const std::string& build) { return has(where, build); };
-      if (shared_ && builds != Names{item.change.build} && std::ranges::all_of(builds, is_off)) {
-        throw Inexpressible(
-            "builds share a file or a condition, so that {} would then pass nowhere; pick other "
-            "cases with "
-            "--disable, or give the build its own",
-            name);
-      }
-    }
-    off_ = std::move(off);
-  }
-
- private:
-  std::map<std::pair<std::string, std::string>, Names> off_;  // the builds, by test and case
-  bool shared_ = false;
-};
 
 std::string subject_of(const Change& change) {
   return fmt::format("{} in {} ({})", change.test, change.build, name_of(change.action()));
@@ -124,12 +97,6 @@ Names warnings_for(const PatchItem& item) {
   return warnings;
 }
 
-void add_new(Names& notes, const Names& more) {
-  for (const auto& note : more) {
-    if (!has(notes, note)) notes.push_back(note);
-  }
-}
-
 bool have_same_result(const std::vector<FileEdit>& a, const std::vector<FileEdit>& b) {
   return std::ranges::equal(a, b, {}, &FileEdit::after, &FileEdit::after);
 }
@@ -155,12 +122,23 @@ class PatchWriter {
       patch_.text += line;
       return note_written(item, line, {});
     }
-    try {
-      edit_checkout(style_, item, explanation);
-    } catch (const Inexpressible&) {
-      // TriBITS has variables for only some remedies. Only its files can put back what they skip.
-      if (!falls_back_on_cmake_ || !item.change.cases().enable.empty()) throw;
-      edit_checkout(style_named("cmake"), item, explanation);
+    const auto comment = wrapped(explanation, "# ");
+    auto edit = edit_for(item, comment);
+    guard_.note(item, edit.also_reached);
+    add_new(patch_.questions, edit.questions);
+    if (!cmake_.is_edited() && have_same_result(edit.checkout.edits(), checkout_->edits())) return;
+    cmake_.keep_edits();
+    checkout_ = std::move(edit.checkout);
+    note_written(item, "+" + replace_all(trim(comment), "\n", "\n+"), edit.warnings);
+  }
+
+  /// Throws as `add` would, but never leaves a trace.
+  void try_out(const PatchItem& item) {
+    refuse_unnamed_losses(item);
+    if (checkout_) {
+      edit_for(item, "");
+    } else {
+      filter_line(item);
     }
   }
 
@@ -182,44 +160,77 @@ class PatchWriter {
 
   void review_builds() {
     if (style_.write != write_cmake && !falls_back_on_cmake_) return;
-    const auto before = checkout_->edits();
-    StyleContext context{*checkout_, builds_};
+    cmake_.undo_edits();
+    StyleContext context{*checkout_, cmake_, builds_};
     review_cmake_builds(context);
     add_new(patch_.questions, context.questions);
-    if (!have_same_result(before, checkout_->edits())) add_new(patch_.warnings, context.warnings);
+    if (cmake_.is_edited()) add_new(patch_.warnings, context.warnings);
+    cmake_.keep_edits();
   }
 
   Patch finish(const PatchWording& wording, bool keeps_output) {
     if (checkout_) {
+      cmake_.save(*checkout_);
       patch_.edits = checkout_->edits();
       patch_.text = unified_diff(patch_.edits);
     }
-    for (const auto& [test, start] : starts_) {
-      if (const auto at = patch_.text.find(start); at != std::string::npos)
-        patch_.positions[test] = at;
-    }
+    find_positions();
     if (!patch_.text.empty())
       patch_.commit_message = wording.commit_message(written_, keeps_output);
     return std::move(patch_);
   }
 
  private:
-  void edit_checkout(const Style& style, const PatchItem& item, const std::string& explanation) {
+  /// What one item changes. Its rules for style `cmake` are the draft's edits that are not kept
+  /// yet.
+  struct ItemEdit {
+    Checkout checkout;
+    Names warnings;
+    Names questions;
+    Names also_reached;
+  };
+
+  ItemEdit edit_for(const PatchItem& item, const std::string& comment) {
+    try {
+      return edit_in_style(style_, item, comment);
+    } catch (const Inexpressible&) {
+      // TriBITS has variables for only some remedies. Only its files can put back what they skip.
+      if (!falls_back_on_cmake_ || !item.change.cases().enable.empty()) throw;
+      return edit_in_style(style_named("cmake"), item, comment);
+    }
+  }
+
+  ItemEdit edit_in_style(const Style& style, const PatchItem& item, const std::string& comment) {
+    cmake_.undo_edits();
     auto edited = *checkout_;
-    const auto comment = wrapped(explanation, "# ");
-    StyleContext context{edited, builds_, comment};
+    StyleContext context{edited, cmake_, builds_, comment};
     style.write(item, context);
-    guard_.admit(item, context.also_reached);
-    add_new(patch_.questions, context.questions);
-    if (have_same_result(edited.edits(), checkout_->edits())) return;
-    checkout_ = std::move(edited);
-    note_written(item, "+" + replace_all(trim(comment), "\n", "\n+"), context.warnings);
+    guard_.check(item, context.also_reached);
+    return {std::move(edited), context.warnings, context.questions, context.also_reached};
+  }
+
+  void add_new(Names& notes, const Names& more) {
+    for (const auto& note : more) {
+      if (noted_.insert(note).second) notes.push_back(note);
+    }
+  }
+
+  /// Items mostly stand in the text in their own order, so each search begins at the last find.
+  void find_positions() {
+    std::size_t last = 0;
+    for (const auto& [test, start] : starts_) {
+      auto at = patch_.text.find(start, last);
+      if (at == std::string::npos) at = patch_.text.find(start);
+      if (at == std::string::npos) continue;
+      patch_.positions[test] = at;
+      last = at + 1;
+    }
   }
 
   void note_written(const PatchItem& item, const std::string& start, const Names& style_warnings) {
     written_.push_back(item);
     patch_.changes.push_back(item.change);
-    starts_[TestInBuild::of(item.advice->risk)] = start;
+    starts_.emplace_back(TestInBuild::of(item.advice->risk), start);
     add_new(patch_.warnings, warnings_for(item));
     add_new(patch_.warnings, style_warnings);
   }
@@ -228,10 +239,13 @@ class PatchWriter {
   const BuildInfos& builds_;
   std::optional<Checkout> checkout_;
   bool falls_back_on_cmake_ = false;
+  CmakeDraft cmake_;
   CoverGuard guard_;
   Patch patch_;
   std::vector<PatchItem> written_;
-  std::map<TestInBuild, std::string> starts_;  // the text with which each item begins in the patch
+  /// The text with which each item begins in the patch.
+  std::vector<std::pair<TestInBuild, std::string>> starts_;
+  std::set<std::string> noted_;  // the warnings and questions so far
 };
 
 }  // namespace
@@ -261,17 +275,17 @@ ObstacleFinder obstacle_finder(const BuildInfos& builds, const PatchTarget& targ
   // A doubt, a broken file or a missing checkout is no reason to pick another remedy. The patch
   // will report it.
   try {
-    return
-        [blank = PatchWriter(target, builds)](const PatchItem& item) -> std::optional<std::string> {
-          try {
-            PatchWriter(blank).add(item, "");
-          } catch (const Inexpressible& why) {
-            return why.what();
-          } catch (const Error&) {
-            return std::nullopt;
-          }
-          return std::nullopt;
-        };
+    return [writer = PatchWriter(target, builds)](
+               const PatchItem& item) mutable -> std::optional<std::string> {
+      try {
+        writer.try_out(item);
+      } catch (const Inexpressible& why) {
+        return why.what();
+      } catch (const Error&) {
+        return std::nullopt;
+      }
+      return std::nullopt;
+    };
   } catch (const Error&) {
     return [](const PatchItem&) { return std::nullopt; };
   }

@@ -19,9 +19,12 @@ class InDoubt : public Error {
   using Error::Error;
 };
 
+class CmakeDraft;
+
 /// What a style works with while it writes one item.
 struct StyleContext {
   Checkout& checkout;
+  CmakeDraft& cmake;
   const BuildInfos& builds;
   std::string comment;  // the reason for the change, as `#` lines
   Names warnings;

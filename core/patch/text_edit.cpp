@@ -14,10 +14,14 @@ std::size_t line_end(std::string_view text, std::size_t at) {
   return end == std::string_view::npos ? text.size() : end + 1;
 }
 
+bool has_crlf(std::string_view text) {
+  return text.substr(0, line_end(text, 0)).ends_with("\r\n");
+}
+
 void insert_lines(std::string& text, std::size_t at, std::string_view lines) {
   std::string added(lines);
   if (at > line_start(text, 0) && text[at - 1] != '\n') added.insert(0, "\n");
-  text.insert(at, contains(text, "\r\n") ? replace_all(added, "\n", "\r\n") : added);
+  text.insert(at, has_crlf(text) ? replace_all(added, "\n", "\r\n") : added);
 }
 
 void insert_above(std::string& text, std::size_t at, std::string_view lines) {

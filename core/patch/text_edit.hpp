@@ -9,6 +9,9 @@ std::size_t line_start(std::string_view text, std::size_t at);
 /// Just past the end of the line.
 std::size_t line_end(std::string_view text, std::size_t at);
 
+/// Going by the first line.
+bool has_crlf(std::string_view text);
+
 void insert_lines(std::string& text, std::size_t at, std::string_view lines);
 /// Inserts above the line at `at`, indented like it.
 void insert_above(std::string& text, std::size_t at, std::string_view lines);

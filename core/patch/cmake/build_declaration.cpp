@@ -23,7 +23,7 @@ BuildDeclarer::BuildDeclarer(const std::string& build, RulesFile& rules, StyleCo
     : build_(build),
       rules_(rules),
       context_(context),
-      match_(match_build(build, context.builds, context.checkout)) {}
+      match_(context.cmake.match(build, context.builds, context.checkout)) {}
 
 std::string BuildDeclarer::why_not_recognised() const {
   if (match_.alike.empty())

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "patch/cmake/build_match.hpp"
-#include "patch/cmake/rules_file.hpp"
+#include "patch/cmake/cmake_draft.hpp"
 #include "patch/style.hpp"
 
 namespace overrun {
@@ -31,7 +30,7 @@ class BuildDeclarer {
   const std::string& build_;
   RulesFile& rules_;
   StyleContext& context_;
-  BuildMatch match_;
+  const BuildMatch& match_;
 };
 
 }  // namespace overrun

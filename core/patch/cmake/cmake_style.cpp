@@ -15,7 +15,7 @@ class RuleWriter {
 
   void write() {
     std::visit(*this, edit_.item.change.remedy);
-    edit_.rules.save(edit_.context.checkout);
+    if (!edit_.rules.is_empty()) install_override_scripts(edit_.context.checkout);
   }
 
   void operator()(const NoEdit& /*none*/) {}
@@ -133,12 +133,10 @@ class RuleWriter {
 }  // namespace
 
 void review_cmake_builds(StyleContext& context) {
-  if (!context.checkout.read(std::string(rules_path))) return;
-  RulesFile rules(context.checkout);
+  auto& rules = context.cmake.rules(context.checkout);
   for (const auto& [name, build] : context.builds) {
     if (rules.declaration(name)) BuildDeclarer(name, rules, context).review();
   }
-  context.checkout.write(std::string(rules_path), rules.text());
 }
 
 void write_cmake(const PatchItem& item, StyleContext& context) {

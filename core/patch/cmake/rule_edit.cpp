@@ -10,9 +10,10 @@ RuleEdit::RuleEdit(const PatchItem& for_item, StyleContext& in_context)
     : item(for_item),
       context(in_context),
       build(item.change.build),
-      rules(context.checkout),
+      rules(context.cmake.rules(context.checkout)),
       declarer(build, rules, context),
-      test(test_in_rules()) {}
+      test(test_in_rules()),
+      had_rules_(rules.names_test(test)) {}
 
 std::optional<std::string> RuleEdit::owner_of_split(const std::string& name) const {
   for (const auto& owner : {build, std::string(every_build)}) {
@@ -42,8 +43,7 @@ void RuleEdit::warn_of_variables() {
   if (contains(invocation.command, gtest_filter_flag) ||
       contains(invocation.command, "GTEST_FILTER="))
     return;
-  const auto present = RulesFile(context.checkout).all();
-  if (!invocation.filter.empty() && std::ranges::count(present, test, &TestOverride::test) == 0) {
+  if (!invocation.filter.empty() && !had_rules_) {
     context.warnings.push_back(
         fmt::format("{} ran with a filter that its command does not show. If a script sets that, "
                     "the rule cannot change it",

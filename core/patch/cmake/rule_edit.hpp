@@ -20,13 +20,15 @@ class RuleEdit {
   const PatchItem& item;
   StyleContext& context;
   const std::string& build;
-  RulesFile rules;
+  RulesFile& rules;
   BuildDeclarer declarer;
   std::string test;  // as the rules name it
 
  private:
   /// A part takes the rules of the test that it was split off, unless the project itself made it.
   std::string test_in_rules() const;
+
+  bool had_rules_;
 };
 
 }  // namespace overrun

@@ -38,6 +38,25 @@ std::string rule_text(const TestOverride& rule) {
   return text + ")";
 }
 
+std::optional<TestOverride> rule_of(const CmakeCommand& command) {
+  for (const auto& [kind, name] : rule_commands) {
+    if (command.name != name) continue;
+    TestOverride rule{kind,
+                      std::string(command.argument(0)),
+                      std::string(command.argument(1)),
+                      {},
+                      command.begin};
+    for (std::size_t i = 2; i < command.arguments.size(); ++i)
+      rule.values.push_back(command.arguments[i].value);
+    return rule;
+  }
+  return std::nullopt;
+}
+
+std::string_view subject_of_command(const CmakeCommand& command) {
+  return command.argument(command.name == "override_build" ? 0 : 1);
+}
+
 /// Above the first `return()` that could end the file early; else at its end.
 void include_script(Checkout& checkout) {
   const std::string top = "CMakeLists.txt";
@@ -66,40 +85,76 @@ void include_script(Checkout& checkout) {
 }  // namespace
 
 RulesFile::RulesFile(const Checkout& checkout)
-    : text_(checkout.read(std::string(rules_path)).value_or(std::string(rules_heading))) {
+    : text_(checkout.read(std::string(rules_path)).value_or(std::string(rules_heading))),
+      kept_size_(text_.size()) {
   parse();
 }
 
-void RulesFile::parse() {
-  commands_ = parse_cmake(text_, std::string(rules_path));
+void RulesFile::parse(std::size_t start) {
+  while (!commands_.empty() && commands_.back().begin >= start) {
+    const auto end_of_subject = by_subject_.upper_bound(subject_of_command(commands_.back()));
+    by_subject_.erase(std::prev(end_of_subject));
+    commands_.pop_back();
+  }
+  for (auto& command : parse_cmake(text_, std::string(rules_path), start)) {
+    by_subject_.emplace(subject_of_command(command), commands_.size());
+    commands_.push_back(std::move(command));
+  }
+}
+
+void RulesFile::append(std::string_view lines) {
+  const auto start = text_.size();
+  append_block(text_, lines);
+  parse(start);
+}
+
+void RulesFile::back_up() {
+  if (!kept_text_) kept_text_ = text_.substr(0, kept_size_);
+}
+
+bool RulesFile::is_edited() const {
+  return kept_text_ ? text_ != *kept_text_ : text_.size() != kept_size_;
+}
+
+void RulesFile::keep_edits() {
+  kept_size_ = text_.size();
+  kept_text_.reset();
+}
+
+void RulesFile::undo_edits() {
+  if (kept_text_) {
+    text_ = std::move(*kept_text_);
+    kept_text_.reset();
+    return parse();
+  }
+  text_.resize(kept_size_);
+  parse(kept_size_);
 }
 
 std::vector<TestOverride> RulesFile::all() const {
   std::vector<TestOverride> rules;
   for (const auto& command : commands_) {
-    for (const auto& [kind, name] : rule_commands) {
-      if (command.name != name) continue;
-      TestOverride rule{kind,
-                        std::string(command.argument(0)),
-                        std::string(command.argument(1)),
-                        {},
-                        command.begin};
-      for (std::size_t i = 2; i < command.arguments.size(); ++i)
-        rule.values.push_back(command.arguments[i].value);
-      rules.push_back(std::move(rule));
-    }
+    if (auto rule = rule_of(command)) rules.push_back(std::move(*rule));
   }
   return rules;
 }
 
+std::vector<const CmakeCommand*> RulesFile::commands_about(std::string_view subject) const {
+  std::vector<const CmakeCommand*> found;
+  for (auto [entry, end] = by_subject_.equal_range(subject); entry != end; ++entry)
+    found.push_back(&commands_[entry->second]);
+  return found;
+}
+
 std::vector<TestOverride> RulesFile::find(RuleKind kind, std::string_view build,
                                           std::string_view test) const {
-  auto rules = all();
-  std::erase_if(rules, [&](const TestOverride& rule) {
+  std::vector<TestOverride> rules;
+  for (const auto* command : commands_about(test)) {
     // What someone put inside a condition may not hold, so it is neither relied on nor edited.
-    return rule.kind != kind || rule.build != build || rule.test != test ||
-           command_at(rule.position).block_begin;
-  });
+    if (command->block_begin || command->argument(0) != build) continue;
+    if (auto rule = rule_of(*command); rule && rule->kind == kind)
+      rules.push_back(std::move(*rule));
+  }
   return rules;
 }
 
@@ -108,8 +163,8 @@ const CmakeCommand& RulesFile::command_at(std::size_t position) const {
 }
 
 const CmakeCommand* RulesFile::find_declaration(const std::string& build) const {
-  for (const auto& command : commands_) {
-    if (command.name == "override_build" && command.argument(0) == build) return &command;
+  for (const auto* command : commands_about(build)) {
+    if (command->name == "override_build") return command;
   }
   return nullptr;
 }
@@ -141,33 +196,34 @@ void RulesFile::declare(const std::string& build, const BuildDeclaration& declar
     lines += " WHEN " + cmake_literal("\n  " + condition);
   }
   lines += ")\n";
-  if (const auto* present = find_declaration(build)) {
-    const auto at = present->comment_begin;
-    text_.erase(at, line_end(text_, present->end) - at);
-    insert_lines(text_, at, lines);
-  } else {
-    append_block(text_, lines);
-  }
+  const auto* present = find_declaration(build);
+  if (present == nullptr) return append(lines);
+  back_up();
+  const auto at = present->comment_begin;
+  text_.erase(at, line_end(text_, present->end) - at);
+  insert_lines(text_, at, lines);
   parse();
 }
 
 void RulesFile::add(const std::vector<TestOverride>& rules, const std::string& comment) {
   auto lines = comment;
   for (const auto& rule : rules) lines += rule_text(rule) + "\n";
-  append_block(text_, lines);
-  parse();
+  append(lines);
 }
 
 void RulesFile::change(const TestOverride& rule, const std::string& comment) {
   const auto& command = command_at(rule.position);
   auto lines = rule_text(rule);
-  if (contains(text_, "\r\n")) lines = replace_all(lines, "\n", "\r\n");
+  if (has_crlf(text_)) lines = replace_all(lines, "\n", "\r\n");
+  back_up();
   text_.replace(command.begin, command.end - command.begin, lines);
   insert_above(text_, command.begin, comment);
   parse();
 }
 
 void RulesFile::remove(std::vector<TestOverride> rules) {
+  if (rules.empty()) return;
+  back_up();
   std::ranges::sort(rules, std::greater(), &TestOverride::position);
   for (const auto& rule : rules) {
     const auto& command = command_at(rule.position);
@@ -176,11 +232,7 @@ void RulesFile::remove(std::vector<TestOverride> rules) {
   parse();
 }
 
-void RulesFile::save(Checkout& checkout) const {
-  const std::string path(rules_path);
-  if (text_ == checkout.read(path).value_or(std::string(rules_heading)) && commands_.empty())
-    return;
-  checkout.write(path, text_);
+void install_override_scripts(Checkout& checkout) {
   for (const auto name : script_names) {
     const auto script = fmt::format("{}/{}", overrides_folder, name);
     if (!checkout.read(script))

@@ -4,6 +4,7 @@
 #include "patch/cmake_script.hpp"
 
 #include <array>
+#include <map>
 
 namespace overrun {
 
@@ -39,7 +40,9 @@ class RulesFile {
   explicit RulesFile(const Checkout& checkout);
 
   const std::string& text() const { return text_; }
+  bool is_empty() const { return commands_.empty(); }
   std::vector<TestOverride> all() const;
+  bool names_test(const std::string& test) const { return by_subject_.contains(test); }
   std::vector<TestOverride> find(RuleKind kind, std::string_view build,
                                  std::string_view test) const;
   std::optional<BuildDeclaration> declaration(const std::string& build) const;
@@ -53,17 +56,31 @@ class RulesFile {
   /// With their comments. Like every edit, it outdates the positions of other rules.
   void remove(std::vector<TestOverride> rules);
 
-  /// Writes the rules. With the first, it adds the scripts that read them, and their include.
-  void save(Checkout& checkout) const;
+  /// Whether it has changed since its edits were last kept.
+  bool is_edited() const;
+  void keep_edits();
+  void undo_edits();
 
  private:
   const CmakeCommand& command_at(std::size_t position) const;
+  std::vector<const CmakeCommand*> commands_about(std::string_view subject) const;
   const CmakeCommand* find_declaration(const std::string& build) const;
 
-  void parse();
+  void append(std::string_view lines);
+  /// Must come before any edit but `append`.
+  void back_up();
+  /// Reads the commands from `start` on again.
+  void parse(std::size_t start = 0);
 
   std::string text_;
   std::vector<CmakeCommand> commands_;
+  /// Positions in `commands_`: of rules by their test, and of declarations by their build.
+  std::multimap<std::string, std::size_t, std::less<>> by_subject_;
+  std::size_t kept_size_ = 0;
+  std::optional<std::string> kept_text_;  // unless it is still the start of `text_`
 };
+
+/// Adds the scripts that read the rules, and their include, unless the checkout has them.
+void install_override_scripts(Checkout& checkout);
 
 }  // namespace overrun

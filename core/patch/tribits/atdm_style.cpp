@@ -179,7 +179,7 @@ std::string call_text(const TribitsSetting& setting, const std::string& value, S
 void warn_of_other_builds(const std::string& file, const std::string& build,
                           StyleContext& context) {
   Names others;
-  StyleContext quiet{context.checkout, context.builds};
+  StyleContext quiet{context.checkout, context.cmake, context.builds};
   for (const auto& [name, info] : context.builds) {
     try {
       const auto theirs = name == build ? "" : tweaks_file_of(info, context.checkout);
