@@ -1,5 +1,7 @@
 #include "cache/identity.hpp"
 
+#include "cache/neighbours.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -96,26 +98,27 @@ class ExecutionMatcher {
     const bool has_time =
         std::min(stored.started, row.started) >= row.day + std::chrono::minutes(1);
     if (has_time && std::chrono::abs(stored.started - row.started) >= clock_leeway) return false;
-    const auto verdicts = [](const std::vector<Run>& runs) {
-      return std::ranges::count(runs, false, &Run::retried);
-    };
-    return verdicts(runs_of(stored)) == verdicts(runs_) && results_agree(stored);
+    if (!results_agree(stored)) return false;
+    const auto is_verdict = [](const RunRow& stored_run) { return !stored_run.run.retried; };
+    return std::ranges::count_if(load_runs(database_, stored.id), is_verdict) ==
+           std::ranges::count(runs_, false, &Run::retried);
   }
 
-  std::vector<Run> runs_of(const SubmissionRow& stored) const {
+  std::vector<Run> namesakes_in(const SubmissionRow& stored) const {
     std::vector<Run> runs;
-    for (auto& row : load_runs(database_, stored.id)) runs.push_back(std::move(row.run));
+    for (auto& row : load_namesakes(database_, stored.id, runs_))
+      runs.push_back(std::move(row.run));
     return runs;
   }
 
   bool results_agree(const SubmissionRow& stored) const {
-    return same_execution(runs_of(stored), runs_);
+    return same_execution(namesakes_in(stored), runs_);
   }
 
   bool shares_tests(const SubmissionRow& stored) const {
     std::unordered_set<std::string_view> names;
     for (const auto& run : runs_) names.insert(run.test);
-    return std::ranges::any_of(runs_of(stored),
+    return std::ranges::any_of(namesakes_in(stored),
                                [&](const Run& run) { return names.contains(run.test); });
   }
 
@@ -124,27 +127,12 @@ class ExecutionMatcher {
   bool project_is_default_;
 };
 
-/// Submissions of the same build within two days, the likeliest match first.
-std::vector<SubmissionRow> neighbours(Database& database, const SubmissionRow& row) {
-  std::vector<SubmissionRow> found;
-  constexpr Days reach{2};
-  auto rows = database.query(
-      "SELECT * FROM submission WHERE build = ?1 AND started BETWEEN ?2 - ?4 AND ?2 + ?4 "
-      "ORDER BY site IS NOT ?3, abs(started - ?2)",
-      database.find_name(NameKind::build, row.build), row.started,
-      database.find_name(NameKind::site, row.site), Seconds(reach).count());
-  while (rows.next()) {
-    found.push_back(submission_row(database, rows));
-  }
-  return found;
-}
-
 /// What has no project of its own joins the only one that CDash or a file has given its build.
 std::optional<std::string> project_of_build(Database& database, const std::string& build) {
   const auto id = database.value<std::int64_t>(
-      "SELECT min(project) FROM submission WHERE build = ? AND origins <> ? HAVING count(DISTINCT "
-      "project) = 1",
-      database.find_name(NameKind::build, build), origin_bit(Origin::jenkins));
+      "SELECT (SELECT min(project) FROM submission WHERE build = ?1 AND origins <> 2) AS first "
+      "WHERE first = (SELECT max(project) FROM submission WHERE build = ?1 AND origins <> 2)",
+      database.find_name(NameKind::build, build));
   if (!id) return std::nullopt;
   return database.name(*id);
 }
@@ -181,12 +169,21 @@ Identity identify(Database& database, const Submission& arriving) {
     if (const auto stored = load_submission(database, *id)) add(*stored);
   }
   const bool start_is_guessed = arriving.origin == Origin::undated_file;
-  const auto nearby = neighbours(database, row);
   const ExecutionMatcher matcher(database, arriving);
-  for (const auto& stored : nearby) {
-    if (start_is_guessed && !identity.matches.empty())
-      break;  // a guess never joins two submissions
-    if (!is_matched(stored.id) && matcher.is_same(stored, row)) add(stored);
+  std::set<SubmissionId> tried;
+  const auto add_next_match = [&] {
+    for (const auto& stored : find_neighbours(database, row)) {
+      if (!tried.insert(stored.id).second || is_matched(stored.id)) continue;
+      if (!matcher.is_same(stored, row)) continue;
+      add(stored);
+      return true;
+    }
+    return false;
+  };
+  // A match can tell more of the time and the stamp, and so lead to another. But a guess never
+  // joins two submissions.
+  while (!start_is_guessed || identity.matches.empty()) {
+    if (!add_next_match()) break;
   }
   if (!identity.matches.empty()) {
     row.id = std::ranges::min(identity.matches, {}, &SubmissionRow::id).id;
@@ -195,12 +192,9 @@ Identity identify(Database& database, const Submission& arriving) {
   if (row.project == local_project || arriving.project_is_default)
     row.project = project_of_build(database, row.build).value_or(row.project);
   // Two executions with one guessed start must still be told apart.
-  const auto starts_with_ours = [&](const SubmissionRow& other) {
-    return other.site == row.site && other.started == row.started;
-  };
-  while (start_is_guessed && std::ranges::any_of(nearby, starts_with_ours)) {
-    row.started += Seconds(1);
-    row.ended = row.started;
+  if (start_is_guessed) {
+    row.started = first_free_start(database, row);
+    row.ended = std::max(row.ended, row.started);
   }
   return identity;
 }

@@ -46,6 +46,23 @@ struct OutputRow {
   std::optional<int> parser_version;  // empty if the log does not come from the text
 };
 
+void save_case(Database& database, const RunKey& key, int position, const CaseResult& result) {
+  database.run("INSERT INTO case_result VALUES (?,?,?,?,?,?,?)", key.submission, key.test,
+               key.occurrence, position, database.intern(NameKind::test_case, result.name),
+               result.status, to_duration(result.seconds));
+}
+
+std::set<std::int64_t> stored_case_names(Database& database, const RunKey& key) {
+  std::set<std::int64_t> names;
+  for (auto rows = database.query(
+           "SELECT name FROM case_result WHERE submission = ? AND test = ? AND occurrence = ?",
+           key.submission, key.test, key.occurrence);
+       rows.next();) {
+    names.insert(rows.get<std::int64_t>(0));
+  }
+  return names;
+}
+
 void save_output(Database& database, const RunKey& key, const OutputRow& row) {
   const auto& log = row.log;
   std::optional<int> shard_number;
@@ -60,11 +77,7 @@ void save_output(Database& database, const RunKey& key, const OutputRow& row) {
   database.run("DELETE FROM case_result WHERE submission = ? AND test = ? AND occurrence = ?",
                key.submission, key.test, key.occurrence);
   int position = 0;
-  for (const auto& result : log.cases) {
-    database.run("INSERT INTO case_result VALUES (?,?,?,?,?,?,?)", key.submission, key.test,
-                 key.occurrence, position++, database.intern(NameKind::test_case, result.name),
-                 result.status, to_duration(result.seconds));
-  }
+  for (const auto& result : log.cases) save_case(database, key, position++, result);
 }
 
 /// False if no output is outdated.
@@ -139,15 +152,24 @@ void merge_output(Database& database, const RunKey& key, const Run& run, bool re
 }
 
 void merge_cases(Database& database, const RunKey& key, const CaseLog& log) {
+  const auto stored = stored_output(database, key);
+  if (!stored || stored->size == size_if_server_has_none)
+    return save_output(database, key, {.log = log});
   // Several executables can bear one name: gtest calls every report test_detail.xml.
-  const auto stored = load_case_details(database, key).log;
-  auto merged = stored.value_or(log);
-  std::set<std::string> names;
-  for (const auto& result : merged.cases) names.insert(result.name);
-  std::ranges::copy_if(log.cases, std::back_inserter(merged.cases),
-                       [&](const CaseResult& result) { return !names.contains(result.name); });
-  if (!stored || merged.cases.size() > stored->cases.size())
-    save_output(database, key, {.log = std::move(merged)});
+  const auto id_of = [&](const CaseResult& result) {
+    return database.find_name(NameKind::test_case, result.name).value_or(0);
+  };
+  std::set<std::int64_t> names;
+  if (std::ranges::any_of(log.cases, id_of)) names = stored_case_names(database, key);
+  auto position = database
+                      .value<int>(
+                          "SELECT max(position) FROM case_result WHERE submission = ? AND test = ? "
+                          "AND occurrence = ?",
+                          key.submission, key.test, key.occurrence)
+                      .value_or(-1);
+  for (const auto& result : log.cases) {
+    if (!names.contains(id_of(result))) save_case(database, key, ++position, result);
+  }
 }
 
 void load_output_into(Database& database, const RunKey& key, Run& run) {

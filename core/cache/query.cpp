@@ -4,6 +4,7 @@
 #include "cache/rows.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <unordered_map>
 #include <utility>
@@ -28,6 +29,19 @@ std::pair<bool, int> attempt_order(const RunKey& key) {
   return {key.occurrence >= 0, std::abs(key.occurrence)};
 }
 
+/// The rows bring a submission's last retry first.
+void put_retries_in_order(std::vector<StoredRun>& runs) {
+  auto first = runs.begin();
+  while ((first = std::find_if(first, runs.end(), std::mem_fn(&StoredRun::retried))) !=
+         runs.end()) {
+    const auto end = std::find_if(first, runs.end(), [&](const StoredRun& run) {
+      return !run.retried() || run.submission != first->submission;
+    });
+    std::reverse(first, end);
+    first = end;
+  }
+}
+
 /// Sorts runs into tests and series as they are read.
 class HistoryBuilder {
  public:
@@ -47,11 +61,7 @@ class HistoryBuilder {
       auto& test = tests_[run.key.test];
       const auto [position, is_new] = positions.try_emplace(run.key.test, test.series.size());
       if (is_new) test.series.emplace_back();
-      auto& runs = test.series[position->second].runs;
-      // Retries go before the verdict, but the rows bring the last retry first.
-      auto at = runs.end();
-      while (run.retried() && at != runs.begin() && (at - 1)->submission == &submission) --at;
-      runs.insert(at, std::move(run));
+      test.series[position->second].runs.push_back(std::move(run));
     }
   }
 
@@ -59,7 +69,10 @@ class HistoryBuilder {
     std::vector<TestHistory> tests;
     for (auto& [id, test] : tests_) {
       test.test = database_.name(static_cast<std::int64_t>(id));
-      for (auto& series : test.series) series.runs.shrink_to_fit();
+      for (auto& series : test.series) {
+        put_retries_in_order(series.runs);
+        series.runs.shrink_to_fit();
+      }
       std::ranges::sort(test.series, {},
                         [](const Series& s) { return std::tie(s.build(), s.site()); });
       tests.push_back(std::move(test));

@@ -31,6 +31,25 @@ std::optional<std::int64_t> word_id(Database& database, const std::string& text)
   return database.intern(NameKind::word, text);
 }
 
+/// Reads the rows of a `SELECT * FROM run`.
+void read_runs(Database& database, Rows& rows, const ServerBase& base, std::vector<RunRow>& runs) {
+  while (rows.next()) {
+    auto& [key, run] = runs.emplace_back();
+    std::optional<std::int64_t> duration;
+    std::optional<std::int64_t> detail;
+    std::optional<std::int64_t> labels;
+    rows.into(key.submission, key.test, key.occurrence, run.status, duration, detail, labels,
+              run.processors, run.limit, run.server_test, run.server_build);
+    run.test = database.name(static_cast<std::int64_t>(key.test));
+    run.seconds = to_seconds(duration);
+    run.retried = key.occurrence < 0;
+    if (run.server_test) *run.server_test += base.test;
+    if (run.server_build) *run.server_build += base.build;
+    if (detail) run.detail = database.name(*detail);
+    if (labels) run.labels = database.name(*labels);
+  }
+}
+
 std::string sql_to_save_runs(std::size_t count) {
   return "REPLACE INTO run VALUES " + join(Names(count, "(?,?,?,?,?,?,?,?,?,?,?)"), ",");
 }
@@ -84,24 +103,32 @@ SubmissionId save_submission(Database& database, const SubmissionRow& row) {
 std::vector<RunRow> load_runs(Database& database, SubmissionId submission, Status least) {
   std::vector<RunRow> runs;
   const auto base = server_base(database, submission);
-  for (auto rows = database.query("SELECT * FROM run WHERE submission = ? AND status >= ?",
-                                  submission, least);
-       rows.next();) {
-    auto& [key, run] = runs.emplace_back();
-    std::optional<std::int64_t> duration;
-    std::optional<std::int64_t> detail;
-    std::optional<std::int64_t> labels;
-    rows.into(key.submission, key.test, key.occurrence, run.status, duration, detail, labels,
-              run.processors, run.limit, run.server_test, run.server_build);
-    run.test = database.name(static_cast<std::int64_t>(key.test));
-    run.seconds = to_seconds(duration);
-    run.retried = key.occurrence < 0;
-    if (run.server_test) *run.server_test += base.test;
-    if (run.server_build) *run.server_build += base.build;
-    if (detail) run.detail = database.name(*detail);
-    if (labels) run.labels = database.name(*labels);
-  }
+  auto rows =
+      database.query("SELECT * FROM run WHERE submission = ? AND status >= ?", submission, least);
+  read_runs(database, rows, base, runs);
   return runs;
+}
+
+std::vector<RunRow> load_namesakes(Database& database, SubmissionId submission,
+                                   const std::vector<Run>& runs) {
+  const auto stored =
+      database.value<std::size_t>("SELECT runs FROM submission WHERE id = ?", submission);
+  // A name of digits may be stored with zeros in front.
+  const auto is_number = [](const Run& run) { return all_digits(run.test); };
+  if (stored <= 2 * runs.size() || std::ranges::any_of(runs, is_number))
+    return load_runs(database, submission);
+  std::set<std::int64_t> tests;
+  for (const auto& run : runs) {
+    if (const auto test = database.find_name(NameKind::test, run.test)) tests.insert(*test);
+  }
+  std::vector<RunRow> namesakes;
+  const auto base = server_base(database, submission);
+  for (const auto test : tests) {
+    auto rows =
+        database.query("SELECT * FROM run WHERE submission = ? AND test = ?", submission, test);
+    read_runs(database, rows, base, namesakes);
+  }
+  return namesakes;
 }
 
 void save_runs(Database& database, std::span<const KeyedRun> runs) {

@@ -33,6 +33,9 @@ struct RunRow {
 };
 std::vector<RunRow> load_runs(Database& database, SubmissionId submission,
                               Status least = Status::passed);
+/// At least the runs whose test is among those of `runs`.
+std::vector<RunRow> load_namesakes(Database& database, SubmissionId submission,
+                                   const std::vector<Run>& runs);
 using KeyedRun = std::pair<RunKey, const Run*>;
 /// The runs belong to one submission.
 void save_runs(Database& database, std::span<const KeyedRun> runs);

@@ -1,18 +1,12 @@
 #include "cache/run_merge.hpp"
 
 #include "cache/outputs.hpp"
+#include "cache/run_matcher.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace overrun {
 namespace {
-
-/// CDash sends the test `007` as the number 7.
-std::string_view comparable_name(std::string_view test) {
-  if (all_digits(test)) test.remove_prefix(std::min(test.find_first_not_of('0'), test.size() - 1));
-  return test;
-}
 
 /// The zeros that end the time in microseconds: the more of them, the more it was rounded.
 int trailing_zeros(std::optional<double> seconds) {
@@ -50,43 +44,6 @@ Run merged(Run stored, const Run& run) {
   return stored;
 }
 
-/// Pairs arriving runs with the stored ones of a submission, each of which can be claimed once.
-class RunMatcher {
- public:
-  explicit RunMatcher(std::vector<RunRow> rows) : rows_(std::move(rows)) {
-    for (auto& row : rows_) unclaimed_[comparable_name(row.run.test)].push_back(&row);
-  }
-
-  /// Of the namesakes that `fits`, takes the one closest in time.
-  template <typename Fits>
-  const RunRow* claim(const Run& run, Fits fits) {
-    if (unclaimed_.empty()) return nullptr;
-    const auto found = unclaimed_.find(comparable_name(run.test));
-    if (found == unclaimed_.end()) return nullptr;
-    auto& namesakes = found->second;
-    const auto distance = [&](const RunRow* row) {
-      return std::pair(std::abs(row->run.seconds.value_or(0) - run.seconds.value_or(0)),
-                       row->run.status != run.status);
-    };
-    auto best = namesakes.end();
-    for (auto row = namesakes.begin(); row != namesakes.end(); ++row) {
-      if ((*row)->run.retried != run.retried || !fits((*row)->run)) continue;
-      if (best == namesakes.end() || distance(*row) < distance(*best)) best = row;
-      if (distance(*best) == std::pair(0.0, false)) break;
-    }
-    if (best == namesakes.end()) return nullptr;
-    const auto* claimed = *best;
-    namesakes.erase(best);
-    return claimed;
-  }
-
-  const std::vector<RunRow>& all() const { return rows_; }
-
- private:
-  std::vector<RunRow> rows_;
-  std::unordered_map<std::string_view, std::vector<const RunRow*>> unclaimed_;
-};
-
 /// Prefers a zero-padded name that another source gave to CDash's number.
 TestId test_id(Database& database, const Run& run) {
   if (run.server_test && all_digits(run.test) && !database.find_name(NameKind::test, run.test)) {
@@ -115,15 +72,10 @@ class OccurrenceCounter {
 
 std::size_t merge_runs(Database& database, SubmissionId submission, const std::vector<Run>& runs,
                        RunMergeOptions options) {
-  RunMatcher stored(load_runs(database, submission));
+  RunMatcher stored(load_namesakes(database, submission, runs));
   // The server's ids are sure, so they choose before any run is matched by its name and time.
   std::vector<const RunRow*> matches;
-  for (const auto& run : runs) {
-    matches.push_back(stored.claim(run, [&](const Run& old) {
-      return run.server_test && old.server_test == run.server_test &&
-             old.server_build == run.server_build;
-    }));
-  }
+  for (const auto& run : runs) matches.push_back(stored.claim_by_ids(run));
   std::unordered_map<TestId, OccurrenceCounter> occurrences;
   for (const auto& row : stored.all()) occurrences[row.key.test].next(row.run);
 
@@ -131,11 +83,7 @@ std::size_t merge_runs(Database& database, SubmissionId submission, const std::v
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const auto& run = runs[i];
     const auto* match = matches[i];
-    if (match == nullptr) {
-      match = stored.claim(run, [&](const Run& old) {
-        return !(options.ids_tell_runs_apart && old.server_test && run.server_test);
-      });
-    }
+    if (match == nullptr) match = stored.claim_by_name(run, !options.ids_tell_runs_apart);
     if (match != nullptr) {
       const auto both = merged(match->run, run);
       save_runs(database, std::array{KeyedRun{match->key, &both}});

@@ -116,6 +116,13 @@ UPDATE submission SET (runs, states_limits) =
 -- Timeouts and logs of any age show a test's limit.
 CREATE INDEX submission_with_limits ON submission(build, started) WHERE states_limits;
 CREATE INDEX run_timeouts ON run(submission, duration) WHERE status = 3;
+
+-- To find the submissions that an arriving one may be, among however many a day.
+CREATE INDEX submission_by_length ON submission(build, ended - started);
+CREATE INDEX submission_by_stamp ON submission(build, stamp);
+CREATE INDEX submission_by_origins ON submission(build, day, origins, started);
+-- 2 is the `origins` of what only Jenkins described, which has no projects.
+CREATE INDEX project_by_build ON submission(build, project) WHERE origins <> 2;
 )sql";
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <set>
 #include <unordered_map>
 
 namespace overrun {
@@ -13,23 +13,26 @@ std::string_view name_of(BuildState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
+bool is_timed_verdict(const Run& run) {
+  return run.seconds && !run.retried && run.status != Status::skipped;
+}
+
 bool same_execution(const std::vector<Run>& a, const std::vector<Run>& b) {
-  const auto is_timed = [](const Run& run) {
-    return run.seconds && !run.retried && run.status != Status::skipped;
-  };
-  std::unordered_map<std::string_view, std::vector<const Run*>> by_test;
+  using Result = std::pair<bool, double>;  // whether it passed, and its seconds
+  std::unordered_map<std::string_view, std::set<Result>> by_test;
   for (const auto& run : a) {
-    if (is_timed(run)) by_test[run.test].push_back(&run);
+    if (is_timed_verdict(run))
+      by_test[run.test].emplace(run.status == Status::passed, *run.seconds);
   }
   bool shared = false;
   for (const auto& run : b) {
     const auto namesakes = by_test.find(run.test);
-    if (!is_timed(run) || namesakes == by_test.end()) continue;
-    const auto agrees = [&](const Run* other) {
-      return std::abs(*other->seconds - *run.seconds) < 0.011 &&
-             (other->status == Status::passed) == (run.status == Status::passed);
-    };
-    if (std::ranges::none_of(namesakes->second, agrees)) return false;
+    if (!is_timed_verdict(run) || namesakes == by_test.end()) continue;
+    const bool passed = run.status == Status::passed;
+    const auto& results = namesakes->second;
+    const auto nearest = results.upper_bound({passed, *run.seconds - printed_time_error});
+    if (nearest == results.end() || *nearest >= Result(passed, *run.seconds + printed_time_error))
+      return false;
     shared = true;
   }
   return shared;

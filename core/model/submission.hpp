@@ -100,8 +100,12 @@ struct ParsedResults {
   std::vector<MissingBuild> missing;
 };
 
-/// Whether two lists of runs come from one execution: they share tests, and on each of those the
-/// times agree to the hundredth of a second that logs print.
+/// Logs print times to a hundredth of a second.
+inline constexpr double printed_time_error = 0.011;
+
+bool is_timed_verdict(const Run& run);
+/// Whether two lists of runs come from one execution: they share timed verdicts, and all of those
+/// agree.
 bool same_execution(const std::vector<Run>& a, const std::vector<Run>& b);
 
 }  // namespace overrun

@@ -126,6 +126,27 @@ void SubmissionCompleter::recall_stored_executions(Day day) {
   }
 }
 
+/// Those in which the slowest of its known tests took as long.
+std::set<std::size_t> SubmissionCompleter::likely_executions(const Submission& submission) {
+  for (; indexed_ < known_.size(); ++indexed_) {
+    for (const auto& run : known_[indexed_].submission.runs) {
+      if (is_timed_verdict(run)) known_by_result_[run.test].emplace(*run.seconds, indexed_);
+    }
+  }
+  const Run* slowest = nullptr;
+  for (const auto& run : submission.runs) {
+    if (!is_timed_verdict(run) || !known_by_result_.contains(run.test)) continue;
+    if (slowest == nullptr || run.seconds > slowest->seconds) slowest = &run;
+  }
+  if (slowest == nullptr) return {};
+  const auto& times = known_by_result_.at(slowest->test);
+  const auto end = times.upper_bound(*slowest->seconds + printed_time_error);
+  std::set<std::size_t> positions;
+  for (auto time = times.lower_bound(*slowest->seconds - printed_time_error); time != end; ++time)
+    positions.insert(time->second);
+  return positions;
+}
+
 bool SubmissionCompleter::is_same_execution(const KnownExecution& known,
                                             const Submission& submission, const Path& file) const {
   const auto& other = known.submission;
@@ -150,7 +171,8 @@ void SubmissionCompleter::date(Submission& submission, const Path& file) {
     if (options_.day) start = *options_.day;
   }
   recall_stored_executions(day_of(start));
-  for (const auto& known : known_) {
+  for (const auto position : likely_executions(submission)) {
+    const auto& known = known_[position];
     if (!is_same_execution(known, submission, file)) continue;
     submission.project = known.submission.project;
     submission.site = known.submission.site;

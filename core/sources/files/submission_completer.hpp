@@ -3,6 +3,7 @@
 #include "model/submission.hpp"
 #include "sources/files/local_files.hpp"
 
+#include <map>
 #include <set>
 
 namespace overrun {
@@ -29,6 +30,7 @@ class SubmissionCompleter {
   void apply_name(std::string& name, const std::string& given, std::string_view flag,
                   bool file_wins);
   void recall_stored_executions(Day day);
+  std::set<std::size_t> likely_executions(const Submission& submission);
   bool is_same_execution(const KnownExecution& known, const Submission& submission,
                          const Path& file) const;
   void date(Submission& submission, const Path& file);
@@ -37,6 +39,9 @@ class SubmissionCompleter {
   const ImportOptions& options_;
   ImportReport& report_;
   std::vector<KnownExecution> known_;
+  /// Positions in `known_`, by test and seconds. It is filled when it is needed.
+  std::map<std::string, std::multimap<double, std::size_t>> known_by_result_;
+  std::size_t indexed_ = 0;
   std::size_t remembered_runs_ = 0;
   std::set<Day> recalled_days_;
 };
