@@ -21,6 +21,19 @@ std::optional<Step> own_rise(const SiteRisk& site) {
   return std::nullopt;
 }
 
+/// The odd passes that were far quicker than even the cases which the timeouts finished. A pass
+/// beside a hang is quick too, but it has done that work.
+RunList hollow_passes(RunSpan runs) {
+  stats::Values finished;
+  for (const auto* run : runs) {
+    if (run->timed_out() && run->log() != nullptr)
+      finished.push_back(run->log()->finished_seconds());
+  }
+  const double least = parameters::next_runs::odd_pass_fraction * stats::median(finished);
+  return filter_runs(without(runs, without_odd_passes(runs)),
+                     [&](const StoredRun& run) { return run.seconds < least; });
+}
+
 class CauseClassifier {
  public:
   CauseClassifier(const Risk& risk, const std::vector<Risk>& all_builds, const FitInput& input,
@@ -80,11 +93,13 @@ class CauseClassifier {
     if (std::ranges::none_of(runs_, &StoredRun::timed_out)) return std::nullopt;
     auto all = without(site_.earlier, site_.cut_short);
     all.insert(all.end(), current_.begin(), current_.end());
+    const auto hollow = hollow_passes(all);
+    all = without(all, hollow);
     const auto sign = sign_of_hang(all, input_);
     if (!sign) return std::nullopt;
     const auto passes = filter_runs(all, [](const StoredRun& run) { return !run.timed_out(); });
-    const auto recent =
-        filter_runs(current_, [](const StoredRun& run) { return !run.timed_out(); });
+    const auto recent = filter_runs(without(current_, hollow),
+                                    [](const StoredRun& run) { return !run.timed_out(); });
     return Diagnosis{Cause::hang, *sign, recent.empty() ? passes : recent};
   }
 
@@ -124,7 +139,7 @@ class CauseClassifier {
   std::optional<Regression> regression() const {
     const auto rise = own_rise(site_);
     if (!rise) return std::nullopt;
-    Names builds;
+    std::set<std::string> builds;
     bool finished = false;
     for (const auto& other : all_builds_) {
       for (const auto& site : other.sites) {
@@ -133,12 +148,12 @@ class CauseClassifier {
             std::chrono::abs(theirs->first->day() - rise->first->day()) >
                 Days(causes::regression_days))
           continue;
-        if (!has(builds, other.build)) builds.push_back(other.build);
+        builds.insert(other.build);
         finished |= !theirs->first->timed_out() && theirs->ratio > causes::clearly_slower;
       }
     }
     if (builds.empty()) return std::nullopt;
-    return Regression{*rise, builds, finished};
+    return Regression{*rise, {builds.begin(), builds.end()}, finished};
   }
 
   Diagnosis regression_diagnosis(const Regression& found) const {
