@@ -118,7 +118,7 @@ CaseLosses losses_from(const Names& dropped, const Assessment& own,
   CaseLosses losses{.families = lost_families(model, dropped)};
   for (const auto& name : dropped) {
     auto best = Cover::none;
-    for (std::size_t i = 0; i < builds.size(); ++i) {
+    for (std::size_t i = 0; i < builds.size() && best != Cover::passes; ++i) {
       if (builds[i].advice.risk.build != own.advice.risk.build)
         best = std::max(best, cover_kept(builds[i], given_up[i], name));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -31,6 +32,28 @@ ChoiceCost losses_of(const ChoiceProblem& problem, const Selection& selection) {
   for (std::size_t family = 0; family < cases.size(); ++family)
     cost.families += static_cast<int>(ran[family] && !runs[family]);
   return cost;
+}
+
+/// The same problem with just the families that it can change. Their model is added to `models`.
+ChoiceProblem without_fixed_families(const ChoiceProblem& problem,
+                                     std::deque<ForecastModel>& models) {
+  const auto& cases = problem.model->cases;
+  std::vector<bool> can_change(cases.size());
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (problem.droppable[i] || problem.forced[i]) can_change[cases[i].family] = true;
+  }
+  ChoiceProblem reduced{
+      .ceiling = problem.ceiling, .target = problem.target, .most_cases = problem.most_cases};
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!can_change[cases[i].family]) continue;
+    kept.push_back(i);
+    reduced.droppable.push_back(problem.droppable[i]);
+    reduced.forced.push_back(problem.forced[i]);
+    reduced.preferred.push_back(problem.preferred[i]);
+  }
+  reduced.model = &models.emplace_back(problem.model->reduced_to(kept));
+  return reduced;
 }
 
 struct Solution {
@@ -329,7 +352,18 @@ ChoiceCost cost_of(const ChoiceProblem& problem, const Selection& selection) {
 
 Choice choose(const std::vector<ChoiceProblem>& problems, const CoverageConstraints& constraints,
               std::int64_t cap) {
-  return JointSearch(problems, constraints, cap).solve();
+  std::deque<ForecastModel> models;
+  std::vector<ChoiceProblem> reduced;
+  std::set<std::string_view> in_question;
+  for (const auto& problem : problems) {
+    reduced.push_back(without_fixed_families(problem, models));
+    for (const auto& estimate : models.back().cases) in_question.insert(estimate.name);
+  }
+  CoverageConstraints relevant;
+  for (const auto& constraint : constraints) {
+    if (in_question.contains(constraint.first)) relevant.insert(constraint);
+  }
+  return JointSearch(reduced, relevant, cap).solve();
 }
 
 }  // namespace overrun

@@ -23,13 +23,17 @@ std::vector<bool> preferred_cases(const ForecastModel& model, const Policy& poli
 }
 
 Names lost_families(const ForecastModel& model, const Names& disable) {
+  if (disable.empty()) return {};
+  const std::set<std::string_view> off(disable.begin(), disable.end());
+  std::vector<bool> still_runs(model.cases.size());
+  for (const auto& estimate : model.cases) {
+    if (!estimate.hidden && !off.contains(estimate.name)) still_runs[estimate.family] = true;
+  }
   Names lost;
-  for (const auto& dropped : model.cases) {
-    if (!has(disable, dropped.name) || has(lost, dropped.parts.family)) continue;
-    const auto still_runs = [&](const CaseEstimate& c) {
-      return c.family == dropped.family && !c.hidden && !has(disable, c.name);
-    };
-    if (std::ranges::none_of(model.cases, still_runs)) lost.push_back(dropped.parts.family);
+  for (const auto& estimate : model.cases) {
+    const auto& family = estimate.parts.family;
+    if (!still_runs[estimate.family] && off.contains(estimate.name) && !has(lost, family))
+      lost.push_back(family);
   }
   return lost;
 }

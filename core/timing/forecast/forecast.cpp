@@ -21,6 +21,10 @@ double reach(double factor, Side side) {
   return side == Side::above ? factor - 1 : 1 - 1 / factor;
 }
 
+bool is_borrowed(const CaseEstimate& estimate) {
+  return estimate.basis == TimeBasis::other_build || estimate.basis == TimeBasis::same_build;
+}
+
 /// The squared doubt, but for the night's. Running cases count as in `running`, dropped as in
 /// `not_dropped`; for one selection the two are the same.
 double squared_doubt(const ForecastModel& model, const Selection& running,
@@ -29,7 +33,7 @@ double squared_doubt(const ForecastModel& model, const Selection& running,
   std::vector<double> of_family(model.cases.size());
   double sum =
       square(reach(model.outside, side)) + square(reach(model.unnamed, side) * unnamed_share);
-  double borrowed = 0;
+  double borrowed = model.borrowed_outside;
   for (std::size_t i = 0; i < model.cases.size(); ++i) {
     const auto& estimate = model.cases[i];
     const bool in_anchor = model.anchored && !estimate.hidden;
@@ -39,8 +43,7 @@ double squared_doubt(const ForecastModel& model, const Selection& running,
     sum += square(estimate.time.seconds * reach(model.case_factor, side));
     if (in_anchor) continue;
     of_family[estimate.family] += reach(estimate.time, side);
-    if (estimate.basis == TimeBasis::other_build || estimate.basis == TimeBasis::same_build)
-      borrowed += estimate.time.seconds;
+    if (is_borrowed(estimate)) borrowed += estimate.time.seconds;
   }
   for (const double doubt : of_family) sum += square(doubt);
   return sum + square(borrowed * reach(model.scale_factor, side));
@@ -62,6 +65,33 @@ void ForecastModel::rescale(double factor) {
   for (auto& estimate : cases) estimate.time = scaled(estimate.time, factor);
   outside = scaled(outside, factor);
   unnamed = scaled(unnamed, factor);
+  borrowed_outside *= factor;
+}
+
+ForecastModel ForecastModel::reduced_to(const std::vector<std::size_t>& kept) const {
+  auto reduced = *this;
+  auto others = as_it_runs();
+  for (const auto i : kept) others[i] = false;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!others[i]) continue;
+    ++reduced.unnamed_cases;
+    if (!anchored && is_borrowed(cases[i])) reduced.borrowed_outside += cases[i].time.seconds;
+  }
+  // The doubt of the scale is shared with the kept cases, and so stays apart.
+  reduced.scale_factor = 1;
+  const auto doubt = [&](Side side) {
+    return std::sqrt(squared_doubt(reduced, others, as_it_runs(), 0, side));
+  };
+  const double seconds = total(others) - unnamed.seconds;
+  reduced.outside = {seconds, seconds - doubt(Side::below), seconds + doubt(Side::above)};
+  reduced.scale_factor = scale_factor;
+  reduced.cases.clear();
+  std::map<std::size_t, std::size_t> new_numbers;
+  for (const auto i : kept) {
+    auto& family = reduced.cases.emplace_back(cases[i]).family;
+    family = new_numbers.try_emplace(family, new_numbers.size()).first->second;
+  }
+  return reduced;
 }
 
 Selection ForecastModel::as_it_runs() const {

@@ -32,6 +32,7 @@ struct ForecastModel {
   Forecast outside;                 // time outside any case
   Forecast unnamed;                 // cases that no log names
   int unnamed_cases = 0;
+  double borrowed_outside = 0;  // the seconds of `outside` that were scaled from other runs
   // Each of these is the factor between the median and an end of the 90% interval.
   double night_above = 1;
   double night_below = 1;
@@ -45,6 +46,10 @@ struct ForecastModel {
   void number_families();
   /// Makes it the model of a test that takes `factor` times as long.
   void rescale(double factor);
+
+  /// A model of the cases at these positions, with all others as part of `outside`. It gives the
+  /// same forecasts, if it keeps whole families.
+  ForecastModel reduced_to(const std::vector<std::size_t>& kept) const;
 
   Selection as_it_runs() const;
   /// `as_it_runs` with some cases off and some back on.
