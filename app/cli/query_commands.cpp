@@ -41,7 +41,7 @@ int risks(const Context& context) {
       no_match,
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
         const auto findings = assess_timeouts(workspace, filter, context.arguments.limit,
-                                              context.observer, Tests::all);
+                                              context.observer, Tests::all_without_advice);
         for (const auto* risk : findings.risks) sink(risk_record(*risk));
         notes = findings.notes;
       });

@@ -10,72 +10,6 @@
 namespace overrun {
 namespace {
 
-std::vector<ReferenceTimes> references_of(const std::vector<Risk>& builds,
-                                          const BuildTable& table) {
-  std::vector<ReferenceTimes> references;
-  for (const auto& risk : builds) {
-    for (const auto& site : risk.sites) {
-      for (const auto* runs : {&site.current, &site.earlier}) {
-        ReferenceTimes reference{risk.build, table.facets(risk.build),
-                                 Profile(without_odd_passes(without(*runs, site.cut_short))),
-                                 site.series, runs == &site.earlier};
-        if (!reference.profile.cases.empty()) references.push_back(std::move(reference));
-      }
-    }
-  }
-  return references;
-}
-
-/// The cases that a build ran until its cases changed, and has not run since.
-std::set<std::string> retired_cases(const std::vector<Risk>& builds,
-                                    const std::vector<ReferenceTimes>& references) {
-  std::set<const Series*> changed;
-  for (const auto& risk : builds) {
-    for (const auto& site : risk.sites) {
-      const auto& step = site.trend.step;
-      if (step && step->kind == StepKind::cases) changed.insert(site.series);
-    }
-  }
-  std::set<std::string> retired;
-  for (const auto& old : references) {
-    if (!old.before_step || !changed.contains(old.series)) continue;
-    const auto present = std::ranges::find_if(references, [&](const ReferenceTimes& other) {
-      return other.series == old.series && !other.before_step && other.profile.whole;
-    });
-    if (present == references.end()) continue;
-    for (const auto& known : old.profile.cases) {
-      if (present->profile.find(known.name) == nullptr) retired.insert(known.name);
-    }
-  }
-  return retired;
-}
-
-/// Another build's times from before a step add nothing to its present ones, unless it now hides
-/// cases.
-bool is_superseded(const ReferenceTimes& old, const std::vector<ReferenceTimes>& references) {
-  return old.before_step && std::ranges::any_of(references, [&](const ReferenceTimes& present) {
-           return present.series == old.series && !present.before_step && present.profile.whole &&
-                  present.profile.cases.size() >= old.profile.cases.size();
-         });
-}
-
-std::vector<const ReferenceTimes*> most_similar_first(const std::vector<ReferenceTimes>& references,
-                                                      const Risk& risk, const Facets& facets) {
-  std::vector<std::pair<std::tuple<bool, bool, int>, const ReferenceTimes*>> ranked;
-  for (const auto& reference : references) {
-    const bool is_own = reference.series == risk.worst().series;
-    if (is_own && !reference.before_step) continue;
-    if (!is_own && is_superseded(reference, references)) continue;
-    const std::tuple rank(reference.build != risk.build, reference.before_step,
-                          facet_distance(reference.facets, facets));
-    ranked.emplace_back(rank, &reference);
-  }
-  std::ranges::sort(ranked);
-  std::vector<const ReferenceTimes*> sorted;
-  for (const auto& [rank, reference] : ranked) sorted.push_back(reference);
-  return sorted;
-}
-
 /// Fills in what the build's newest output says about how the test is run.
 void read_newest_output(const Risk& risk, Advice& advice) {
   const StoredRun* newest = nullptr;
@@ -146,18 +80,16 @@ bool rests_on_lower_bounds(const Advice& advice) {
 
 /// Finds the cause, and fits the model of the next run.
 void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
-                      const std::vector<ReferenceTimes>& references,
-                      const std::set<std::string>& retired, const BuildTable& table,
-                      const Policy& policy) {
+                      const References& references, const BuildTable& table, const Policy& policy) {
   auto& advice = assessment.advice;
   const auto& risk = advice.risk;
   const auto& facets = table.facets(risk.build);
   FitInput input{.build = risk.build,
                  .facets = facets,
-                 .references = most_similar_first(references, risk, facets),
+                 .references = references.most_similar(risk, facets),
                  .filter = advice.invocation.read_filter(),
                  .limit = assessment.limit(),
-                 .retired_cases = &retired};
+                 .retired_cases = &references.retired_cases()};
   const auto diagnosis = diagnose(risk, builds, input, policy);
   if (risk.level() != Level::ok) advice.cause = diagnosis.cause;
   advice.sign = diagnosis.sign;
@@ -166,9 +98,7 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
   input.record = record_of(risk.worst(), diagnosis, table.noise(risk.build));
   fit_and_forecast(advice, input);
   // With no complete run anywhere, twins alone are no check on the forecast.
-  const auto is_whole = [](const ReferenceTimes& reference) { return reference.profile.whole; };
-  const bool is_unchecked =
-      advice.model && !advice.model->anchored && std::ranges::none_of(references, is_whole);
+  const bool is_unchecked = advice.model && !advice.model->anchored && !references.has_whole_run();
   if (is_unchecked || rests_on_lower_bounds(advice))
     advice.doubts_of_evidence.insert(Doubt::forecast);
 }
@@ -222,8 +152,7 @@ void note_policy_cases(Assessment& assessment) {
 
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
                                const Policy& policy) {
-  const auto references = references_of(builds, table);
-  const auto retired = retired_cases(builds, references);
+  const References references(builds, table);
   std::vector<Assessment> assessments;
   for (const auto& risk : builds) {
     auto& assessment = assessments.emplace_back();
@@ -235,7 +164,7 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
         table.keeps_all_cases(risk.build) && risk.worst().timeouts < policy.keep_until_timeouts;
     read_newest_output(risk, advice);
     if (risk.limit.seconds && !risk.worst().outdated)
-      diagnose_and_fit(assessment, builds, references, retired, table, policy);
+      diagnose_and_fit(assessment, builds, references, table, policy);
     advice.change = {risk.project,       risk.build, risk.test,
                      newest_start(risk), NoEdit{},   advice.unchanged};
     advice.cover = find_cover(advice, references);

@@ -42,8 +42,7 @@ bool looks_hung(const Profile::Case& known, double limit) {
 
 }  // namespace
 
-std::map<std::string, Cover> find_cover(const Advice& advice,
-                                        const std::vector<ReferenceTimes>& references) {
+std::map<std::string, Cover> find_cover(const Advice& advice, const References& references) {
   std::map<std::string, Cover> covers;
   const auto raise = [&](const std::string& name, Cover cover) {
     auto& known = covers[name];
@@ -58,9 +57,7 @@ std::map<std::string, Cover> find_cover(const Advice& advice,
   }
   // A shard's filter does not say which cases it ran.
   if (passed_unseen && !advice.invocation.shard) {
-    for (const auto& reference : references) {
-      for (const auto& known : reference.profile.cases) raise(known.name, Cover::inferred);
-    }
+    for (const auto& name : references.case_names()) raise(name, Cover::inferred);
   }
   if (advice.model) {
     for (const auto& estimate : advice.model->cases) raise(estimate.name, Cover::runs);
@@ -70,8 +67,7 @@ std::map<std::string, Cover> find_cover(const Advice& advice,
   return covers;
 }
 
-std::set<std::string> cases_seen_failing(const Risk& risk,
-                                         const std::vector<ReferenceTimes>& references) {
+std::set<std::string> cases_seen_failing(const Risk& risk, const References& references) {
   std::set<std::string> failing;
   for (const auto& site : risk.sites) {
     for (const auto& run : site.series->runs) {
@@ -82,9 +78,8 @@ std::set<std::string> cases_seen_failing(const Risk& risk,
       }
     }
   }
-  for (const auto& reference : references) {
-    if (reference.build != risk.build) continue;
-    for (const auto& known : reference.profile.cases) {
+  for (const auto* reference : references.of_build(risk.build)) {
+    for (const auto& known : reference->profile.cases) {
       if (looks_hung(known, risk.limit.seconds.value_or(0))) failing.insert(known.name);
     }
   }

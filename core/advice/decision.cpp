@@ -259,9 +259,8 @@ class Decision {
 
 }  // namespace
 
-std::vector<Advice> advise(const std::vector<Risk>& builds, const BuildTable& table,
-                           const Policy& policy, const Lookups& lookups) {
-  auto assessments = assess(builds, table, policy);
+std::vector<Advice> advise(std::vector<Assessment> assessments, const Policy& policy,
+                           const Lookups& lookups) {
   for (auto& own : assessments) {
     if (!own.advice.invocation.only_case.empty() && own.calls_for_action())
       own.advice.twin_test = lookups.find_twin(own.advice);

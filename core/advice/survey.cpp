@@ -26,8 +26,8 @@ void group_timeouts(Survey& result) {
   for (const auto& [nights, members] : groups) {
     for (auto* advice : members) {
       for (const auto* other : members) {
-        if (other != advice && advice->times_out_with.size() < parameters::evidence::named_tests)
-          advice->times_out_with.push_back(other->risk.test);
+        if (advice->times_out_with.size() == parameters::evidence::named_tests) break;
+        if (other != advice) advice->times_out_with.push_back(other->risk.test);
       }
       advice->times_out_with_count = members.size() - 1;
     }
@@ -35,20 +35,41 @@ void group_timeouts(Survey& result) {
 }
 
 /// Where each test is one case, twins are separate tests. Finds one that is healthy in the build.
-std::optional<std::string> healthy_twin(const Advice& advice, const std::vector<Risk>& risks) {
-  // A test's name is the case's, perhaps behind a prefix, so twins' names differ as the cases' do.
-  const auto& test = advice.risk.test;
-  const auto at = test.find(advice.invocation.only_case);
-  const auto prefix = at == std::string::npos ? "" : test.substr(0, at);
-  const auto own = split_case_name(test.substr(prefix.size()));
-  const auto twin = std::ranges::find_if(risks, [&](const Risk& other) {
-    return other.build == advice.risk.build && other.test != test &&
-           other.test.starts_with(prefix) && other.is_healthy() &&
-           split_case_name(other.test.substr(prefix.size())).twin_key() == own.twin_key();
-  });
-  if (!own.instantiated || twin == risks.end()) return std::nullopt;
-  return twin->test;
-}
+class TwinFinder {
+ public:
+  explicit TwinFinder(const std::vector<Risk>& risks) : risks_(risks) {}
+
+  std::optional<std::string> find(const Advice& advice) {
+    // A test's name is the case's, perhaps behind a prefix, so twins' names differ as the cases'
+    // do.
+    const auto& test = advice.risk.test;
+    const auto at = test.find(advice.invocation.only_case);
+    const auto prefix = at == std::string::npos ? "" : test.substr(0, at);
+    const auto own = split_case_name(test.substr(prefix.size()));
+    if (!own.instantiated) return std::nullopt;
+    for (const auto& twin : healthy_tests(advice.risk.build, prefix)[own.twin_key()]) {
+      if (twin != test) return twin;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  using ByFamily = std::map<std::string, Names>;
+
+  ByFamily& healthy_tests(const std::string& build, const std::string& prefix) {
+    const auto [tests, is_new] = by_build_and_prefix_.try_emplace({build, prefix});
+    if (!is_new) return tests->second;
+    for (const auto& risk : risks_) {
+      if (risk.build == build && risk.test.starts_with(prefix) && risk.is_healthy())
+        tests->second[split_case_name(risk.test.substr(prefix.size())).twin_key()].push_back(
+            risk.test);
+    }
+    return tests->second;
+  }
+
+  const std::vector<Risk>& risks_;
+  std::map<std::pair<std::string, std::string>, ByFamily> by_build_and_prefix_;
+};
 
 /// A test, and the parts that it was split into. They are looked at together, as each needs the
 /// others' cases.
@@ -157,13 +178,16 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
     }
     if (closely) to_advise.push_back({first, std::ssize(result.risks)});
   }
-  const Lookups lookups{[&](const Advice& advice) { return healthy_twin(advice, result.risks); },
+  TwinFinder twins(result.risks);
+  const Lookups lookups{[&](const Advice& advice) { return twins.find(advice); },
                         options.recall_runs};
   for (const auto& range : to_advise) {
     observer.throw_if_cancelled();
     auto risk = result.risks.begin() + range.first;
-    for (auto& advice : advise({risk, result.risks.begin() + range.end}, table, policy, lookups)) {
-      (risk++)->timeout_chance = advice.risk.timeout_chance;
+    auto assessments = assess({risk, result.risks.begin() + range.end}, table, policy);
+    for (const auto& own : assessments) (risk++)->timeout_chance = own.advice.risk.timeout_chance;
+    if (!options.with_advice) continue;
+    for (auto& advice : advise(std::move(assessments), policy, lookups)) {
       for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
       std::erase(advice.links, "");
       result.advice[advice.risk.test].push_back(std::move(advice));

@@ -30,6 +30,7 @@ struct SurveyOptions {
   std::optional<double> limit;
   std::string test_glob;
   std::string site_glob;
+  bool with_advice = true;  // or just the risks, with their chances
   /// Whether a test needs a closer look although it is far from its limit.
   std::function<bool(const TestHistory&)> is_wanted = [](const TestHistory&) { return false; };
   /// Fills in `StoredRun::details`. If it is not set, only risks are judged.

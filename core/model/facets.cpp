@@ -84,11 +84,13 @@ std::string facet(const Facets& facets, std::string_view name) {
 }
 
 int facet_distance(const Facets& a, const Facets& b) {
-  auto both = a;
-  both.insert(b.begin(), b.end());
   int distance = 0;
-  for (const auto& [name, value] : both) {
-    if (facet(a, name) != facet(b, name)) distance += weight_of_facet(name);
+  for (const auto& [name, value] : a) {
+    const auto other = b.find(name);
+    if (other == b.end() || other->second != value) distance += weight_of_facet(name);
+  }
+  for (const auto& [name, value] : b) {
+    if (!a.contains(name)) distance += weight_of_facet(name);
   }
   return distance;
 }

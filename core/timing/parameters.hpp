@@ -154,7 +154,9 @@ inline constexpr double prior_twin_builds = 2;
 inline constexpr double unscaled = 0.6;
 /// A ratio rests on no fewer families than this, however quick they are.
 inline constexpr double least_families = 0.3;
-/// How many other builds are asked about one case.
+/// So many of the most similar builds are scaled to a build, and the best so many of those are
+/// asked about one case.
+inline constexpr std::size_t nearest_references = 16;
 inline constexpr std::size_t most_references = 6;
 /// Quicker cases give no ratio.
 inline constexpr double least_case_seconds = 0.005;

@@ -62,6 +62,7 @@ Survey survey_project(Workspace& workspace, const Project& project, const Filter
       limit,
       filter.test,
       filter.site,
+      tests != Tests::all_without_advice,
       [&](const TestHistory& test) {
         return filtered.contains(test.series.front().runs.back().key.test) ||
                std::ranges::any_of(rules, [&](const TestRule& rule) {

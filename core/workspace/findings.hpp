@@ -43,7 +43,7 @@ struct Findings {
 
 /// In a large project, `at_risk` leaves tests that are far from their limit unread. The advice is
 /// the same either way.
-enum class Tests { at_risk, all };
+enum class Tests { at_risk, all, all_without_advice };
 
 /// `limit` overrides every test's time limit. A target without a checkout gets the sample's own,
 /// in the sample.

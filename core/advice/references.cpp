@@ -1,0 +1,77 @@
+#include "advice/references.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+
+References::References(const std::vector<Risk>& builds, const BuildTable& table) {
+  for (const auto& risk : builds) {
+    for (const auto& site : risk.sites) add_site(risk.build, table.facets(risk.build), site);
+  }
+  std::set<std::string_view> named;
+  std::set<std::string_view> finished;
+  for (auto& entry : entries_) {
+    for (const auto& known : entry.times.profile.cases) {
+      case_names_.insert(known.name);
+      if (entry.is_superseded) continue;
+      entry.adds_a_case |= named.insert(known.name).second;
+      if (known.seconds) entry.adds_a_case |= finished.insert(known.name).second;
+    }
+  }
+}
+
+void References::add_site(const std::string& build, const Facets& facets, const SiteRisk& site) {
+  Profile present(without_odd_passes(without(site.current, site.cut_short)));
+  Profile old(without_odd_passes(without(site.earlier, site.cut_short)));
+  const auto& step = site.trend.step;
+  if (present.whole && step && step->kind == StepKind::cases) {
+    for (const auto& known : old.cases) {
+      if (present.find(known.name) == nullptr) retired_cases_.insert(known.name);
+    }
+  }
+  const bool is_superseded = present.whole && present.cases.size() >= old.cases.size();
+  if (!present.cases.empty())
+    entries_.push_back({{build, facets, std::move(present), site.series}});
+  if (!old.cases.empty())
+    entries_.push_back({{build, facets, std::move(old), site.series, true}, is_superseded});
+}
+
+std::vector<const ReferenceTimes*> References::most_similar(const Risk& risk,
+                                                            const Facets& facets) const {
+  std::vector<std::pair<std::tuple<bool, bool, int>, const Entry*>> ranked;
+  for (const auto& entry : entries_) {
+    const auto& times = entry.times;
+    const bool is_own = times.series == risk.worst().series;
+    if (is_own ? !times.before_step : entry.is_superseded) continue;
+    const std::tuple rank(times.build != risk.build, times.before_step,
+                          facet_distance(times.facets, facets));
+    ranked.emplace_back(rank, &entry);
+  }
+  std::ranges::sort(ranked);
+  std::vector<const ReferenceTimes*> chosen;
+  std::size_t whole = 0;
+  for (const auto& [rank, entry] : ranked) {
+    const bool is_whole = entry->times.profile.whole;
+    if (chosen.size() < parameters::cross_build::nearest_references || entry->adds_a_case ||
+        (is_whole && whole < parameters::cross_build::most_references)) {
+      chosen.push_back(&entry->times);
+      whole += static_cast<std::size_t>(is_whole);
+    }
+  }
+  return chosen;
+}
+
+std::vector<const ReferenceTimes*> References::of_build(const std::string& build) const {
+  std::vector<const ReferenceTimes*> found;
+  for (const auto& entry : entries_) {
+    if (entry.times.build == build) found.push_back(&entry.times);
+  }
+  return found;
+}
+
+bool References::has_whole_run() const {
+  return std::ranges::any_of(entries_,
+                             [](const Entry& entry) { return entry.times.profile.whole; });
+}
+
+}  // namespace overrun

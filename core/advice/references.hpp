@@ -1,0 +1,41 @@
+#pragma once
+
+#include "advice/build_table.hpp"
+#include "timing/forecast/cross_build.hpp"
+#include "timing/risk.hpp"
+
+namespace overrun {
+
+/// The case times of one test at all its sites, for each to borrow from the others.
+class References {
+ public:
+  References(const std::vector<Risk>& builds, const BuildTable& table);
+
+  /// Those worth asking about a build, most similar first. Every case that finished anywhere has a
+  /// time in one of them.
+  std::vector<const ReferenceTimes*> most_similar(const Risk& risk, const Facets& facets) const;
+  std::vector<const ReferenceTimes*> of_build(const std::string& build) const;
+
+  const std::set<std::string>& case_names() const { return case_names_; }
+  /// The cases that a build ran until its cases changed, and has not run since.
+  const std::set<std::string>& retired_cases() const { return retired_cases_; }
+  /// Whether some run listed every case.
+  bool has_whole_run() const;
+
+ private:
+  struct Entry {
+    ReferenceTimes times;
+    /// It is from before a step, and the site's present times tell of all its cases.
+    bool is_superseded = false;
+    /// No entry before it names, or has a time for, one of its cases.
+    bool adds_a_case = false;
+  };
+
+  void add_site(const std::string& build, const Facets& facets, const SiteRisk& site);
+
+  std::vector<Entry> entries_;
+  std::set<std::string> case_names_;
+  std::set<std::string> retired_cases_;
+};
+
+}  // namespace overrun
