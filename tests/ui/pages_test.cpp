@@ -141,10 +141,12 @@ TEST_F(Pages, ChartsZoomAndTablesSortAndBothAreExported) {
   auto* chart = find<ui::HistoryChart>("history");
   const auto nights = [&] { return chart->x_axis().high - chart->x_axis().low; };
   chart->setFocus();
+  // The build reported too seldom in the 14 nights, so older ones are evidence too.
+  EXPECT_EQ(nights(), 22);
   press("+");
-  EXPECT_LT(nights(), 10);
+  EXPECT_LT(nights(), 15);
   press("0");
-  EXPECT_EQ(nights(), 14);
+  EXPECT_EQ(nights(), 22);
   QTest::mousePress(chart->viewport(), Qt::LeftButton, {}, {100, 50});
   QTest::mouseRelease(chart->viewport(), Qt::LeftButton, {}, {200, 50});
   EXPECT_LT(nights(), 7);
