@@ -10,6 +10,10 @@ void kokkos();
 void compare(int seeds);
 void syncing();
 void trace();
+/// Ten times the input, on the axes whose name holds `axis`. Inputs are kept in `kept`, if given.
+void scale(const std::string& axis, const Path& kept);
+/// Times this program beside another release of it.
+void against(const Path& other_program, const Path& kept);
 /// `part` is all, import, logs or window. Generated caches are kept in `kept`, if that is given.
 void speed(const std::string& part, const Path& kept);
 

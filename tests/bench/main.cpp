@@ -19,11 +19,16 @@ int main(int argc, char** argv) {
     bench::syncing();
   } else if (words[0] == "trace") {
     bench::trace();
+  } else if (words[0] == "scale") {
+    bench::scale(words[1], words[2]);
+  } else if (words[0] == "against" && !words[1].empty()) {
+    bench::against(words[1], words[2]);
   } else if (words[0] == "speed" && has({"", "all", "import", "logs", "window"}, words[1])) {
     bench::speed(words[1].empty() ? "all" : words[1], words[2]);
   } else {
     std::cerr << "usage: overrun-bench advice [SEEDS] | compare [SEEDS] | kokkos | sync | trace |\n"
-                 "  speed [all|import|logs|window] [FOLDER that keeps the generated caches]\n";
+                 "  scale [AXIS] [FOLDER] | against OTHER_OVERRUN [FOLDER] |\n"
+                 "  speed [all|import|logs|window] [FOLDER that keeps the generated inputs]\n";
     return 2;
   }
 }

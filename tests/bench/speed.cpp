@@ -1,10 +1,7 @@
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#include <chrono>
 #include <fstream>
 #include "base/process.hpp"
 #include "benchmarks.hpp"
+#include "cost.hpp"
 #include "frameworks/frameworks.hpp"
 #include "support/harness.hpp"
 #include "support/large_project.hpp"
@@ -25,52 +22,6 @@ db.executemany("INSERT OR REPLACE INTO run VALUES (?,?,?,?,?,?,?,?)", ((r["site"
     r["testname"], r["status"], r["time"], r["details"], r["testDetailsLink"]) for r in rows))
 db.commit()
 )py";
-
-struct Cost {
-  double seconds = 1e9;
-  double megabytes = 0;
-};
-
-template <typename Work>
-double best_seconds(int tries, Work work) {
-  double best = 1e9;
-  for (int i = 0; i < tries; ++i) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    best = std::min(
-        best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  return best;
-}
-
-/// The best of three runs of a program, each without the file `made`.
-Cost cost_of(Names words, const Path& made, const Path& log) {
-  Cost cost;
-  std::vector<char*> arguments;
-  for (auto& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  for (int i = 0; i < 3; ++i) {
-    fs::remove(made);
-    sync();
-    std::fflush(stdout);  // or the child would repeat it
-    cost.seconds = std::min(cost.seconds, best_seconds(1, [&] {
-                              const auto child = fork();
-                              if (child == 0) {
-                                if (std::freopen(log.c_str(), "w", stdout) != nullptr &&
-                                    dup2(STDOUT_FILENO, STDERR_FILENO) >= 0)
-                                  execvp(arguments[0], arguments.data());
-                                _exit(127);
-                              }
-                              int status = 0;
-                              rusage usage{};
-                              wait4(child, &status, 0, &usage);
-                              if (status != 0)
-                                throw Error("{} failed: {}", words[0], test::read(log));
-                              cost.megabytes = static_cast<double>(usage.ru_maxrss) / 1000;
-                            }));
-  }
-  return cost;
-}
 
 void imports(const test::Sandbox& box) {
   const auto import_of = [&](const test::LargeProject& project) {
