@@ -42,12 +42,11 @@ int advise(const Context& context) {
   const auto plan = plan_patch(findings, choices_of(arguments));
   RowWriter writer(context.terminal.out, arguments.format,
                    split("build test limit cause action disable enable forecast reason", " "));
-  for (const auto& advice : planned_advice(plan)) {
-    if (arguments.format == Format::table) {
-      context.terminal.out << advice_text(advice) << '\n';
-    } else {
-      writer.add(advice_record(advice));
-    }
+  const auto planned = planned_advice(plan);
+  if (arguments.format == Format::table) {
+    for (const auto& advice : planned) context.terminal.out << advice_text(advice) << '\n';
+  } else {
+    writer.add_all(planned.size(), [&](std::size_t i) { return advice_record(planned[i]); });
   }
   writer.finish();
   auto notes = findings.notes;

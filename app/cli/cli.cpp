@@ -124,13 +124,21 @@ int Context::conclude(const Names& notes, const Names& failures) const {
 
 int print_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
                const RowProducer& produce) {
+  return write_rows(
+      context, columns, if_no_rows, [&](Workspace& workspace, Names& notes, RowWriter& writer) {
+        produce(workspace, context.arguments.filter, notes, [&](const Record& record) {
+          context.observer.throw_if_cancelled();
+          writer.add(record);
+        });
+      });
+}
+
+int write_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
+               const std::function<void(Workspace&, Names& notes, RowWriter&)>& write) {
   const auto workspace = context.open();
   RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
   Names notes;
-  produce(*workspace, context.arguments.filter, notes, [&](const Record& record) {
-    context.observer.throw_if_cancelled();
-    writer.add(record);
-  });
+  write(*workspace, notes, writer);
   writer.finish();
   if (writer.rows() == 0)
     notes.emplace_back(workspace->projects({}).empty() ? empty_cache_hint : if_no_rows);

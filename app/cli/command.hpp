@@ -94,6 +94,9 @@ using RowProducer = std::function<void(Workspace&, const Filter&, Names& notes, 
 /// `if_no_rows` is what to say when a cache that has data gives no rows.
 int print_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
                const RowProducer& produce);
+/// The same, for rows that `write` gives to the writer itself.
+int write_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
+               const std::function<void(Workspace&, Names& notes, RowWriter&)>& write);
 inline constexpr std::string_view no_match = "Nothing matches the filter.";
 
 int import_files(const Context& context);

@@ -34,15 +34,16 @@ int builds(const Context& context) {
 }
 
 int risks(const Context& context) {
-  return print_rows(
+  return write_rows(
       context,
       "level timeout_chance test build limit worst_seconds runs timeouts limit_source "
       "reaches_limit",
-      no_match,
-      [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
-        const auto findings = assess_timeouts(workspace, filter, context.arguments.limit,
-                                              context.observer, Tests::all_without_advice);
-        for (const auto* risk : findings.risks) sink(risk_record(*risk));
+      no_match, [&](Workspace& workspace, Names& notes, RowWriter& writer) {
+        const auto findings =
+            assess_timeouts(workspace, context.arguments.filter, context.arguments.limit,
+                            context.observer, Tests::all_without_advice);
+        writer.add_all(findings.risks.size(),
+                       [&](std::size_t i) { return risk_record(*findings.risks[i]); });
         notes = findings.notes;
       });
 }

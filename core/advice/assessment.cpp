@@ -86,7 +86,7 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
   const auto& facets = table.facets(risk.build);
   FitInput input{.build = risk.build,
                  .facets = facets,
-                 .references = references.most_similar(risk, facets),
+                 .references = references.most_similar(risk),
                  .filter = advice.invocation.read_filter(),
                  .limit = assessment.limit(),
                  .retired_cases = &references.retired_cases()};

@@ -14,6 +14,14 @@ std::optional<std::vector<std::int64_t>> cuda_debug_version(const Facets& facets
   return version;
 }
 
+/// A different mode outweighs all other facets together, and a backend any one other.
+int weight_of_facet(std::string_view name) {
+  constexpr int mode_weight = 20;
+  constexpr int backend_weight = 2;
+  if (name == "mode") return mode_weight;
+  return name == "backend" ? backend_weight : 1;
+}
+
 }  // namespace
 
 BuildTable::BuildTable(const History& history, const Policy& policy, Calibration calibration)
@@ -30,6 +38,31 @@ BuildTable::BuildTable(const History& history, const Policy& policy, Calibration
         has(policy.keep_modes, facet(rule.facets, "mode")) ||
         (policy.keep_newest_cuda_debug && newest && cuda_debug_version(rule.facets) == newest);
   }
+  number_facets();
+}
+
+void BuildTable::number_facets() {
+  std::map<std::string, std::map<std::string, std::size_t>> numbers;  // by facet and value
+  for (const auto& [build, rule] : rules_) {
+    positions_[build] = {};
+    for (const auto& [name, value] : rule.facets) numbers[name];
+  }
+  for (auto& [name, by_value] : numbers) {
+    weights_.push_back(weight_of_facet(name));
+    for (const auto& [build, rule] : rules_) {
+      const auto number =
+          by_value.try_emplace(facet(rule.facets, name), by_value.size()).first->second;
+      positions_[build].push_back(number);
+    }
+  }
+}
+
+int BuildTable::distance(const Position& a, const Position& b) const {
+  int sum = 0;
+  for (std::size_t i = 0; i < weights_.size(); ++i) {
+    if (a[i] != b[i]) sum += weights_[i];
+  }
+  return sum;
 }
 
 }  // namespace overrun

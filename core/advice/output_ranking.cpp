@@ -58,7 +58,7 @@ void ask_for_similar_builds(const Risk& risk, std::vector<const Risk*> others,
     return other == &risk || latest(other->worst(), Status::passed) == nullptr;
   });
   std::ranges::stable_sort(others, {}, [&](const Risk* other) {
-    return facet_distance(table.facets(other->build), table.facets(risk.build));
+    return table.distance(table.position(other->build), table.position(risk.build));
   });
   for (std::size_t i = 0; i < others.size(); ++i) {
     // A build that keeps all its cases shows that a dropped case still runs somewhere.
@@ -77,7 +77,7 @@ std::vector<RunKey> rank_outputs(const Survey& survey, const Policy& policy, std
   std::vector<const Risk*> by_urgency;
   for (const auto& risk : survey.risks)
     by_test[risk.test].push_back(by_urgency.emplace_back(&risk));
-  std::ranges::sort(by_urgency, [](const Risk* a, const Risk* b) { return more_urgent(*a, *b); });
+  put_most_urgent_first(by_urgency);
 
   std::vector<Request> requests;
   std::size_t failures = 0;

@@ -4,9 +4,9 @@
 
 namespace overrun {
 
-References::References(const std::vector<Risk>& builds, const BuildTable& table) {
+References::References(const std::vector<Risk>& builds, const BuildTable& table) : table_(table) {
   for (const auto& risk : builds) {
-    for (const auto& site : risk.sites) add_site(risk.build, table.facets(risk.build), site);
+    for (const auto& site : risk.sites) add_site(risk.build, site);
   }
   std::set<std::string_view> named;
   std::set<std::string_view> finished;
@@ -20,7 +20,9 @@ References::References(const std::vector<Risk>& builds, const BuildTable& table)
   }
 }
 
-void References::add_site(const std::string& build, const Facets& facets, const SiteRisk& site) {
+void References::add_site(const std::string& build, const SiteRisk& site) {
+  const auto& facets = table_.facets(build);
+  const auto* position = &table_.position(build);
   Profile present(without_odd_passes(without(site.current, site.cut_short)));
   Profile old(without_odd_passes(without(site.earlier, site.cut_short)));
   const auto& step = site.trend.step;
@@ -31,31 +33,33 @@ void References::add_site(const std::string& build, const Facets& facets, const 
   }
   const bool is_superseded = present.whole && present.cases.size() >= old.cases.size();
   if (!present.cases.empty())
-    entries_.push_back({{build, facets, std::move(present), site.series}});
+    entries_.push_back({{build, facets, std::move(present), site.series}, position});
   if (!old.cases.empty())
-    entries_.push_back({{build, facets, std::move(old), site.series, true}, is_superseded});
+    entries_.push_back(
+        {{build, facets, std::move(old), site.series, true}, position, is_superseded});
 }
 
-std::vector<const ReferenceTimes*> References::most_similar(const Risk& risk,
-                                                            const Facets& facets) const {
-  std::vector<std::pair<std::tuple<bool, bool, int>, const Entry*>> ranked;
+std::vector<const ReferenceTimes*> References::most_similar(const Risk& risk) const {
+  const auto& own = table_.position(risk.build);
+  // In another build, from before a step, and how far its facets are.
+  std::map<std::tuple<bool, bool, int>, std::vector<const Entry*>> by_rank;
   for (const auto& entry : entries_) {
     const auto& times = entry.times;
     const bool is_own = times.series == risk.worst().series;
     if (is_own ? !times.before_step : entry.is_superseded) continue;
-    const std::tuple rank(times.build != risk.build, times.before_step,
-                          facet_distance(times.facets, facets));
-    ranked.emplace_back(rank, &entry);
+    by_rank[{entry.position != &own, times.before_step, table_.distance(*entry.position, own)}]
+        .push_back(&entry);
   }
-  std::ranges::sort(ranked);
   std::vector<const ReferenceTimes*> chosen;
   std::size_t whole = 0;
-  for (const auto& [rank, entry] : ranked) {
-    const bool is_whole = entry->times.profile.whole;
-    if (chosen.size() < parameters::cross_build::nearest_references || entry->adds_a_case ||
-        (is_whole && whole < parameters::cross_build::most_references)) {
-      chosen.push_back(&entry->times);
-      whole += static_cast<std::size_t>(is_whole);
+  for (const auto& [rank, entries] : by_rank) {
+    for (const auto* entry : entries) {
+      const bool is_whole = entry->times.profile.whole;
+      if (chosen.size() < parameters::cross_build::nearest_references || entry->adds_a_case ||
+          (is_whole && whole < parameters::cross_build::most_references)) {
+        chosen.push_back(&entry->times);
+        whole += static_cast<std::size_t>(is_whole);
+      }
     }
   }
   return chosen;

@@ -13,7 +13,7 @@ class References {
 
   /// Those worth asking about a build, most similar first. Every case that finished anywhere has a
   /// time in one of them.
-  std::vector<const ReferenceTimes*> most_similar(const Risk& risk, const Facets& facets) const;
+  std::vector<const ReferenceTimes*> most_similar(const Risk& risk) const;
   std::vector<const ReferenceTimes*> of_build(const std::string& build) const;
 
   const std::set<std::string>& case_names() const { return case_names_; }
@@ -25,14 +25,16 @@ class References {
  private:
   struct Entry {
     ReferenceTimes times;
+    const BuildTable::Position* position = nullptr;  // one for each build
     /// It is from before a step, and the site's present times tell of all its cases.
     bool is_superseded = false;
     /// No entry before it names, or has a time for, one of its cases.
     bool adds_a_case = false;
   };
 
-  void add_site(const std::string& build, const Facets& facets, const SiteRisk& site);
+  void add_site(const std::string& build, const SiteRisk& site);
 
+  const BuildTable& table_;
   std::vector<Entry> entries_;
   std::set<std::string> case_names_;
   std::set<std::string> retired_cases_;

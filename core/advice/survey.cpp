@@ -1,12 +1,14 @@
 #include "advice/survey.hpp"
 
 #include "advice/decision.hpp"
-#include "frameworks/frameworks.hpp"
+#include "advice/twin_tests.hpp"
+#include "base/parallel.hpp"
 #include "timing/machine.hpp"
 #include "timing/parameters.hpp"
 #include "timing/parts.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 namespace overrun {
 namespace {
@@ -34,66 +36,31 @@ void group_timeouts(Survey& result) {
   }
 }
 
-/// Where each test is one case, twins are separate tests. Finds one that is healthy in the build.
-class TwinFinder {
- public:
-  explicit TwinFinder(const std::vector<Risk>& risks) : risks_(risks) {}
-
-  std::optional<std::string> find(const Advice& advice) {
-    // A test's name is the case's, perhaps behind a prefix, so twins' names differ as the cases'
-    // do.
-    const auto& test = advice.risk.test;
-    const auto at = test.find(advice.invocation.only_case);
-    const auto prefix = at == std::string::npos ? "" : test.substr(0, at);
-    const auto own = split_case_name(test.substr(prefix.size()));
-    if (!own.instantiated) return std::nullopt;
-    for (const auto& twin : healthy_tests(advice.risk.build, prefix)[own.twin_key()]) {
-      if (twin != test) return twin;
-    }
-    return std::nullopt;
-  }
-
- private:
-  using ByFamily = std::map<std::string, Names>;
-
-  ByFamily& healthy_tests(const std::string& build, const std::string& prefix) {
-    const auto [tests, is_new] = by_build_and_prefix_.try_emplace({build, prefix});
-    if (!is_new) return tests->second;
-    for (const auto& risk : risks_) {
-      if (risk.build == build && risk.test.starts_with(prefix) && risk.is_healthy())
-        tests->second[split_case_name(risk.test.substr(prefix.size())).twin_key()].push_back(
-            risk.test);
-    }
-    return tests->second;
-  }
-
-  const std::vector<Risk>& risks_;
-  std::map<std::pair<std::string, std::string>, ByFamily> by_build_and_prefix_;
-};
-
 /// A test, and the parts that it was split into. They are looked at together, as each needs the
 /// others' cases.
 struct Program {
   std::vector<TestHistory*> parts;
   std::vector<Series*> near_limit;
 
+  // What the survey finds, until it is gathered.
+  std::vector<Risk> risks;
+  std::vector<Assessment> assessments;  // only after a closer look
+  std::vector<Advice> advice;
+
   bool is_near() const { return !near_limit.empty(); }
 };
-using Programs = std::map<std::string, Program>;
-
-/// Positions in `Survey::risks`.
-struct RiskRange {
-  std::ptrdiff_t first = 0;
-  std::ptrdiff_t end = 0;
-};
+using Programs = std::vector<Program>;  // by name
 
 Programs programs_of(History& history, const RiskAssessor& assessor) {
+  std::map<std::string_view, std::vector<TestHistory*>> by_name;
+  for (auto& test : history.tests) by_name[test.whole_test()].push_back(&test);
   Programs programs;
-  for (auto& test : history.tests) {
-    auto& program = programs[test.whole_test()];
-    program.parts.push_back(&test);
-    std::ranges::copy(assessor.series_near_limit(test), std::back_inserter(program.near_limit));
-  }
+  for (auto& [name, parts] : by_name) programs.push_back({std::move(parts)});
+  for_each_in_parallel(programs.size(), [&](std::size_t i) {
+    for (auto* part : programs[i].parts)
+      std::ranges::copy(assessor.series_near_limit(*part),
+                        std::back_inserter(programs[i].near_limit));
+  });
   return programs;
 }
 
@@ -102,7 +69,7 @@ Programs programs_of(History& history, const RiskAssessor& assessor) {
 Calibration calibrate(const History& history, const Programs& programs,
                       const PastLoader& load_past) {
   std::vector<TestHistory*> tests;
-  for (const auto& [name, program] : programs) {
+  for (const auto& program : programs) {
     for (auto* test : program.parts) {
       if (program.is_near() || history.is_reference(*test)) tests.push_back(test);
     }
@@ -120,6 +87,98 @@ bool gets_closer_look(const Program& program, const SurveyOptions& options) {
   return options.load_details && std::ranges::any_of(program.parts, is_selected) &&
          (program.is_near() || std::ranges::any_of(program.parts, is_wanted));
 }
+
+/// Looks at the programs of one history, several at a time. It keeps references to its arguments.
+class Surveyor {
+ public:
+  Surveyor(Survey& result, const SideSubmissions& sides, const Policy& policy,
+           const SurveyOptions& options, const Observer& observer)
+      : result_(result),
+        sides_(sides),
+        policy_(policy),
+        options_(options),
+        observer_(observer),
+        assessor_(result.history, sides, policy, options.limit),
+        programs_(programs_of(result.history, assessor_)),
+        table_(result.history, policy,
+               calibrate(result.history, programs_, [this](Series& series) { load_past(series); })),
+        twins_(result.risks) {}
+
+  void run() {
+    for_each_in_parallel(programs_.size(), [&](std::size_t i) { assess_program(programs_[i]); });
+    std::size_t risks = 0;
+    for (const auto& program : programs_) risks += program.risks.size();
+    result_.risks.reserve(risks);
+    for (auto& program : programs_)
+      std::ranges::move(std::exchange(program.risks, {}), std::back_inserter(result_.risks));
+
+    for_each_in_parallel(programs_.size(), [&](std::size_t i) { advise_program(programs_[i]); });
+    for (auto& program : programs_) {
+      for (auto& advice : std::exchange(program.advice, {}))
+        result_.advice[advice.risk.test].push_back(std::move(advice));
+    }
+  }
+
+ private:
+  void load_past(Series& series) const {
+    options_.load_past(series);
+    sides_.clean_past(series);
+  }
+
+  /// Returns whether it does.
+  bool load_if_it_gets_closer_look(Program& program) {
+    const std::lock_guard lock(shared_);
+    observer_.throw_if_cancelled();
+    if (!gets_closer_look(program, options_)) return false;
+    for (auto* series : program.near_limit) load_past(*series);
+    for (auto* part : program.parts) options_.load_details(*part);
+    return true;
+  }
+
+  void assess_program(Program& program) {
+    const bool closely = load_if_it_gets_closer_look(program);
+    for (auto* part : program.parts) {
+      if (closely) set_other_filters_aside(*part, policy_.baseline_nights);
+      std::ranges::move(assessor_.assess(*part, options_.site_glob, program.is_near() || closely),
+                        std::back_inserter(program.risks));
+    }
+    if (!closely) return;
+    auto assessments = assess(program.risks, table_, policy_);
+    for (std::size_t i = 0; i < assessments.size(); ++i)
+      program.risks[i].timeout_chance = assessments[i].advice.risk.timeout_chance;
+    if (options_.with_advice) program.assessments = std::move(assessments);
+  }
+
+  void advise_program(Program& program) {
+    if (program.assessments.empty()) return;
+    const Lookups lookups{[&](const Advice& advice) {
+                            const std::lock_guard lock(shared_);
+                            return twins_.find_healthy(advice);
+                          },
+                          [&](const Series& series, const std::string& filter) {
+                            const std::lock_guard lock(shared_);
+                            return options_.recall_runs(series, filter);
+                          }};
+    program.advice = advise(std::move(program.assessments), policy_, lookups);
+    const std::lock_guard lock(shared_);
+    observer_.throw_if_cancelled();
+    for (auto& advice : program.advice) {
+      for (const auto* run : advice.cited) advice.links.push_back(options_.link_of(*run));
+      std::erase(advice.links, "");
+    }
+  }
+
+  Survey& result_;
+  const SideSubmissions& sides_;
+  const Policy& policy_;
+  const SurveyOptions& options_;
+  const Observer& observer_;
+  RiskAssessor assessor_;
+  Programs programs_;
+  BuildTable table_;
+  TwinTests twins_;
+  std::mutex shared_;  // for the options' hooks, the observer and `twins_`
+};
 
 }  // namespace
 
@@ -152,47 +211,7 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   measure_machines(result.history);
   count_parts(result.history.tests);
   continue_histories(result.history.tests);
-  const RiskAssessor assessor(result.history, sides, policy, options.limit);
-  const auto programs = programs_of(result.history, assessor);
-  const PastLoader load_past = [&](Series& series) {
-    options.load_past(series);
-    sides.clean_past(series);
-  };
-  const BuildTable table(result.history, policy, calibrate(result.history, programs, load_past));
-
-  std::vector<RiskRange> to_advise;
-  for (const auto& [name, program] : programs) {
-    observer.throw_if_cancelled();
-    const bool closely = gets_closer_look(program, options);
-    if (closely) {
-      std::ranges::for_each(program.near_limit, [&](Series* series) { load_past(*series); });
-      for (auto* part : program.parts) {
-        options.load_details(*part);
-        set_other_filters_aside(*part, policy.baseline_nights);
-      }
-    }
-    const auto first = std::ssize(result.risks);
-    for (const auto* part : program.parts) {
-      std::ranges::move(assessor.assess(*part, options.site_glob, program.is_near() || closely),
-                        std::back_inserter(result.risks));
-    }
-    if (closely) to_advise.push_back({first, std::ssize(result.risks)});
-  }
-  TwinFinder twins(result.risks);
-  const Lookups lookups{[&](const Advice& advice) { return twins.find(advice); },
-                        options.recall_runs};
-  for (const auto& range : to_advise) {
-    observer.throw_if_cancelled();
-    auto risk = result.risks.begin() + range.first;
-    auto assessments = assess({risk, result.risks.begin() + range.end}, table, policy);
-    for (const auto& own : assessments) (risk++)->timeout_chance = own.advice.risk.timeout_chance;
-    if (!options.with_advice) continue;
-    for (auto& advice : advise(std::move(assessments), policy, lookups)) {
-      for (const auto* run : advice.cited) advice.links.push_back(options.link_of(*run));
-      std::erase(advice.links, "");
-      result.advice[advice.risk.test].push_back(std::move(advice));
-    }
-  }
+  Surveyor(result, sides, policy, options, observer).run();
   group_timeouts(result);
   return result;
 }

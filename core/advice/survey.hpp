@@ -26,6 +26,7 @@ struct Survey {
 
 using PastLoader = std::function<void(Series&)>;
 
+/// The hooks may run on any thread, but one at a time.
 struct SurveyOptions {
   std::optional<double> limit;
   std::string test_glob;

@@ -14,7 +14,7 @@ struct Progress {
   std::size_t total = 0;
 };
 
-/// How long work reports to its caller. The hooks run on the working thread.
+/// How long work reports to its caller. The hooks run on a working thread, one at a time.
 struct Observer {
   std::function<void(const Progress&)> progress = [](const Progress&) {};
   /// New results are in the cache.

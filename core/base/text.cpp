@@ -151,7 +151,8 @@ std::string without_controls(std::string_view text) {
   static const Pattern control(R"([\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]|\xd8\x9c)"
                                R"(|\xe2\x80[\x8e\x8f\xa8-\xae]|\xe2\x81[\xa6-\xa9])");
   std::string result(text);
-  RE2::GlobalReplace(&result, control, " ");
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  if (!std::ranges::all_of(text, is_plain)) RE2::GlobalReplace(&result, control, " ");
   return result;
 }
 

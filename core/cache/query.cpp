@@ -42,54 +42,52 @@ void put_retries_in_order(std::vector<StoredRun>& runs) {
   }
 }
 
-/// Sorts runs into tests and series as they are read.
+/// Sorts runs into tests and series, as they are read for one build and site after another.
 class HistoryBuilder {
  public:
   explicit HistoryBuilder(Database& database) : database_(database) {}
 
   void read(const StoredSubmission& submission, Rows& rows) {
-    if (last_submission_ != &submission) {
-      last_submission_ = &submission;
-      last_positions_ = &positions_[{submission.build, submission.site}];
-    }
-    auto& positions = *last_positions_;
     while (rows.next()) {
       StoredRun run{.key = {submission.id}, .submission = &submission};
       std::optional<std::int64_t> duration;
       rows.into(run.key.test, run.key.occurrence, run.status, duration, run.stated_limit);
       run.seconds = to_seconds(duration);
       auto& test = tests_[run.key.test];
-      const auto [position, is_new] = positions.try_emplace(run.key.test, test.series.size());
-      if (is_new) test.series.emplace_back();
-      test.series[position->second].runs.push_back(std::move(run));
+      if (test.open_runs.empty()) open_tests_.push_back(&test);
+      test.open_runs.push_back(std::move(run));
     }
+  }
+
+  void finish_site() {
+    for (auto* test : open_tests_) {
+      auto& runs = test->open_runs;
+      put_retries_in_order(runs);
+      test->history.series.emplace_back().runs.assign(runs.begin(), runs.end());
+      runs.clear();
+    }
+    open_tests_.clear();
   }
 
   std::vector<TestHistory> finish() {
     std::vector<TestHistory> tests;
     for (auto& [id, test] : tests_) {
-      test.test = database_.name(static_cast<std::int64_t>(id));
-      for (auto& series : test.series) {
-        put_retries_in_order(series.runs);
-        series.runs.shrink_to_fit();
-      }
-      std::ranges::sort(test.series, {},
-                        [](const Series& s) { return std::tie(s.build(), s.site()); });
-      tests.push_back(std::move(test));
+      test.history.test = database_.name(static_cast<std::int64_t>(id));
+      tests.push_back(std::move(test.history));
     }
     std::ranges::sort(tests, {}, &TestHistory::test);
     return tests;
   }
 
  private:
-  /// For one build and site: which of each test's series is theirs.
-  using Positions = std::unordered_map<TestId, std::size_t>;
+  struct Test {
+    TestHistory history;
+    std::vector<StoredRun> open_runs;  // at the site that is being read
+  };
 
   Database& database_;
-  std::unordered_map<TestId, TestHistory> tests_;
-  std::map<std::pair<std::string_view, std::string_view>, Positions> positions_;
-  const StoredSubmission* last_submission_ = nullptr;
-  Positions* last_positions_ = nullptr;
+  std::unordered_map<TestId, Test> tests_;
+  std::vector<Test*> open_tests_;
 };
 
 }  // namespace
@@ -214,21 +212,28 @@ std::vector<TestHistory> load_tests(Cache& cache, const std::vector<SubmissionPt
   std::set<std::int64_t> ids;
   for (const auto& test : tests.value_or(Names{}))
     ids.insert(database.find_name(NameKind::test, test).value_or(0));
-  for (const auto& submission : submissions) {
+  const auto read = [&](const StoredSubmission& submission) {
     if (!tests) {
       auto rows = database.query(
           "SELECT test, occurrence, status, duration, stated_limit FROM run WHERE submission = ?",
-          submission->id);
-      builder.read(*submission, rows);
-      continue;
+          submission.id);
+      builder.read(submission, rows);
     }
     for (const auto id : ids) {
       auto rows = database.query(
           "SELECT test, occurrence, status, duration, stated_limit FROM run WHERE submission = ? "
           "AND test = ?",
-          submission->id, id);
-      builder.read(*submission, rows);
+          submission.id, id);
+      builder.read(submission, rows);
     }
+  };
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<const StoredSubmission*>>
+      by_place;
+  for (const auto& submission : submissions)
+    by_place[{submission->build, submission->site}].push_back(submission.get());
+  for (const auto& [place, at_place] : by_place) {
+    for (const auto* submission : at_place) read(*submission);
+    builder.finish_site();
   }
   return builder.finish();
 }

@@ -21,14 +21,6 @@ std::string mode_of(const Names& words) {
   return opt ? "opt" : "";
 }
 
-/// A different mode outweighs all other facets together, and a backend any one other.
-int weight_of_facet(std::string_view name) {
-  constexpr int mode_weight = 20;
-  constexpr int backend_weight = 2;
-  if (name == "mode") return mode_weight;
-  return name == "backend" ? backend_weight : 1;
-}
-
 }  // namespace
 
 Facets facets_from_name(std::string_view build) {
@@ -81,18 +73,6 @@ Facets facets_from_name(std::string_view build) {
 std::string facet(const Facets& facets, std::string_view name) {
   const auto found = facets.find(name);
   return found == facets.end() ? "" : found->second;
-}
-
-int facet_distance(const Facets& a, const Facets& b) {
-  int distance = 0;
-  for (const auto& [name, value] : a) {
-    const auto other = b.find(name);
-    if (other == b.end() || other->second != value) distance += weight_of_facet(name);
-  }
-  for (const auto& [name, value] : b) {
-    if (!a.contains(name)) distance += weight_of_facet(name);
-  }
-  return distance;
 }
 
 }  // namespace overrun

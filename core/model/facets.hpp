@@ -16,7 +16,4 @@ inline constexpr std::string_view unknown_version = "unknown";
 Facets facets_from_name(std::string_view build);
 std::string facet(const Facets& facets, std::string_view name);
 
-/// 0 for equal facets. A different mode outweighs all else, as it changes case times unevenly.
-int facet_distance(const Facets& a, const Facets& b);
-
 }  // namespace overrun

@@ -1,5 +1,6 @@
 #include "report/row_writer.hpp"
 #include "base/csv.hpp"
+#include "base/parallel.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -16,7 +17,9 @@ Json json_of(const Value& value);
 
 Json json_of(const Record& record) {
   auto object = Json::object();
-  for (const auto& [name, value] : record) object[name] = json_of(value);
+  auto& fields = object.get_ref<Json::object_t&>();
+  fields.reserve(record.size());
+  for (const auto& [name, value] : record) fields.emplace_back(name, json_of(value));
   return object;
 }
 
@@ -82,25 +85,49 @@ std::string table_cell(const Value& value) {
 RowWriter::RowWriter(std::ostream& out, Format format, Names table_columns)
     : out_(out), format_(format), columns_(std::move(table_columns)) {}
 
-void RowWriter::add(const Record& record) {
+Names RowWriter::cells_of(const Record& record) const {
   Names cells;
   if (format_ == Format::json) {
-    out_ << (rows_ == 0 ? "[\n" : ",\n") << dump(json_of(record));
+    cells.push_back(dump(json_of(record)));
   } else if (format_ == Format::csv) {
-    Names header;
-    for (const auto& [name, value] : record) {
-      header.push_back(name);
-      cells.push_back(csv_cell(value));
-    }
-    if (rows_ == 0) out_ << join(header, ",") << '\n';
-    out_ << join(cells, ",") << '\n';
+    for (const auto& [name, value] : record) cells.push_back(csv_cell(value));
   } else {
     for (const auto& column : columns_)
       cells.push_back(
           table_cell(std::ranges::find(record, column, &Record::value_type::first)->second));
+  }
+  return cells;
+}
+
+void RowWriter::add_cells(Names cells) {
+  if (format_ == Format::json) {
+    out_ << (rows_ == 0 ? "[\n" : ",\n") << cells.front();
+  } else if (format_ == Format::csv) {
+    out_ << join(cells, ",") << '\n';
+  } else {
     table_.push_back(std::move(cells));
   }
   ++rows_;
+}
+
+void RowWriter::add(const Record& record) {
+  if (format_ == Format::csv && rows_ == 0) {
+    Names header;
+    for (const auto& [name, value] : record) header.push_back(name);
+    out_ << join(header, ",") << '\n';
+  }
+  add_cells(cells_of(record));
+}
+
+void RowWriter::add_all(std::size_t count, const std::function<Record(std::size_t)>& record_at) {
+  constexpr std::size_t rows_at_a_time = 4096;
+  if (count > 0) add(record_at(0));  // with the header
+  for (std::size_t first = 1; first < count; first += rows_at_a_time) {
+    std::vector<Names> rows(std::min(rows_at_a_time, count - first));
+    for_each_in_parallel(rows.size(),
+                         [&](std::size_t i) { rows[i] = cells_of(record_at(first + i)); });
+    for (auto& cells : rows) add_cells(std::move(cells));
+  }
 }
 
 void RowWriter::finish() {

@@ -2,6 +2,7 @@
 
 #include "model/change.hpp"
 
+#include <functional>
 #include <iosfwd>
 #include <variant>
 
@@ -48,10 +49,16 @@ class RowWriter {
   RowWriter(std::ostream& out, Format format, Names table_columns);
 
   void add(const Record& record);
+  /// Adds so many records. `record_at` is called from several threads.
+  void add_all(std::size_t count, const std::function<Record(std::size_t)>& record_at);
   void finish();
   std::size_t rows() const { return rows_; }
 
  private:
+  /// For JSON, one with the whole record.
+  Names cells_of(const Record& record) const;
+  void add_cells(Names cells);
+
   std::ostream& out_;
   Format format_;
   Names columns_;

@@ -21,8 +21,9 @@ std::string write_test_xml(const Submission& submission) {
   pugi::xml_document document;
   auto site = document.append_child("Site");
   site.append_attribute("BuildName") = submission.build.c_str();
+  const auto nightly_stamp = replace_all(day_text(submission.day), "-", "") + "-0400-Nightly";
   site.append_attribute("BuildStamp") =
-      (replace_all(day_text(submission.day), "-", "") + "-0400-Nightly").c_str();
+      (submission.stamp.empty() ? nightly_stamp : submission.stamp).c_str();
   site.append_attribute("Name") = submission.site.c_str();
   auto testing = site.append_child("Testing");
   const auto add = [](pugi::xml_node parent, const char* name, const std::string& text) {

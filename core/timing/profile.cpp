@@ -24,18 +24,27 @@ int rounds_begun(const CaseLog& log) {
 /// One run whose output names cases.
 struct Profile::Night {
   const StoredRun* run = nullptr;
-  std::vector<std::pair<std::size_t, double>> finished;  // a case's position and its seconds
+  struct Finish {
+    std::size_t position;  // of the case
+    double seconds;
+    double log_seconds;
+  };
+  std::vector<Finish> finished;
   std::optional<std::size_t> cut;
   std::optional<double> pace;
 
   double factor() const { return std::exp(pace.value_or(0)); }
 };
 
-void Profile::fit_cases(const std::vector<Night>& nights) {
-  std::vector<stats::Values> levels(cases.size());
+/// `levels` is working space, with an entry for each case.
+void Profile::fit_cases(const std::vector<Night>& nights, std::vector<stats::Values>& levels) {
+  for (auto& of_case : levels) {
+    of_case.clear();
+    of_case.reserve(nights.size());
+  }
   for (const auto& night : nights) {
-    for (const auto& [position, seconds] : night.finished)
-      levels[position].push_back(std::log(seconds / night.factor()));
+    for (const auto& finish : night.finished)
+      levels[finish.position].push_back(finish.log_seconds - night.pace.value_or(0));
   }
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (!levels[i].empty()) cases[i].seconds = std::exp(stats::robust_mean(levels[i]));
@@ -47,9 +56,9 @@ void Profile::fit_paces(std::vector<Night>& nights) const {
   for (auto& night : nights) {
     double measured = 0;
     double typical = 0;
-    for (const auto& [position, seconds] : night.finished) {
-      measured += seconds;
-      typical += *cases[position].seconds;
+    for (const auto& finish : night.finished) {
+      measured += finish.seconds;
+      typical += *cases[finish.position].seconds;
     }
     // A few quick cases say little about the night.
     if (measured <= parameters::profiles::least_pace_fraction * night.run->seconds.value_or(0))
@@ -68,11 +77,12 @@ Scatter Profile::case_scatter(const std::vector<Night>& nights) const {
   Scatter scatter;
   for (const auto& night : nights) {
     double total = 0;
-    for (const auto& [position, seconds] : night.finished) total += *cases[position].seconds;
-    for (const auto& [position, seconds] : night.finished) {
-      const auto& known = cases[position];
+    for (const auto& finish : night.finished) total += *cases[finish.position].seconds;
+    const double factor = night.factor();
+    for (const auto& finish : night.finished) {
+      const auto& known = cases[finish.position];
       const double share = *known.seconds / total;
-      scatter.squares += share * stats::square(std::log(seconds / night.factor() / *known.seconds));
+      scatter.squares += share * stats::square(std::log(finish.seconds / factor / *known.seconds));
       // The case's level and the night's pace were both fitted to this very value.
       scatter.degrees += share * (1 - share) * (1 - 1.0 / known.finishes);
     }
@@ -108,6 +118,7 @@ Profile::Night Profile::read_night(const StoredRun& run) {
   };
   std::vector<Sum> sums(cases.size() + log.cases.size());
   Night night{&run};
+  night.finished.reserve(log.cases.size());
   std::size_t position = 0;
   for (const auto& result : log.cases) {
     if (position >= cases.size() || cases[position].name != result.name) {
@@ -128,7 +139,7 @@ Profile::Night Profile::read_night(const StoredRun& run) {
     auto [seconds, count] = sums[i];
     if (count == 0) continue;
     if (!is_whole && count < rounds) seconds *= static_cast<double>(rounds) / count;
-    night.finished.emplace_back(i, seconds);
+    night.finished.push_back({i, seconds, std::log(seconds)});
     cases[i].finishes += 1;
     cases[i].longest = std::max(cases[i].longest, seconds);
   }
@@ -147,11 +158,12 @@ Profile::Profile(RunSpan runs) {
   }
   std::ranges::reverse(nights);
 
+  std::vector<stats::Values> levels(cases.size());
   for (int round = 0; round < parameters::profiles::fitting_rounds; ++round) {
-    fit_cases(nights);
+    fit_cases(nights, levels);
     fit_paces(nights);
   }
-  fit_cases(nights);
+  fit_cases(nights, levels);
 
   stats::Values outside;
   for (const auto& night : nights) {

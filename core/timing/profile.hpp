@@ -55,7 +55,7 @@ struct Profile {
 
   void count_rounds(RunSpan runs);
   Night read_night(const StoredRun& run);
-  void fit_cases(const std::vector<Night>& nights);
+  void fit_cases(const std::vector<Night>& nights, std::vector<stats::Values>& levels);
   void fit_paces(std::vector<Night>& nights) const;
   Scatter case_scatter(const std::vector<Night>& nights) const;
 

@@ -139,13 +139,24 @@ std::optional<Day> Risk::drift_reaches_limit() const {
   return drift && limit.seconds ? drift->reaches(*limit.seconds) : std::nullopt;
 }
 
-bool more_urgent(const Risk& a, const Risk& b) {
-  const auto rank = [](const Risk& risk) {
-    return std::tuple(risk.level() != Level::ok, risk.timeout_chance, risk.level(),
-                      risk.worst().timeouts, risk.share());
+void put_most_urgent_first(std::vector<const Risk*>& risks) {
+  using Urgency = std::tuple<bool, std::optional<double>, Level, int, double>;
+  using Ranked = std::pair<Urgency, const Risk*>;
+  std::vector<Ranked> ranked;
+  ranked.reserve(risks.size());
+  for (const auto* risk : risks) {
+    ranked.emplace_back(Urgency(risk->level() != Level::ok, risk->timeout_chance, risk->level(),
+                                risk->worst().timeouts, risk->share()),
+                        risk);
+  }
+  const auto names = [](const Risk* risk) {
+    return std::tie(risk->test, risk->build, risk->project);
   };
-  if (rank(a) != rank(b)) return rank(a) > rank(b);
-  return std::tie(a.test, a.build, a.project) < std::tie(b.test, b.build, b.project);
+  std::ranges::sort(ranked, [&](const Ranked& a, const Ranked& b) {
+    if (a.first != b.first) return a.first > b.first;
+    return names(a.second) < names(b.second);
+  });
+  std::ranges::transform(ranked, risks.begin(), &Ranked::second);
 }
 
 RiskAssessor::RiskAssessor(const History& history, const SideSubmissions& sides,
@@ -172,6 +183,7 @@ SiteRisk RiskAssessor::assess_site(const Series& series, const LimitHistory& lim
                                    bool with_trend) const {
   SiteRisk site{.series = &series, .limit = limits.limit, .cut_short = limits.cut_short};
   RunList runs;
+  runs.reserve(series.runs.size());
   for (const auto& run : series.runs) {
     if (run.status != Status::skipped) runs.push_back(&run);
   }

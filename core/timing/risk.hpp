@@ -58,8 +58,7 @@ struct Risk {
   std::optional<Day> drift_reaches_limit() const;
 };
 
-/// Whether `a` needs attention before `b`.
-bool more_urgent(const Risk& a, const Risk& b);
+void put_most_urgent_first(std::vector<const Risk*>& risks);
 
 /// A run that takes this share of its limit gets a closer look. It is low enough to see a drift
 /// well before that is worth watching.

@@ -148,6 +148,8 @@ SideSubmissions::SideSubmissions(const std::vector<SubmissionPtr>& submissions,
     const double usual = stats::quantile(counts, parameters::windows::usual_size_quantile);
     sizes_[build] = {usual, day_build_shrank(days, usual, baseline_nights)};
   }
+  has_any_ = std::ranges::any_of(submissions,
+                                 [&](const SubmissionPtr& each) { return !is_regular(*each); });
 }
 
 bool SideSubmissions::is_partial(const StoredSubmission& submission) const {
@@ -168,6 +170,7 @@ std::optional<SideReason> SideSubmissions::reason_for(const StoredSubmission& su
 }
 
 void SideSubmissions::set_aside(TestHistory& test) const {
+  if (!has_any_) return;
   const auto builds = runs_by_build(test, *this);
   if (builds.empty()) return;
   move_aside(test, [&](const StoredRun& run) -> std::optional<SideReason> {
@@ -184,6 +187,7 @@ void SideSubmissions::set_aside(TestHistory& test) const {
 }
 
 void SideSubmissions::set_passes_aside(TestHistory& test) const {
+  if (!has_any_) return;
   const auto builds = runs_by_build(test, *this);
   if (builds.empty()) return;
   move_aside(test, [&](const StoredRun& run) -> std::optional<SideReason> {

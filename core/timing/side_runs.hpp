@@ -39,6 +39,7 @@ class SideSubmissions {
   std::map<std::string, Size> sizes_;  // by build
   std::optional<Day> gap_ends_;
   int baseline_nights_;
+  bool has_any_ = false;
 };
 
 /// Sets aside the passes of a few nights under another filter: one that was taken back, or one that

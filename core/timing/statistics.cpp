@@ -42,9 +42,12 @@ double median(Values values) {
 }
 
 double robust_mean(const Values& values) {
+  if (values.empty()) return 0;
+  const auto [least, most] = std::ranges::minmax(values);
+  if (most - least <= parameters::profiles::least_outlier_distance) return mean(values);
   const double centre = median(values);
-  Values changed;
-  for (const double value : values) changed.push_back(std::abs(value - centre));
+  auto changed = values;
+  for (double& value : changed) value = std::abs(value - centre);
   const double reach = std::max(parameters::profiles::outlier_distances * median(changed),
                                 parameters::profiles::least_outlier_distance);
   std::ranges::transform(values, changed.begin(),

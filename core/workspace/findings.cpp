@@ -120,8 +120,7 @@ Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::option
       if (selects(workspace, filter, risk)) findings.risks.push_back(&risk);
     }
   }
-  std::ranges::sort(findings.risks,
-                    [](const Risk* a, const Risk* b) { return more_urgent(*a, *b); });
+  put_most_urgent_first(findings.risks);
   for (const auto* risk : findings.risks) {
     if (const auto* advice = findings.advice_for(*risk); advice != nullptr && advice->is_listed())
       findings.advice.push_back(advice);

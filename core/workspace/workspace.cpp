@@ -118,9 +118,10 @@ History Workspace::history(const std::string& project, DayRange days,
 
 std::vector<TestHistory> Workspace::load_tests(const std::vector<SubmissionPtr>& submissions,
                                                const std::optional<Names>& tests) {
-  constexpr std::size_t many_seeks = 5000;
-  if (!tests || submissions.size() * tests->size() < many_seeks)
-    return overrun::load_tests(cache_, submissions, tests);
+  constexpr std::size_t runs_worth_a_thread = 5000;
+  std::size_t runs = 0;
+  for (const auto& submission : submissions) runs += tests ? tests->size() : submission->run_count;
+  if (runs < runs_worth_a_thread) return overrun::load_tests(cache_, submissions, tests);
   // Split by build, so that each series is read whole by one thread.
   std::set<std::string_view> builds;
   for (const auto& submission : submissions) builds.insert(submission->build);
@@ -135,11 +136,18 @@ std::vector<TestHistory> Workspace::load_tests(const std::vector<SubmissionPtr>&
     return overrun::load_tests(cache, second_half, tests);
   });
   auto all = overrun::load_tests(cache_, first_half, tests);
+  const auto first_count = std::ssize(all);
   for (auto& test : later.get()) {
-    auto place = std::ranges::lower_bound(all, test.test, {}, &TestHistory::test);
-    if (place == all.end() || place->test != test.test) place = all.insert(place, {test.test});
-    std::ranges::move(test.series, std::back_inserter(place->series));
+    const auto end = all.begin() + first_count;
+    const auto known =
+        std::ranges::lower_bound(all.begin(), end, test.test, {}, &TestHistory::test);
+    if (known != end && known->test == test.test) {
+      std::ranges::move(test.series, std::back_inserter(known->series));
+    } else {
+      all.push_back(std::move(test));
+    }
   }
+  std::ranges::inplace_merge(all, all.begin() + first_count, {}, &TestHistory::test);
   return all;
 }
 

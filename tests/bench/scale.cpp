@@ -144,9 +144,9 @@ Steps small_xml_files(Job& job, int count) {
 Steps submissions_a_day(Job& job, int count) {
   for (int i = 0; i < count; ++i) {
     auto submission = test::night_of("gnu-debug", 0);
-    submission.started += Seconds(i * 30);
+    submission.started = submission.day + std::chrono::minutes(i);
     submission.ended = submission.started + Seconds(20);
-    submission.stamp = fmt::format("20200301-{:04}-Continuous", i);
+    submission.stamp = fmt::format("20200301-{:02}{:02}-Continuous", i / 60, i % 60);
     submission.runs = {test::gtest_run("t", job.on_a_night(families_of_twins(6, 640), 1))};
     job.add(submission);
   }
@@ -178,7 +178,7 @@ constexpr std::array axes{
     Axis{"tests in a patch", 3'000, tests_in_a_patch},
     Axis{"builds", 600, builds_of_a_test},
     Axis{"small XML files", 2'500, small_xml_files},
-    Axis{"submissions a day", 2'000, submissions_a_day},
+    Axis{"submissions a day", 1'400, submissions_a_day},
     Axis{"repeats of a name", 50'000, repeats_of_a_name},
 };
 
