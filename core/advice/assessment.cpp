@@ -54,6 +54,18 @@ RunRecord record_of(const SiteRisk& site, const Diagnosis& diagnosis, const Nois
   return record;
 }
 
+/// Quick passes after a gap are set aside as they may be misdated. But the test may as well have
+/// become that quick, so the interval reaches down to them.
+void allow_for_passes_after_gap(ForecastModel& model, const Risk& risk) {
+  const double usual = model.total(model.as_it_runs());
+  double quickest = usual;
+  for (const auto* side : risk.set_aside) {
+    if (side->reason == SideReason::after_gap && side->run.timed() && side->run.seconds > 0)
+      quickest = std::min(quickest, *side->run.seconds);
+  }
+  if (quickest < usual / model.night_below) model.night_below *= usual / quickest;
+}
+
 void fit_and_forecast(Advice& advice, const FitInput& input) {
   // Without any output of its own, nothing shows that this build has the others' cases.
   auto fit = advice.invocation.framework == nullptr ? fit_totals(input.runs, input.record)
@@ -61,6 +73,7 @@ void fit_and_forecast(Advice& advice, const FitInput& input) {
   advice.timeout_rate = {advice.risk.worst().current, fit ? fit->needed : NeededSeconds()};
   if (fit) {
     advice.model = std::move(fit->model);
+    allow_for_passes_after_gap(*advice.model, advice.risk);
     advice.unchanged = advice.model->forecast(advice.model->as_it_runs());
   }
   advice.risk.timeout_chance = advice.timeout_chance_after(advice.change_to({}, advice.unchanged));

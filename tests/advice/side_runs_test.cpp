@@ -71,6 +71,8 @@ TEST_F(BesideTheNightlies, ADateLongAfterTheOthersUntilMoreNightsFollow) {
   add_nights("gnu-debug", 400, 402, {cases_taking(100)});
   expect_timeouts_to_stand();
   EXPECT_THAT(advice().doubts(), Contains(Doubt::after_gap));
+  EXPECT_LT(advice().unchanged->low, 105);  // for the dates may be true
+  EXPECT_GT(advice().unchanged->seconds, 650);
   EXPECT_EQ(ask({.from = day("2021-04-05")}).risks.front()->level(), Level::ok);
   add("gnu-debug", 402, {cases_taking(100)});
   EXPECT_EQ(risk().level(), Level::ok);
