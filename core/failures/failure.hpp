@@ -37,8 +37,12 @@ struct Failure {
 RunList runs_by_night(const TestHistory& test);
 bool fails_within(RunSpan runs, DayRange window);
 
-/// `runs` are all that a test has in a build up to the window's end, oldest first, with a failure
-/// inside the window. The result points into them.
+/// Whether the runs before the window have passed for so long that older ones cannot change the
+/// verdict.
+bool has_clean_start(RunSpan runs, DayRange window);
+
+/// `runs` are a test's in a build, from a clean start or its first run up to the window's end, with
+/// a failure inside the window. The result points into them.
 Failure judge_failure(RunSpan runs, DayRange window, const FactsByRun& facts);
 
 /// Marks a failure as one of a pull request, whose runs followed those of its base.

@@ -353,6 +353,24 @@ class StateClassifier {
 
 }  // namespace
 
+bool has_clean_start(RunSpan runs, DayRange window) {
+  const auto enough = static_cast<std::size_t>(window.length()) + tuned::passes_before_an_episode;
+  std::map<std::string_view, std::size_t> passes;  // in a row, at each site that fails later
+  for (auto position = runs.rbegin(); position != runs.rend(); ++position) {
+    const auto& run = **position;
+    if (is_bad(run)) {
+      passes[run.submission->site] = 0;
+      for (auto& [site, count] : passes) count = 0;
+    }
+    const auto own = passes.find(run.submission->site);
+    if (run.day() >= window.first || run.status != Status::passed || own == passes.end()) continue;
+    ++own->second;
+    if (std::ranges::all_of(passes, [&](const auto& site) { return site.second >= enough; }))
+      return true;
+  }
+  return false;
+}
+
 Failure judge_failure(RunSpan runs, DayRange window, const FactsByRun& facts) {
   return StateClassifier(window, facts).classify(runs);
 }

@@ -1,6 +1,7 @@
 #include "workspace/failures.hpp"
 #include <algorithm>
 #include <set>
+#include <utility>
 #include "base/embedded.hpp"
 #include "cache/outputs.hpp"
 #include "cache/tracking.hpp"
@@ -111,6 +112,28 @@ class FailureFinder {
     }
   }
 
+  /// Reads back only as far as each test needs, as most failures are young.
+  std::vector<TestHistory> load_from_clean_start(const std::vector<SubmissionPtr>& submissions,
+                                                 Names tests) {
+    constexpr int growth = 4;
+    std::vector<TestHistory> loaded;
+    for (int days = growth * window_.length(); !tests.empty(); days *= growth) {
+      auto recent = submissions;
+      const auto first = DayRange::ending(window_.last, days).first;
+      std::erase_if(recent, [&](const SubmissionPtr& each) { return each->day < first; });
+      const bool is_all = recent.size() == submissions.size();
+      for (auto& test : load_tests(cache_, recent, std::exchange(tests, {}))) {
+        if (is_all || has_clean_start(runs_by_night(test), window_)) {
+          loaded.push_back(std::move(test));
+        } else {
+          tests.push_back(test.test);
+        }
+      }
+    }
+    std::ranges::sort(loaded, {}, &TestHistory::test);
+    return loaded;
+  }
+
   void judge_tests(const Branch& branch, const Names& tests) {
     auto submissions = branches_.history_of(branch);
     std::erase_if(submissions, [&](const SubmissionPtr& submission) {
@@ -122,7 +145,7 @@ class FailureFinder {
     const SideSubmissions sides(submissions, evidence_.gap_ends,
                                 workspace_.policy().baseline_nights);
 
-    for (auto& test : load_tests(cache_, submissions, tests)) {
+    for (auto& test : load_from_clean_start(submissions, tests)) {
       if (!is_pull_request) sides.set_passes_aside(test);
       for (auto& series : test.series) fail_if_it_cannot_start(series, facts_);
       const auto runs = runs_by_night(test);
