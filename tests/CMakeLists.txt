@@ -56,9 +56,9 @@ function(overrun_tests name)
 endfunction()
 
 if(OVERRUN_ONLY_THREADED_TESTS)
-  overrun_tests(core_tests sources/*.cpp cache/survival_test.cpp e2e/large_project_test.cpp)
+  overrun_tests(core_tests base/*.cpp sources/*.cpp cache/survival_test.cpp e2e/large_project_test.cpp)
 else()
-  overrun_tests(core_tests frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
+  overrun_tests(core_tests base/*.cpp frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
     failures/*.cpp compare/*.cpp patch/*.cpp execute/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
   target_link_libraries(core_tests PRIVATE rapidcheck overrun_runner_plain overrun_fuzzed)
   add_dependencies(core_tests overrun-tracer gtest-program ${kokkos_programs})

@@ -1,6 +1,7 @@
 #include "formats/policy_file.hpp"
 #include "frameworks/frameworks.hpp"
 #include "patch/apply.hpp"
+#include "patch/cmake/rules_file.hpp"
 #include "patch/ini/ini_file.hpp"
 #include "patch/style.hpp"
 #include "patch/tribits/atdm_files.hpp"
@@ -248,6 +249,23 @@ TEST_F(Patching, LiftsTheCapOnOutput) {
   write("CTestCustom.cmake.in", "SET (CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 2048)\n");
   EXPECT_EQ(patched("CTestCustom.cmake.in"),
             "SET (CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 0)\n");
+}
+
+TEST_F(Patching, UndoneRulesLeaveNoTrace) {
+  RulesFile rules{Checkout(box / "src")};
+  rules.add({{RuleKind::skip, "b", "t", {"S.kept"}}}, "# why\n");
+  rules.keep_edits();
+  const auto kept = rules.text();
+  for (const bool also_removes : {false, true}) {
+    rules.add({{RuleKind::skip, "b", "t", {"S.undone"}}, {RuleKind::skip, "b", "u", {"S.a"}}}, "");
+    if (also_removes) rules.remove({rules.find(RuleKind::skip, "b", "t").at(0)});
+    EXPECT_TRUE(rules.is_edited());
+    rules.undo_edits();
+    EXPECT_EQ(rules.text(), kept);
+    EXPECT_FALSE(rules.is_edited() || rules.names_test("u"));
+    EXPECT_THAT(rules.find(RuleKind::skip, "b", "t"),
+                ElementsAre(Field(&TestOverride::values, ElementsAre("S.kept"))));
+  }
 }
 
 }  // namespace
