@@ -80,10 +80,11 @@ int replays(const Context& context) {
 
 int trace(const Context& context) {
   const auto& arguments = context.arguments;
-  const auto result = run_trace(
-      {arguments.words, arguments.case_name.value_or(""), launcher_of(arguments),
-       arguments.blocking, arguments.sanitize, arguments.budget},
-      context.observer, [&](std::string_view line) { context.terminal.err << one_line(line) << '\n'; });
+  const auto result =
+      run_trace({arguments.words, arguments.case_name.value_or(""), launcher_of(arguments),
+                 arguments.blocking, arguments.sanitize, arguments.budget},
+                context.observer,
+                [&](std::string_view line) { context.terminal.err << one_line(line) << '\n'; });
   print_each(context, "time calls finished kind bytes kernel", result.kernels, traced_record);
   return context.conclude(trace_notes(result), trace_failures(result));
 }
