@@ -36,6 +36,12 @@ std::string_view explanation_of(Doubt doubt) {
     case Doubt::limit: return "its limit is not certain, which --limit or the policy can settle";
     case Doubt::after_gap: return "it leaves out the runs that came after a long gap";
     case Doubt::rounds: return "its cases are repeated, and no run shows how often";
+    case Doubt::hang: return "no output shows where its timeouts stood, so they may be hangs";
+    case Doubt::short_nights:
+      return "the last nights lacked it and many other tests, so they were cut short or those "
+             "tests are gone";
+    case Doubt::other_filter:
+      return "its last runs had another filter, and if that is meant to stay it may need nothing";
     case Doubt::cover: break;
   }
   return "a case that it drops is not known to pass elsewhere";

@@ -84,9 +84,12 @@ enum class Doubt {
   forecast,     // part of it rests on lower bounds alone
   picked_rows,  // all runs were picked by status or time
   limit,
-  after_gap,  // the last nights may be misdated
-  rounds,     // the cases are repeated, and no run shows how often
-  cover,      // the change drops cases that are not known to pass elsewhere
+  after_gap,     // the last nights may be misdated
+  rounds,        // the cases are repeated, and no run shows how often
+  hang,          // the passes do not explain its timeouts, and these do not show where they stood
+  short_nights,  // the last nights lacked it among many others
+  other_filter,  // its last runs were set aside for their filter
+  cover,         // the change drops cases that are not known to pass elsewhere
 };
 
 std::string_view explanation_of(Doubt doubt);

@@ -1,6 +1,7 @@
 #include "advice/assessment.hpp"
 
 #include "advice/cover.hpp"
+#include "advice/hang.hpp"
 #include "frameworks/frameworks.hpp"
 #include "timing/parameters.hpp"
 
@@ -129,6 +130,11 @@ void note_doubts_of_runs(Advice& advice) {
   if (!runs.empty() && std::ranges::all_of(runs, is_picked)) doubts.insert(Doubt::picked_rows);
   if (risk.limit.is_doubtful) doubts.insert(Doubt::limit);
   if (std::ranges::any_of(risk.set_aside, is_after_gap)) doubts.insert(Doubt::after_gap);
+  if (risk.worst().absence.short_nights > 0) doubts.insert(Doubt::short_nights);
+  if (risk.worst().absence.has_other_filter) doubts.insert(Doubt::other_filter);
+  const bool leads_to_an_edit = advice.cause == Cause::slow_cases || advice.cause == Cause::erratic;
+  if (leads_to_an_edit && advice.model && may_hide_a_hang(runs, *risk.limit.seconds))
+    doubts.insert(Doubt::hang);
   if (advice.model && advice.model->may_have_more_rounds) doubts.insert(Doubt::rounds);
 }
 

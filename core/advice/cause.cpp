@@ -97,6 +97,8 @@ class CauseClassifier {
     all = without(all, hollow);
     const auto sign = sign_of_hang(all, input_);
     if (!sign) return std::nullopt;
+    if (sign->is_doubtful)
+      return Diagnosis{.cause = Cause::unknown, .sign = *sign, .unsettled = true};
     const auto passes = filter_runs(all, [](const StoredRun& run) { return !run.timed_out(); });
     const auto recent = filter_runs(without(current_, hollow),
                                     [](const StoredRun& run) { return !run.timed_out(); });
@@ -169,7 +171,10 @@ class CauseClassifier {
   }
 
   std::optional<Diagnosis> erratic() const {
-    const auto level = [](const StoredRun* run) { return log_seconds(*run); };
+    // Running alone does not help where all tests of a night are slow.
+    const auto level = [](const StoredRun* run) {
+      return log_seconds(*run) - std::log(static_cast<double>(run->machine));
+    };
     const auto last_pass =
         std::find_if_not(runs_.rbegin(), runs_.rend(), std::mem_fn(&StoredRun::timed_out));
     if (last_pass - runs_.rbegin() >= causes::steady_timeouts) return std::nullopt;
@@ -178,7 +183,7 @@ class CauseClassifier {
       swings += static_cast<int>(std::abs(level(runs_[i]) - level(runs_[i - 1])) >
                                  std::log(causes::swing_ratio));
     }
-    const auto [quickest, slowest] = std::ranges::minmax(runs_, {}, level);
+    const auto [quickest, slowest] = std::ranges::minmax(runs_, {}, &StoredRun::seconds);
     const auto least_swings =
         std::max<std::ptrdiff_t>(causes::least_swings, std::ssize(runs_) / causes::swing_one_in);
     if (swings < least_swings || *slowest->seconds < causes::erratic_spread * *quickest->seconds)

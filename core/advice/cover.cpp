@@ -14,10 +14,15 @@ struct SiteCover {
   bool passed_unseen = false;  // a pass has truncated output
 
   explicit SiteCover(const SiteRisk& site) {
-    for (auto run = site.current.rbegin(); run != site.current.rend(); ++run) {
-      if ((*run)->log() == nullptr) continue;
-      read(**run, site.still_runs());
-      if (has_whole_log(**run)) break;
+    int broken = 0;  // the last runs, which failed without listing their cases
+    bool is_last = true;
+    for (auto position = site.current.rbegin(); position != site.current.rend(); ++position) {
+      const auto& run = **position;
+      if (run.log() != nullptr)
+        read(run, site.still_runs() && broken < parameters::case_changes::sound_nights);
+      if (has_whole_log(run)) break;
+      is_last &= is_bad(run);
+      broken += static_cast<int>(is_last);
     }
   }
 

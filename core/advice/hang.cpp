@@ -17,6 +17,10 @@ bool is_pass(const StoredRun* run) {
   return run->status == Status::passed && run->seconds;
 }
 
+bool is_pass_of_unknown_cases(const StoredRun* run) {
+  return is_pass(run) && !has_whole_log(*run);
+}
+
 /// How much slower than usual the run's finished cases were. Empty if they were too few to tell.
 std::optional<double> pace_of(const CaseLog& log, const Profile& own, double limit) {
   double typical = 0;
@@ -55,6 +59,8 @@ double plausible_seconds(const Profile::Case& known, RunSpan runs, bool pace_is_
 struct Expectation {
   double usual = 0;
   double plausible = 0;  // the longest that it could take without hanging
+  /// From this time on, it is as likely to hang as to be slow.
+  std::optional<double> doubtful;
 };
 
 std::optional<Expectation> expect_of(const CaseLog& log, RunSpan runs, const Profile& own,
@@ -66,13 +72,18 @@ std::optional<Expectation> expect_of(const CaseLog& log, RunSpan runs, const Pro
     const double usual = std::exp(guess->log_seconds);
     const double deviation = std::hypot(
         guess->deviation, guess->basis == TimeBasis::twin ? 0 : estimator.scale_deviation());
-    return Expectation{
-        usual, usual * hangs::estimate_multiple * std::exp(hangs::estimate_deviations * deviation)};
+    const double high = usual * std::exp(hangs::estimate_deviations * deviation);
+    Expectation expected{usual, hangs::estimate_multiple * high};
+    // With no case finished in both builds, this one may be many times slower throughout.
+    if (guess->basis == TimeBasis::twin ||
+        estimator.scale_deviation() < parameters::cross_build::unscaled)
+      expected.doubtful = hangs::doubtful_multiple * high;
+    return expected;
   }
   // Where passing output is truncated, the case fits at least into what the passes leave for it.
   stats::Values passes;
   for (const auto* run : runs) {
-    if (is_pass(run)) passes.push_back(*run->seconds);
+    if (is_pass_of_unknown_cases(run)) passes.push_back(*run->seconds);
   }
   // A case that is simply slower than it was does not get better in between.
   const bool intermittent = comes_and_goes(runs, name);
@@ -131,8 +142,11 @@ std::optional<Hang> sign_of_hang(RunSpan runs, const FitInput& input) {
   if (stalled < least_stall(overhead, outside, input.limit)) return std::nullopt;
   if (log.interrupted() == nullptr) return Hang{run.day(), stalled};
   const auto expected = expect_of(log, runs, own, estimator, pace.has_value());
-  if (!expected || stalled * own.rounds < expected->plausible * slowness) return std::nullopt;
-  return Hang{run.day(), stalled, log.interrupted()->name, expected->usual / own.rounds};
+  if (!expected) return std::nullopt;
+  const double taken = stalled * own.rounds / slowness;
+  if (taken < expected->doubtful.value_or(expected->plausible)) return std::nullopt;
+  return Hang{run.day(), stalled, log.interrupted()->name, expected->usual / own.rounds,
+              taken < expected->plausible};
 }
 
 std::optional<NeverFinishes> sign_of_endless_case(const Risk& risk,
@@ -153,13 +167,30 @@ std::optional<NeverFinishes> sign_of_endless_case(const Risk& risk,
   std::size_t builds = 0;
   for (const auto& other : all_builds) {
     // A pass whose output is not known has finished it too.
-    if (other.test == risk.test && std::ranges::any_of(other.worst().current, is_pass))
+    if (other.test == risk.test &&
+        std::ranges::any_of(other.worst().current, is_pass_of_unknown_cases))
       return std::nullopt;
     const auto* theirs = case_that_fills_timeouts(other);
     builds += static_cast<std::size_t>(theirs != nullptr && *theirs == *stuck);
   }
-  if (builds < hangs::least_stuck_builds) return std::nullopt;
+  const auto passed_without_it = [](const StoredRun& run) {
+    return is_pass(&run) && has_whole_log(run);
+  };
+  const bool is_new = std::ranges::any_of(risk.worst().series->runs, passed_without_it);
+  if (builds < hangs::least_stuck_builds && !is_new) return std::nullopt;
   return NeverFinishes{*stuck, builds};
+}
+
+bool may_hide_a_hang(RunSpan runs, double limit) {
+  const auto shows_its_place = [](const StoredRun* run) {
+    return is_logged_timeout(run) && shows_where_it_stood(*run);
+  };
+  if (std::ranges::none_of(runs, &StoredRun::timed_out) ||
+      std::ranges::any_of(runs, shows_its_place))
+    return false;
+  const auto passes =
+      forecast_from_totals(filter_runs(runs, [](const StoredRun& run) { return is_pass(&run); }));
+  return !passes || passes->high < hangs::explaining_share * limit;
 }
 
 }  // namespace overrun

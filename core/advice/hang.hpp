@@ -15,4 +15,7 @@ std::optional<NeverFinishes> sign_of_endless_case(const Risk& risk,
                                                   const std::vector<Risk>& all_builds,
                                                   const FitInput& input);
 
+/// Whether there are timeouts that neither the passes nor their own outputs explain.
+bool may_hide_a_hang(RunSpan runs, double limit);
+
 }  // namespace overrun

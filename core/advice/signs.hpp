@@ -21,9 +21,11 @@ struct Hang {
   double stalled_seconds = 0;
   std::string case_name;     // empty if it stalled after its last case
   double usual_seconds = 0;  // of that case, at most
+  /// The case never finished here, and has not run for so long that it could not just be slow.
+  bool is_doubtful = false;
 };
 
-/// Several builds time out in one case, which has finished nowhere.
+/// Builds time out in one case, which has finished nowhere.
 struct NeverFinishes {
   std::string case_name;
   std::size_t builds = 0;

@@ -82,8 +82,14 @@ std::string limit_text(const Risk& risk) {
   const auto amount = limit.seconds ? " of " + seconds_text(*limit.seconds) : "";
   const bool is_remembered =
       limit.last_seen && *limit.last_seen < risk.worst().series->runs[0].day();
-  return fmt::format("The limit{} is {}{}.", amount, limit_source_text(limit.source),
-                     is_remembered ? ", last on " + day_text(*limit.last_seen) : "");
+  auto text = fmt::format("The limit{} is {}{}.", amount, limit_source_text(limit.source),
+                          is_remembered ? ", last on " + day_text(*limit.last_seen) : "");
+  if (!limit.patched_to) return text;
+  return text +
+         fmt::format(
+             " A saved patch raised it to {}, but no run since has been long enough to show that. "
+             "If it is merged, give that limit in the policy.",
+             seconds_text(*limit.patched_to));
 }
 
 std::string situation(const Advice& advice, const CaseLabel& label) {

@@ -48,6 +48,14 @@ struct SignWords {
   }
 
   std::string operator()(const Hang& hang) const {
+    if (hang.is_doubtful) {
+      return fmt::format(
+          "{} has never finished here. Going by its twin or other builds it takes about {}, but on "
+          "{} it ran for {}. It may hang, or be far slower here; one run with a far higher limit "
+          "would tell.",
+          hang.case_name, seconds_text(hang.usual_seconds), day_text(hang.day),
+          seconds_text(hang.stalled_seconds));
+    }
     const std::string verdict =
         " That is a hang, unless just that part became far slower; disabling other cases would "
         "cure neither.";
@@ -65,9 +73,9 @@ struct SignWords {
 
   std::string operator()(const NeverFinishes& sign) const {
     return fmt::format(
-        "{} time out in {}, which no run is known to have finished. It may hang, or just be slow; "
+        "{} is cut in {}, and no run is known to have finished it. It may hang, or just be slow; "
         "one run with a far higher limit would tell.",
-        counted(sign.builds, "build"), sign.case_name);
+        sign.case_name, counted(sign.builds, "build"));
   }
 
   std::string operator()(const SlowMachine& sign) const {
@@ -99,8 +107,8 @@ struct SignWords {
   std::string operator()(const Swings& sign) const {
     const double slowest = std::min(*sign.slowest->seconds, *risk.limit.seconds);
     return fmt::format(
-        "It swings between {} and {}{}, with {} in {}. That is the mark of contention for cores or "
-        "a GPU.",
+        "It swings between {} and {}{}, with {} in {}. The usual cause of that is contention for "
+        "cores or a GPU.",
         seconds_text(*sign.quickest->seconds), sign.slowest->timed_out() ? "over " : "",
         seconds_text(slowest), counted(static_cast<std::size_t>(sign.swings), "large jump"),
         counted(sign.runs, "run"));

@@ -9,9 +9,9 @@ namespace overrun {
 
 /// The advice that goes with truncated output.
 inline constexpr std::string_view truncation_hint =
-    "The output was truncated, so its cases are partial; this is not a hang. To keep it whole, put "
-    "set(CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 0) in CTestCustom.cmake (FAILED in place of "
-    "PASSED for tests that do not pass).";
+    "The output was truncated, so it shows only some of the cases and not where the run ended. To "
+    "keep it whole, put set(CTEST_CUSTOM_MAXIMUM_PASSED_TEST_OUTPUT_SIZE 0) in CTestCustom.cmake "
+    "(FAILED in place of PASSED for tests that do not pass).";
 
 /// "about 412 s (370 to 460 s)".
 std::string forecast_text(const Forecast& forecast);

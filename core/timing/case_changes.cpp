@@ -90,13 +90,31 @@ int nights_of(LoggedRuns logged) {
   return count_nights(runs);
 }
 
+bool is_restless(std::size_t count, LoggedRuns logged) {
+  return count >= changes::restless_changes && count * changes::restless_one_in >= logged.size();
+}
+
+bool are_shuffled(LoggedRuns logged) {
+  std::size_t other_starts = 0;
+  for (std::size_t i = 1; i < logged.size(); ++i)
+    other_starts +=
+        static_cast<std::size_t>(logged[i].cases()[0].name != logged[i - 1].cases()[0].name);
+  return is_restless(other_starts, logged);
+}
+
 std::optional<CaseChange> last_list_change(LoggedRuns logged) {
+  // Where the order changes, a run that was cut does not show which cases there are.
+  const bool needs_whole_logs = are_shuffled(logged);
+  const auto differ = [&](const LoggedRun& a, const LoggedRun& b) {
+    return (!needs_whole_logs || has_whole_log(a.run()) || has_whole_log(b.run())) &&
+           lists_differ(a, b);
+  };
   std::optional<CaseChange> last;
   std::size_t count = 0;
   const auto* former = &logged.front();
   for (std::size_t i = 1; i < logged.size(); ++i) {
-    if (lists_differ(*former, logged[i])) {
-      const bool is_taken_back = i + 1 < logged.size() && !lists_differ(*former, logged[i + 1]);
+    if (differ(*former, logged[i])) {
+      const bool is_taken_back = i + 1 < logged.size() && !differ(*former, logged[i + 1]);
       if (is_taken_back) continue;
       const bool did_little = logged[i].run().seconds <
                               parameters::next_runs::odd_pass_fraction * *former->run().seconds;
@@ -107,8 +125,7 @@ std::optional<CaseChange> last_list_change(LoggedRuns logged) {
     former = &logged[i];
   }
   // A test that picks other cases every night has not changed.
-  if (count >= changes::restless_changes && count * changes::restless_one_in >= logged.size())
-    return std::nullopt;
+  if (is_restless(count, logged)) return std::nullopt;
   return last;
 }
 

@@ -188,6 +188,14 @@ LimitHistory::LimitHistory(const Series& series, const LimitClues& clues) {
   while (older != clues.older.end()) walk.see(**older++);
   for (const auto& run : series.runs) walk.see(run);
   if (limit.last_seen && has_unread_runs_since(series, *limit.last_seen)) limit.is_doubtful = true;
+  if (clues.raises.empty() || !limit.seconds) return;
+  const auto& raise = *clues.raises.back();
+  const bool has_run_since = series.runs.back().submission->started > raise.newest_run;
+  if (has_run_since && limit.last_seen <= day_of(raise.newest_run) &&
+      raise.new_limit > limit.seconds) {
+    limit.patched_to = raise.new_limit;
+    limit.is_doubtful = true;
+  }
 }
 
 }  // namespace overrun

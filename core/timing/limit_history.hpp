@@ -25,6 +25,8 @@ struct Limit {
   LimitSource source = LimitSource::unknown;
   bool is_doubtful = false;
   std::optional<Day> last_seen;  // in the test's own runs
+  /// A saved patch raised it to this, and the runs since do not show whether that is in force.
+  std::optional<double> patched_to;
 };
 
 /// The limit that a timeout after `seconds` points to: 600 for both 599.43 and 601.5.

@@ -50,6 +50,10 @@ inline constexpr double gap_spacings = 4;
 /// night at this quantile.
 inline constexpr double partial_fraction = 0.5;
 inline constexpr double usual_size_quantile = 0.75;
+/// A night does not show that a test is gone if it has less than this fraction of the tests of that
+/// test's last night, and lacks so many.
+inline constexpr double short_night_fraction = 0.9;
+inline constexpr std::size_t least_lacking_tests = 3;
 /// A site is silent once the project has had more nights without it than this, and than this
 /// multiple of its usual pause.
 inline constexpr int silent_nights = 3;
@@ -298,13 +302,17 @@ inline constexpr double intermittent_multiple = 2;
 inline constexpr double longest_multiple = 2;
 inline constexpr double repeated_longest_multiple = 1.25;
 /// A case that never finished may be endless if it takes this fraction of a timeout in so many
-/// builds.
+/// builds, or is new.
 inline constexpr double stuck_fraction = 0.25;
 inline constexpr std::size_t least_stuck_builds = 2;
 /// For a case whose time is only estimated: this multiple, and so many deviations on top.
 inline constexpr double estimate_multiple = 4;
 inline constexpr double estimate_deviations = 2;
 inline constexpr double case_variance = 0.01;
+/// From this multiple, it is too early to say either.
+inline constexpr double doubtful_multiple = 2;
+/// Passes explain timeouts if their own upper end reaches this share.
+inline constexpr double explaining_share = 0.95;
 /// To bound a case by what passing runs leave for it takes so many passes. They may fall short of
 /// the finished cases by the first fraction, and leave at least the second.
 inline constexpr std::size_t least_passes = 3;

@@ -179,8 +179,8 @@ std::vector<Series*> RiskAssessor::series_near_limit(TestHistory& test) const {
   return near;
 }
 
-SiteRisk RiskAssessor::assess_site(const Series& series, const LimitHistory& limits,
-                                   bool with_trend) const {
+SiteRisk RiskAssessor::assess_site(const TestHistory& test, const Series& series,
+                                   const LimitHistory& limits, bool with_trend) const {
   SiteRisk site{.series = &series, .limit = limits.limit, .cut_short = limits.cut_short};
   RunList runs;
   runs.reserve(series.runs.size());
@@ -200,7 +200,7 @@ SiteRisk RiskAssessor::assess_site(const Series& series, const LimitHistory& lim
   }
   if (runs.empty()) return site;
 
-  site.absence = attendance_.absence_of(series, runs);
+  site.absence = attendance_.absence_of(series, runs, test.set_aside);
   site.outdated = site.absence.dropped_nights >= policy_.baseline_nights;
   if (!site.outdated) site.level = level_of(site, policy_);
   return site;
@@ -215,7 +215,7 @@ std::vector<Risk> RiskAssessor::assess(const TestHistory& test, const std::strin
     const auto& series = test.series[i];
     if (risks.empty() || risks.back().build != series.build())
       risks.push_back({history_.project, series.build(), test.test, {}, {}, test.whole_test()});
-    auto site = assess_site(series, limits[i], with_trend);
+    auto site = assess_site(test, series, limits[i], with_trend);
     if (!site_glob.empty() && !series.has_site(is_selected)) {
       site.filtered_out = true;
       site.level = Level::ok;

@@ -31,7 +31,8 @@ struct SiteRisk {
 
   /// Whether what it last showed can be counted on for the coming nights.
   bool still_runs() const {
-    return !outdated && absence.dropped_nights == 0 && !absence.is_silent && !absence.is_trial;
+    return !outdated && absence.dropped_nights == 0 && absence.short_nights == 0 &&
+           !absence.has_other_filter && !absence.is_silent && !absence.is_trial;
   }
 };
 
@@ -79,7 +80,8 @@ class RiskAssessor {
                            bool with_trend) const;
 
  private:
-  SiteRisk assess_site(const Series& series, const LimitHistory& limits, bool with_trend) const;
+  SiteRisk assess_site(const TestHistory& test, const Series& series, const LimitHistory& limits,
+                       bool with_trend) const;
 
   const History& history_;
   const Policy& policy_;

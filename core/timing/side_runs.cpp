@@ -8,11 +8,6 @@
 namespace overrun {
 namespace {
 
-/// CTest's name for a run that nobody scheduled.
-bool is_experimental(const StoredSubmission& submission) {
-  return submission.group == "Experimental";
-}
-
 /// The builds whose experimental submissions are trials. Where there are no others, or where they
 /// come night after night in a build of their own, they are the nightly runs.
 std::set<std::string> builds_with_trials(const std::vector<SubmissionPtr>& submissions,

@@ -8,6 +8,11 @@
 // filter. Their passes say little of the next night, and must not hide its timeouts.
 namespace overrun {
 
+/// CTest's name for a run that nobody scheduled.
+inline bool is_experimental(const StoredSubmission& submission) {
+  return submission.group == "Experimental";
+}
+
 /// Tells the side submissions among those of a project.
 class SideSubmissions {
  public:

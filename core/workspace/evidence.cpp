@@ -2,6 +2,7 @@
 
 #include "cache/older_limits.hpp"
 #include "timing/parameters.hpp"
+#include "timing/side_runs.hpp"
 #include "timing/statistics.hpp"
 
 namespace overrun {
@@ -21,18 +22,49 @@ bool follow_a_gap(const std::vector<Day>& nights, std::size_t count, const Polic
          gap >= windows::gap_spacings * stats::median(spacings);
 }
 
+using NightsByBuild = std::map<std::string, std::set<Day>>;
+
+NightsByBuild nights_by_build(const std::vector<SubmissionPtr>& submissions) {
+  NightsByBuild builds;
+  for (const auto& submission : submissions) {
+    if (submission->run_count > 0) builds[submission->build].insert(submission->day);
+  }
+  return builds;
+}
+
+std::optional<Day> last_scheduled_day(const std::vector<SubmissionPtr>& submissions) {
+  std::optional<Day> last;
+  for (const auto& submission : submissions) {
+    if (submission->run_count > 0 && !is_experimental(*submission)) last = submission->day;
+  }
+  return last;
+}
+
+/// Whether a build with these nights may well report again, as it has not missed two of its turns.
+bool is_still_due(const std::set<Day>& nights, Day today) {
+  stats::Values pauses;
+  for (auto night = std::next(nights.begin()); night != nights.end(); ++night)
+    pauses.push_back(static_cast<double>((*night - *std::prev(night)).count()));
+  const auto waited = static_cast<double>((today - *nights.rbegin()).count());
+  return waited <= windows::silent_pauses * stats::median(pauses);
+}
+
 void add_older_nights_of_sparse_builds(Workspace& workspace, History& history, Day first) {
   const auto window_days = workspace.policy().window_days;
   const auto wanted = static_cast<std::size_t>(std::min(windows::least_nights, window_days));
-  std::map<std::string, std::set<Day>> sparse;
-  for (const auto& submission : history.submissions) {
-    if (submission->run_count > 0) sparse[submission->build].insert(submission->day);
-  }
-  std::erase_if(sparse, [&](const auto& build) { return build.second.size() >= wanted; });
-  if (sparse.empty()) return;
-
   const auto days = DayRange::ending(first - Days(1), windows::most_older_windows * window_days);
   auto older = workspace.selected_nights({}, history.project, days);
+
+  auto sparse = nights_by_build(history.submissions);
+  if (const auto today =
+          std::max(last_scheduled_day(older), last_scheduled_day(history.submissions));
+      today && !sparse.empty()) {
+    for (const auto& [build, nights] : nights_by_build(older)) {
+      if (is_still_due(nights, *today)) sparse.try_emplace(build);
+    }
+  }
+  std::erase_if(sparse, [&](const auto& build) { return build.second.size() >= wanted; });
+
   std::ranges::reverse(older);
   std::vector<SubmissionPtr> added;
   for (const auto& submission : older) {

@@ -341,7 +341,8 @@ TEST_F(Advising, ChangingAgentsAreOnePlace) {
   for (int night = 8; night < 12; ++night) {
     auto& without =
         nights.emplace_back(night_of("gnu-debug", night, fmt::format("agent{}", night)));
-    without.runs = {{.test = "x", .seconds = 10}};
+    for (const auto* other : {"x", "y", "z"})
+      without.runs.push_back({.test = other, .seconds = 10});
   }
   EXPECT_EQ(advice().risk.level(), Level::ok);
 }

@@ -141,6 +141,49 @@ TEST_F(ChangedTest, ACaseThatEndsNowhereIsNotDisabledEverywhere) {
   EXPECT_EQ(advice("intel-debug").change.action(), Action::investigate);
 }
 
+TEST_F(ChangedTest, ADeadlockInALongCaseThatNeverFinishedHereIsNotCut) {
+  auto cases = cases_taking(250);
+  add_nights("intel-debug", 0, 14, {.cases = cases, .site = "quick"});
+  for (auto& planned : cases) planned.seconds *= 1.1;
+  cases[5].seconds = 1e5;
+  add_nights("gnu-debug", 0, 14, {.cases = cases, .limit = 300});
+  EXPECT_EQ(advice().change.action(), Action::investigate);
+  EXPECT_THAT(reason_text(advice()), HasSubstr(cases[5].name + " has never finished here"));
+}
+
+TEST_F(ChangedTest, ANewCaseThatNeverFinishesGetsNoUsualTime) {
+  auto cases = cases_taking(100);
+  add_nights("gnu-debug", 0, 10, {cases});
+  cases.insert(cases.begin() + 4, {"S.fresh", 1e5});
+  add_nights("gnu-debug", 10, 14, {cases});
+  EXPECT_EQ(advice().change.action(), Action::investigate);
+  EXPECT_THAT(reason_text(advice()),
+              AllOf(HasSubstr("no run is known to have finished it"), Not(HasSubstr("normally"))));
+}
+
+TEST_F(ChangedTest, TimeoutsWithoutOutputAmongQuickPassesMayBeHangs) {
+  for (int night = 0; night < 14; ++night) {
+    auto& run = add("gnu-debug", night, {cases_taking(night % 3 == 1 ? 900 : 200)}).runs[0];
+    if (run.status == Status::timeout) run.output.reset();
+  }
+  EXPECT_THAT(advice().doubts(), Contains(Doubt::hang));
+}
+
+TEST_F(ChangedTest, ATestThatSwingsWithItsMachineIsNotRunAlone) {
+  for (int night = 0; night < 14; ++night)
+    add("gnu-debug", night, {.cases = cases_taking(240), .machine = night % 2 == 0 ? 2.3 : 1});
+  EXPECT_NE(advice().cause, Cause::erratic);
+}
+
+TEST_F(ChangedTest, CasesInANewOrderEachNightAreNoChange) {
+  auto cases = cases_taking(1100);
+  for (int night = 0; night < 14; ++night) {
+    std::ranges::rotate(cases, cases.begin() + 5);
+    add_nights("gnu-debug", night, night + 1, {cases});
+  }
+  EXPECT_EQ(risk().worst().timeouts, 14);
+}
+
 TEST_F(ChangedTest, SlowNodesThatKeepComingBackGetARemedy) {
   for (int night = 0; night < 14; ++night)
     add("gnu-debug", night, {.cases = cases_taking(420), .machine = night % 3 == 1 ? 1.6 : 1});

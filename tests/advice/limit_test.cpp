@@ -110,6 +110,22 @@ TEST_F(LimitOverTime, IsRaisedByALongerPass) {
   EXPECT_EQ(risk().worst().timeouts, 0);
 }
 
+TEST_F(LimitOverTime, IsInDoubtWhileNoRunShowsWhetherAPatchRaisedIt) {
+  add_nights("gnu-debug", 0, 12, {cases_taking(595)});
+  store_changes(workspace().cache(), {{.project = "Demo",
+                                       .build = "gnu-debug",
+                                       .test = "t",
+                                       .action = Action::raise_limit,
+                                       .old_limit = 600,
+                                       .new_limit = 1200,
+                                       .newest_run = advice().change.newest_run}});
+  EXPECT_FALSE(risk().limit.is_doubtful);
+  add_nights("gnu-debug", 12, 14, {cases_taking(570)});
+  EXPECT_EQ(risk().limit.seconds, 600);
+  EXPECT_THAT(advice().doubts(), Contains(Doubt::limit));
+  EXPECT_THAT(reason_text(advice()), HasSubstr("A saved patch raised it to"));
+}
+
 TEST_F(LimitOverTime, SurvivesOneLongPassAndOneLateKill) {
   add_nights("gnu-debug", 0, 12, {cases_taking(700)});
   add("gnu-debug", 12, {.cases = cases_taking(700), .limit = 1200});

@@ -94,6 +94,55 @@ TEST_F(BesideTheNightlies, ASilentBuildIsNoCoverButAWeeklyOneIs) {
   EXPECT_EQ(risk("weekly-debug").worst().runs, 4);
 }
 
+TEST_F(BesideTheNightlies, NightsThatLackManyTests) {
+  for (int night = 14; night < 18; ++night) {
+    auto& runs = add("gnu-debug", night, {cases_taking(700)}).runs;
+    runs.erase(runs.begin(), runs.begin() + 4);
+  }
+  EXPECT_EQ(risk().level(), Level::timeout);
+  EXPECT_THAT(advice().doubts(), Contains(Doubt::short_nights));
+}
+
+TEST_F(BesideTheNightlies, WeeksOfExperimentalPassesAlone) {
+  for (int night = 14; night < 30; ++night)
+    add("try-debug", night, {cases_taking(100)}).group = "Experimental";
+  EXPECT_EQ(risk().level(), Level::timeout);
+}
+
+TEST_F(BesideTheNightlies, ARunUnderAnotherFilterIsNoRemovedTest) {
+  add("gnu-debug", 14, {.cases = cases_taking(700), .filter = "S.sort*"});
+  EXPECT_THAT(advice().doubts(), Contains(Doubt::other_filter));
+  EXPECT_THAT(reason_text(advice()), Not(HasSubstr("renamed or removed")));
+}
+
+TEST_F(BesideTheNightlies, ABuildThatNowCrashesIsNoCover) {
+  add_nights("intel-debug", 0, 12, {cases_taking(200)});
+  EXPECT_EQ(advice().change.action(), Action::disable);
+  for (const int night : {12, 13}) {
+    add("intel-debug", night, {cases_taking(200)}).runs[0] = {
+        .test = "t", .status = Status::failed, .seconds = 0.1, .output = "cannot load library\n"};
+  }
+  EXPECT_EQ(advice().change.action(), Action::split);
+}
+
+TEST(RareRuns, AWeeklyTestOfANightlyBuildIsNotGone) {
+  Story story;
+  for (int night = 0; night < 27; ++night) {
+    auto& runs = story.add("gnu-debug", night, {cases_taking(700)}).runs;
+    if (night % 7 != 0) runs.erase(runs.begin());
+  }
+  EXPECT_EQ(story.risk().level(), Level::timeout);
+}
+
+TEST(RareRuns, AMonthlyBuildCountsUntilItHasMissedTwoTurns) {
+  Story story;
+  for (const int night : {-30, 0}) story.add("monthly-debug", night, {cases_taking(700)});
+  story.add_nights("gnu-debug", 0, 20, {cases_taking(100)});
+  EXPECT_EQ(story.risk("monthly-debug").level(), Level::timeout);
+  story.add_nights("gnu-debug", 20, 65, {cases_taking(100)});
+  EXPECT_THROW(story.risk("monthly-debug"), Error);
+}
+
 TEST(SideRuns, AreTheNightlyOnesWhereThereAreNoOthers) {
   Story story;
   for (int night = 0; night < 10; ++night)

@@ -177,7 +177,7 @@ TEST_F(Risks, SharesItsCacheWithASyncFromCron) {
 TEST_F(Risks, ShowsARemedyThatHasNoModelOfCases) {
   for (int number = 0; number < 14; ++number) {
     auto night = night_of("gnu-debug", number);
-    const bool quick = number == 2 || number == 7;
+    const bool quick = number == 2 || number == 10;
     night.runs = {{.test = "t",
                    .status = quick ? Status::passed : Status::timeout,
                    .seconds = quick ? 200 + number : 600}};
