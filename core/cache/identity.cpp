@@ -172,7 +172,7 @@ Identity identify(Database& database, const Submission& arriving) {
   const ExecutionMatcher matcher(database, arriving);
   std::set<SubmissionId> tried;
   const auto add_next_match = [&] {
-    for (const auto& stored : find_neighbours(database, row)) {
+    for (const auto& stored : find_neighbours(database, row, arriving.runs)) {
       if (!tried.insert(stored.id).second || is_matched(stored.id)) continue;
       if (!matcher.is_same(stored, row)) continue;
       add(stored);

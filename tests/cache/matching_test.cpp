@@ -72,6 +72,20 @@ TEST_F(Matching, ExecutionsWithOneGuessedStartStayApartAndInOrder) {
   EXPECT_EQ(stored().back()->started - stored().front()->started, Seconds(39));
 }
 
+TEST_F(Matching, SecondReportsOfManyUndatedExecutionsFindTheirOwn) {
+  for (int i = 1; i <= 40; ++i) store(cache, undated({{.test = "t", .seconds = i + 0.2513}}));
+  for (int i = 1; i <= 40; ++i)
+    EXPECT_EQ(store(cache, undated({{.test = "t", .seconds = i + 0.25}})).new_runs, 0U) << i;
+  EXPECT_THAT(stored(), SizeIs(40));
+}
+
+TEST_F(Matching, ManyUndatedExecutionsOfTwoFilesEachAreWhole) {
+  for (const auto* test : {"t", "u"}) {
+    for (int i = 1; i <= 40; ++i) store(cache, undated({{.test = test, .seconds = i}}));
+  }
+  EXPECT_THAT(stored(), AllOf(SizeIs(40), Each(Pointee(Field(&StoredSubmission::run_count, 2U)))));
+}
+
 TEST_F(Matching, ALongJobIsFoundAmongManyShortOnes) {
   auto job = night_of("b", 0);
   job.origin = Origin::jenkins;
