@@ -112,9 +112,10 @@ class FailureFinder {
     }
   }
 
-  /// Reads back only as far as each test needs, as most failures are young.
+  /// Reads back only as far as each test needs, as most failures are young. The passes of `sides`,
+  /// if given, are set aside.
   std::vector<TestHistory> load_from_clean_start(const std::vector<SubmissionPtr>& submissions,
-                                                 Names tests) {
+                                                 Names tests, const SideSubmissions* sides) {
     constexpr int growth = 4;
     std::vector<TestHistory> loaded;
     for (int days = growth * window_.length(); !tests.empty(); days *= growth) {
@@ -123,6 +124,7 @@ class FailureFinder {
       std::erase_if(recent, [&](const SubmissionPtr& each) { return each->day < first; });
       const bool is_all = recent.size() == submissions.size();
       for (auto& test : load_tests(cache_, recent, std::exchange(tests, {}))) {
+        if (sides != nullptr) sides->set_passes_aside(test);
         if (is_all || has_clean_start(runs_by_night(test), window_)) {
           loaded.push_back(std::move(test));
         } else {
@@ -145,8 +147,8 @@ class FailureFinder {
     const SideSubmissions sides(submissions, evidence_.gap_ends,
                                 workspace_.policy().baseline_nights);
 
-    for (auto& test : load_from_clean_start(submissions, tests)) {
-      if (!is_pull_request) sides.set_passes_aside(test);
+    for (auto& test :
+         load_from_clean_start(submissions, tests, is_pull_request ? nullptr : &sides)) {
       for (auto& series : test.series) fail_if_it_cannot_start(series, facts_);
       const auto runs = runs_by_night(test);
       if (!fails_within(runs, window)) continue;

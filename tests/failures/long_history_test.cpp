@@ -27,7 +27,18 @@ TEST_F(LongHistory, AnOldStreakIsFollowedToItsStart) {
   EXPECT_EQ(first_bad_night(), 20);
 }
 
-TEST_F(LongHistory, SoIsAnOldFlakyEpisode) {
+TEST_F(LongHistory, ExperimentalPassesAreNoCleanStart) {
+  add_year("node", [](int night) { return night >= 20; });
+  for (int minute = 1; minute <= 40; ++minute) {
+    auto& trial = add("gnu-debug", 260, {cases_taking(10)});
+    trial.group = "Experimental";
+    trial.started += std::chrono::minutes(minute);
+    trial.ended = trial.started;
+  }
+  EXPECT_EQ(first_bad_night(), 20);
+}
+
+TEST_F(LongHistory, AnOldFlakyEpisodeIsFollowedToItsStart) {
   add_year("node", [](int night) { return night >= 100 && night % 5 == 0; });
   EXPECT_EQ(first_bad_night(), 100);
 }
