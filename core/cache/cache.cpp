@@ -122,6 +122,10 @@ bool Cache::consists_of(const Path& file) const {
          });
 }
 
+bool Cache::is_copy() const {
+  return database_->path() != path_;
+}
+
 Database& Cache::for_reading() {
   refuse_if_changed();
   return *database_;

@@ -30,6 +30,9 @@ class Cache {
   /// Throws if the file is read without locks and has changed, so that what was read may be torn.
   void refuse_if_changed() const;
 
+  /// Whether what is read is a temporary copy, which a second connection would have to make again.
+  bool is_copy() const;
+
   Database& for_reading();
   Database& for_writing();
 

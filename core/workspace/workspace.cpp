@@ -121,7 +121,8 @@ std::vector<TestHistory> Workspace::load_tests(const std::vector<SubmissionPtr>&
   constexpr std::size_t runs_worth_a_thread = 5000;
   std::size_t runs = 0;
   for (const auto& submission : submissions) runs += tests ? tests->size() : submission->run_count;
-  if (runs < runs_worth_a_thread) return overrun::load_tests(cache_, submissions, tests);
+  if (runs < runs_worth_a_thread || cache_.is_copy())
+    return overrun::load_tests(cache_, submissions, tests);
   // Split by build, so that each series is read whole by one thread.
   std::set<std::string_view> builds;
   for (const auto& submission : submissions) builds.insert(submission->build);
