@@ -186,7 +186,7 @@ TEST_F(Risks, ShowsARemedyThatHasNoModelOfCases) {
   open(false);
   WAIT_FOR(rows() == 1);
   EXPECT_EQ(find<QComboBox>("remedies")->currentText(), "Advised: Run it alone");
-  EXPECT_THAT(label("forecast"), StartsWith("Next run: about 20"));
+  EXPECT_THAT(label("forecast"), StartsWith("Next run: about 210 s"));
 }
 
 TEST_F(Risks, TheAdviceFollowsTheStyle) {
