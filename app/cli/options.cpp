@@ -143,7 +143,7 @@ std::vector<Option> options_of(Arguments& arguments) {
       {"style", "STYLE", join(patch_styles(), ", ") + "; by default, what fits the checkout",
        one_of(patch_styles(), text(arguments.style))},
       {"remedy", "ACTION", "Take this remedy wherever it is on offer, in place of the advised one",
-       one_of({"disable", "split", "run_serial", "raise_limit", "disable_test"},
+       one_of({"disable", "split", "run_serial", "raise_limit", "disable_test", "investigate"},
               text(arguments.remedy))},
       {"disable", "GLOB", "Disable these cases in place of the advised ones; may be repeated",
        repeated(arguments.disable)},

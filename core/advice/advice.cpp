@@ -8,9 +8,10 @@ namespace {
 
 /// Lower is cheaper. Empty for a remedy that is never advised.
 std::optional<std::size_t> cost_rank(Merit merit) {
-  // The first three never meet any of the others.
+  // The first four never meet any of the others.
   constexpr std::array cheapest_first{
       Merit::erratic,
+      Merit::shows_case_times,
       Merit::put_back,
       Merit::forced,
       Merit::twins,
@@ -42,6 +43,8 @@ std::string_view explanation_of(Doubt doubt) {
              "tests are gone";
     case Doubt::other_filter:
       return "its last runs had another filter, and if that is meant to stay it may need nothing";
+    case Doubt::sections:
+      return "its console prints sections like cases, and no run shows for sure which are which";
     case Doubt::cover: break;
   }
   return "a case that it drops is not known to pass elsewhere";
@@ -50,6 +53,12 @@ std::string_view explanation_of(Doubt doubt) {
 std::unique_ptr<CaseFilter> Invocation::read_filter() const {
   return overrun::read_filter(framework != nullptr ? framework->id() : Framework::none, command,
                               filter);
+}
+
+Cover Advice::cover_of(const std::string& name, const std::string& in_build) const {
+  const auto own_name = catalog->translate(name, in_build, risk.build);
+  const auto found = own_name ? cover.find(*own_name) : cover.end();
+  return found == cover.end() ? Cover::none : found->second;
 }
 
 std::set<Doubt> Advice::doubts() const {

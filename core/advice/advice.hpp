@@ -2,6 +2,7 @@
 
 #include "advice/cause.hpp"
 #include "advice/change.hpp"
+#include "advice/missing_times.hpp"
 #include "advice/shrink.hpp"
 #include "frameworks/framework.hpp"
 
@@ -32,9 +33,10 @@ struct Invocation {
 
 /// What disabling some cases costs.
 struct CaseLosses {
-  Names families;         // with no case left in this build
-  Names passing_nowhere;  // cases that no other build is known to pass
-  Names cover_inferred;   // cases that another build passes, going by truncated output
+  Names families;               // with no case left in this build
+  std::vector<CaseType> types;  // likewise
+  Names passing_nowhere;        // cases that no other build is known to pass
+  Names cover_inferred;         // cases that another build passes, going by truncated output
   /// The time with just the less preferred twins off, where that is too long and more had to go.
   std::optional<Forecast> with_twins_only;
 };
@@ -52,6 +54,7 @@ enum class Merit {
   only_passes_elsewhere,  // so the test can go from this build
   raise_limit,
   erratic,
+  shows_case_times,  // nothing else can be advised without them
   put_back,
   forced_but_too_slow,  // the policy's forced cases, which are not enough
 };
@@ -89,6 +92,7 @@ enum class Doubt {
   hang,          // the passes do not explain its timeouts, and these do not show where they stood
   short_nights,  // the last nights lacked it among many others
   other_filter,  // its last runs were set aside for their filter
+  sections,      // no output proves which of its entries are cases
   cover,         // the change drops cases that are not known to pass elsewhere
 };
 
@@ -103,6 +107,8 @@ struct Advice {
   Cause cause = Cause::unknown;
   Sign sign;
   Invocation invocation;
+  std::shared_ptr<const CaseCatalog> catalog = std::make_shared<CaseCatalog>();
+  std::optional<MissingTimes> missing_times;
   std::optional<ForecastModel> model;
   std::optional<Forecast> unchanged;  // if nothing is done
   TimeoutRate timeout_rate;
@@ -131,9 +137,13 @@ struct Advice {
   std::size_t times_out_with_count = 0;
 
   std::map<std::string, Cover> cover;  // by case
-  /// For each case that passes anywhere, the builds in which it does. Shared by a test's builds.
+  /// For each case that passes anywhere, the builds in which it does. It has the names of this
+  /// build.
   std::shared_ptr<const std::map<std::string, Names>> passes_in;
 
+  CaseName parts_of(const std::string& name) const { return catalog->parts(risk.build, name); }
+  /// What this build does with a case of another one.
+  Cover cover_of(const std::string& name, const std::string& in_build) const;
   /// Whether `advise` shows it.
   bool is_listed() const { return risk.level() != Level::ok || change.is_edit(); }
   /// Those of the evidence, and those of `change`.

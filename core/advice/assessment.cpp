@@ -11,6 +11,14 @@
 namespace overrun {
 namespace {
 
+/// Empty unless the filter makes the run one case. Without times, its log may name none.
+std::string only_case_of(const CaseLog& log, const CaseFilter& filter) {
+  const auto selected = filter.selected();
+  if (selected.size() != 1 || log.cases.size() > 1 || log.announced.value_or(1) != 1) return "";
+  const auto& name = log.cases.empty() ? selected[0] : log.cases[0].name;
+  return filter.selects_only(name) && !contains(name, "*") ? name : "";
+}
+
 /// Fills in what the build's newest output says about how the test is run.
 void read_newest_output(const Risk& risk, Advice& advice) {
   const StoredRun* newest = nullptr;
@@ -34,9 +42,21 @@ void read_newest_output(const Risk& risk, Advice& advice) {
   invocation.filter = filter_of(*newest).value_or("");
   invocation.command = newest->details->command;
   invocation.shard = log.shard;
-  if (log.cases.size() == 1 && log.announced == 1 &&
-      invocation.read_filter()->selects_only(log.cases[0].name))
-    invocation.only_case = log.cases[0].name;
+  invocation.only_case = only_case_of(log, *invocation.read_filter());
+}
+
+/// A timeout may leave no output, as doctest holds its own back. Other builds then show whose it
+/// is. Their filter is not this build's, so only a framework that must be asked for times is taken.
+const TestFramework* framework_of_other_builds(const Risk& own, const std::vector<Risk>& builds) {
+  for (const auto& other : builds) {
+    if (other.test != own.test) continue;
+    for (const auto* run : other.worst().current) {
+      const auto* framework =
+          run->log() == nullptr ? nullptr : framework_with(run->log()->framework);
+      if (framework != nullptr && !framework->timing_setting().empty()) return framework;
+    }
+  }
+  return nullptr;
 }
 
 /// The site's record without the runs that the diagnosis calls untypical.
@@ -88,7 +108,12 @@ bool rests_on_lower_bounds(const Advice& advice) {
   const auto rests_on_this_run = [&](const CaseEstimate& c) {
     return !c.hidden && c.basis == TimeBasis::bound_only && c.time.seconds > noticeable;
   };
+  // Such a case may not be built here at all.
+  const auto is_from_other_list = [&](const CaseEstimate& c) {
+    return !advice.catalog->is_real_name(c.name) && c.time.seconds > noticeable;
+  };
   return advice.model->unnamed_cases > 0 ||
+         std::ranges::any_of(advice.model->cases, is_from_other_list) ||
          std::ranges::any_of(advice.model->cases, rests_on_this_run);
 }
 
@@ -102,6 +127,8 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
                  .facets = facets,
                  .references = references.most_similar(risk),
                  .filter = advice.invocation.read_filter(),
+                 .catalog = advice.catalog.get(),
+                 .framework = advice.invocation.framework,
                  .limit = assessment.limit(),
                  .retired_cases = &references.retired_cases()};
   const auto diagnosis = diagnose(risk, builds, input, policy);
@@ -138,6 +165,25 @@ void note_doubts_of_runs(Advice& advice) {
   if (advice.model && advice.model->may_have_more_rounds) doubts.insert(Doubt::rounds);
 }
 
+/// Whether the build has cases from logs that may be sections, and no build a log that is sure.
+bool may_mistake_sections(const Advice& advice, const References& references) {
+  const auto* framework = advice.invocation.framework;
+  if (framework == nullptr || references.has_whole_run()) return false;
+  return std::ranges::any_of(advice.risk.worst().current, [&](const StoredRun* run) {
+    return run->log() != nullptr && !run->log()->cases.empty() &&
+           framework->may_list_sections(*run->log());
+  });
+}
+
+std::shared_ptr<const CaseCatalog> catalog_of(const std::vector<Risk>& builds,
+                                              const Policy& policy) {
+  std::vector<const Series*> series;
+  for (const auto& risk : builds) {
+    for (const auto& site : risk.sites) series.push_back(site.series);
+  }
+  return std::make_shared<CaseCatalog>(series, policy.types);
+}
+
 /// The newest timeouts; without any, the newest runs.
 RunList runs_to_cite(const SiteRisk& site) {
   RunList cited;
@@ -162,7 +208,8 @@ void note_policy_cases(Assessment& assessment) {
   }
   if (!assessment.takes_filter()) return;
   for (const auto& estimate : advice.model->cases) {
-    if (!estimate.hidden && any_glob_matches(assessment.rule.force, estimate.name))
+    if (!estimate.hidden && estimate.can_be_filtered &&
+        any_glob_matches(assessment.rule.force, estimate.name))
       advice.forced_cases.push_back(estimate.name);
   }
 }
@@ -171,12 +218,14 @@ void note_policy_cases(Assessment& assessment) {
 
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
                                const Policy& policy) {
-  const References references(builds, table);
+  const auto catalog = catalog_of(builds, policy);
+  const References references(builds, table, *catalog);
   std::vector<Assessment> assessments;
   for (const auto& risk : builds) {
     auto& assessment = assessments.emplace_back();
     auto& advice = assessment.advice;
     advice.risk = risk;
+    advice.catalog = catalog;
     advice.ceiling = policy.ceiling_share * assessment.limit();
     assessment.rule = policy.for_test(risk.build, risk.test, risk.whole_test);
     assessment.keeps_all_cases =
@@ -184,6 +233,11 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     read_newest_output(risk, advice);
     if (risk.limit.seconds && !risk.worst().outdated)
       diagnose_and_fit(assessment, builds, references, table, policy);
+    if (advice.invocation.framework == nullptr)
+      advice.invocation.framework = framework_of_other_builds(risk, builds);
+    if (advice.invocation.only_case.empty())
+      advice.missing_times = find_missing_times(risk, builds, advice.invocation.framework);
+    if (may_mistake_sections(advice, references)) advice.doubts_of_evidence.insert(Doubt::sections);
     advice.change = {risk.project,       risk.build, risk.test,
                      newest_start(risk), NoEdit{},   advice.unchanged};
     advice.cover = find_cover(advice, references);

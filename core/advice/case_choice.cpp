@@ -28,8 +28,9 @@ ChoiceProblem problem_of(const Assessment& assessment, const ChoiceRules& rules,
   for (const auto& estimate : model.cases) {
     const bool saves_enough =
         estimate.time.seconds >= policy.least_saving_share * assessment.limit();
-    problem.forced.push_back(any_glob_matches(assessment.rule.force, estimate.name));
-    problem.droppable.push_back(saves_enough &&
+    problem.forced.push_back(estimate.can_be_filtered &&
+                             any_glob_matches(assessment.rule.force, estimate.name));
+    problem.droppable.push_back(saves_enough && estimate.can_be_filtered &&
                                 !any_glob_matches(assessment.rule.protect, estimate.name));
   }
   if (rules.most_cases)
@@ -44,14 +45,16 @@ ChoiceProblem problem_of(const Assessment& assessment, const ChoiceRules& rules,
   return problem;
 }
 
-Cover cover_kept(const Assessment& build, const Names& given_up, const std::string& name) {
-  const auto found = build.advice.cover.find(name);
-  if (found == build.advice.cover.end() || has(given_up, name) || build.advice.change.drops(name))
-    return Cover::none;
-  return found->second;
+/// What `build` goes on to do with a case of the build `of`.
+Cover cover_kept(const Assessment& build, const Names& given_up, const std::string& name,
+                 const std::string& of) {
+  const auto& advice = build.advice;
+  const auto own_name = advice.catalog->translate(name, of, advice.risk.build);
+  if (!own_name || has(given_up, *own_name) || advice.change.drops(*own_name)) return Cover::none;
+  return advice.cover_of(name, of);
 }
 
-/// The cases that pass only in builds which are being chosen for.
+/// The cases that pass only in builds which are being chosen for, spelt out.
 CoverageConstraints constraints_of(const std::vector<Assessment>& builds,
                                    const std::map<std::size_t, std::size_t>& problem_of_build,
                                    const GivenUp& given_up) {
@@ -59,18 +62,77 @@ CoverageConstraints constraints_of(const std::vector<Assessment>& builds,
   Names safe;
   for (std::size_t i = 0; i < builds.size(); ++i) {
     for (const auto& [name, cover] : builds[i].advice.cover) {
-      if (cover_kept(builds[i], given_up[i], name) < Cover::inferred ||
+      const auto& build = builds[i].advice.risk.build;
+      if (cover_kept(builds[i], given_up[i], name, build) < Cover::inferred ||
           any_glob_matches(builds[i].rule.force, name))
         continue;
+      auto spelling = builds[i].advice.catalog->spelt_out(build, name);
       if (problem_of_build.contains(i)) {
-        constraints[name].push_back(problem_of_build.at(i));
+        constraints[spelling].push_back(problem_of_build.at(i));
       } else {
-        safe.push_back(name);
+        safe.push_back(std::move(spelling));
       }
     }
   }
   for (const auto& name : safe) constraints.erase(name);
   return constraints;
+}
+
+/// The search tells cases by their names. Where a name differs between builds, the first build that
+/// passes the case keeps it.
+void keep_moving_cases(const Advice& advice, std::size_t position,
+                       const CoverageConstraints& constraints, ChoiceProblem& problem) {
+  if (!advice.catalog->positions_move()) return;
+  for (std::size_t i = 0; i < advice.model->cases.size(); ++i) {
+    const auto& name = advice.model->cases[i].name;
+    if (advice.catalog->is_fixed(name)) continue;
+    const auto builds = constraints.find(advice.catalog->spelt_out(advice.risk.build, name));
+    if (builds != constraints.end() && builds->second.front() == position)
+      problem.droppable[i] = false;
+  }
+}
+
+/// Makes the quickest case of a type stay that the choice would lose. False if there is none.
+bool keep_a_lost_type(ChoiceProblem& problem, const Names& dropped, std::set<CaseType>& tried) {
+  const auto& cases = problem.model->cases;
+  for (const auto& type : lost_types(*problem.model, dropped)) {
+    if (!tried.insert(type).second) continue;
+    std::optional<std::size_t> quickest;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      if (cases[i].hidden || problem.forced[i] ||
+          std::ranges::count(cases[i].parts.types(), type) == 0)
+        continue;
+      if (!quickest || cases[i].time.seconds < cases[*quickest].time.seconds) quickest = i;
+    }
+    if (!quickest) continue;
+    problem.droppable[*quickest] = false;
+    return true;
+  }
+  return false;
+}
+
+/// The best choice that leaves each type a case, as far as that costs no family or preferred twin.
+Choice choose_keeping_types(std::vector<ChoiceProblem> problems,
+                            const CoverageConstraints& constraints, std::int64_t cap) {
+  const auto what_matters_more = [](const ChoiceCost& cost) {
+    return std::tuple(cost.unsolved, cost.families, cost.preferred);
+  };
+  auto choice = choose(problems, constraints, cap);
+  for (std::size_t i = 0; i < problems.size(); ++i) {
+    std::set<CaseType> tried;
+    auto before = problems[i];
+    while (keep_a_lost_type(problems[i], choice.dropped[i], tried)) {
+      auto other = choose(problems, constraints, cap);
+      const bool loses_fewer = lost_types(*before.model, other.dropped[i]).size() <
+                               lost_types(*before.model, choice.dropped[i]).size();
+      if (loses_fewer && what_matters_more(other.cost) <= what_matters_more(choice.cost)) {
+        choice = std::move(other);
+        before = problems[i];
+      }
+      problems[i] = before;
+    }
+  }
+  return choice;
 }
 
 /// The running cases that have a twin which the policy prefers.
@@ -102,7 +164,9 @@ CaseSets choose_cases(const std::vector<Assessment>& builds, const ChoiceRules& 
   if (problems.empty()) return {};
   CoverageConstraints constraints;
   if (rules.keeps_cover) constraints = constraints_of(builds, problem_of_build, given_up);
-  const auto choice = choose(problems, constraints, policy.search_cap);
+  for (const auto& [build, problem] : problem_of_build)
+    keep_moving_cases(builds[build].advice, problem, constraints, problems[problem]);
+  const auto choice = choose_keeping_types(std::move(problems), constraints, policy.search_cap);
   CaseSets sets;
   for (const auto& [build, problem] : problem_of_build) {
     sets[build].capped = choice.capped;
@@ -115,12 +179,12 @@ CaseLosses losses_from(const Names& dropped, const Assessment& own,
                        const std::vector<Assessment>& builds, const GivenUp& given_up,
                        const Policy& policy) {
   const auto& model = *own.advice.model;
-  CaseLosses losses{.families = lost_families(model, dropped)};
+  CaseLosses losses{.families = lost_families(model, dropped), .types = lost_types(model, dropped)};
   for (const auto& name : dropped) {
     auto best = Cover::none;
     for (std::size_t i = 0; i < builds.size() && best != Cover::passes; ++i) {
       if (builds[i].advice.risk.build != own.advice.risk.build)
-        best = std::max(best, cover_kept(builds[i], given_up[i], name));
+        best = std::max(best, cover_kept(builds[i], given_up[i], name, own.advice.risk.build));
     }
     if (best < Cover::inferred) losses.passing_nowhere.push_back(name);
     if (best == Cover::inferred) losses.cover_inferred.push_back(name);

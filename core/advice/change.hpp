@@ -6,6 +6,7 @@
 #include "advice/remedies/raise_limit.hpp"
 #include "advice/remedies/run_alone.hpp"
 #include "advice/remedies/split.hpp"
+#include "advice/remedies/time_cases.hpp"
 
 #include <variant>
 
@@ -13,7 +14,8 @@ namespace overrun {
 
 /// Each type meets `RemedyKind`. Code that treats them differently visits the variant with one
 /// overload for each, so that the compiler names every place that a new type must reach.
-using Remedy = std::variant<NoEdit, ChangeCases, Split, RunAlone, RaiseLimit, DisableTest>;
+using Remedy =
+    std::variant<NoEdit, ChangeCases, Split, RunAlone, RaiseLimit, DisableTest, TimeCases>;
 
 /// What to do to one test in one build.
 struct Change {

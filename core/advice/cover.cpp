@@ -65,7 +65,9 @@ std::map<std::string, Cover> find_cover(const Advice& advice, const References& 
     for (const auto& name : references.case_names()) raise(name, Cover::inferred);
   }
   if (advice.model) {
-    for (const auto& estimate : advice.model->cases) raise(estimate.name, Cover::runs);
+    for (const auto& estimate : advice.model->cases) {
+      if (advice.catalog->is_real_name(estimate.name)) raise(estimate.name, Cover::runs);
+    }
   }
   const auto filter = advice.invocation.read_filter();
   std::erase_if(covers, [&](const auto& entry) { return !filter->runs(entry.first); });

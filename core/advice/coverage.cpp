@@ -1,7 +1,5 @@
 #include "advice/coverage.hpp"
 
-#include "frameworks/frameworks.hpp"
-
 #include <algorithm>
 
 namespace overrun {
@@ -31,11 +29,27 @@ Names lost_families(const ForecastModel& model, const Names& disable) {
   }
   Names lost;
   for (const auto& estimate : model.cases) {
-    const auto& family = estimate.parts.family;
+    const auto family = estimate.parts.family_label();
     if (!still_runs[estimate.family] && off.contains(estimate.name) && !has(lost, family))
       lost.push_back(family);
   }
   return lost;
+}
+
+std::vector<CaseType> lost_types(const ForecastModel& model, const Names& disable) {
+  if (disable.empty()) return {};
+  const std::set<std::string_view> off(disable.begin(), disable.end());
+  std::set<CaseType> lost;
+  for (const auto& estimate : model.cases) {
+    if (!off.contains(estimate.name)) continue;
+    for (auto& type : estimate.parts.types()) lost.insert(std::move(type));
+  }
+  for (const auto& estimate : model.cases) {
+    if (lost.empty()) break;
+    if (estimate.hidden || off.contains(estimate.name)) continue;
+    for (const auto& type : estimate.parts.types()) lost.erase(type);
+  }
+  return {lost.begin(), lost.end()};
 }
 
 CoverageGrid coverage_grid(const std::vector<const Advice*>& builds,
@@ -54,13 +68,13 @@ CoverageGrid coverage_grid(const std::vector<const Advice*>& builds,
     });
     const auto change = found == changes.end() ? Change{} : *found;
     for (const auto& [name, cover] : advice.cover) {
-      auto& cell = cells[split_case_name(name).family][column];
+      auto& cell = cells[advice.parts_of(name).family_label()][column];
       cell.before += 1;
       cell.after += static_cast<int>(!change.drops(name));
       cell.inferred |= cover == Cover::inferred;
     }
     for (const auto& name : change.cases().enable)
-      cells[split_case_name(name).family][column].after += 1;
+      cells[advice.parts_of(name).family_label()][column].after += 1;
   }
   for (auto& [family, row] : cells) {
     grid.families.push_back(family);

@@ -9,6 +9,9 @@ std::vector<bool> preferred_cases(const ForecastModel& model, const Policy& poli
 /// The families that would have no running case left.
 Names lost_families(const ForecastModel& model, const Names& disable);
 
+/// Likewise the types.
+std::vector<CaseType> lost_types(const ForecastModel& model, const Names& disable);
+
 /// How many cases of each family run in each build, before and after some changes.
 struct CoverageGrid {
   struct Cell {

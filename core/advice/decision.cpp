@@ -137,6 +137,13 @@ class Decision {
             losses_from(dropped, own, builds_, given_up_, policy_)};
   }
 
+  static void offer_what_needs_no_times(Advice& advice) {
+    advice.offers.push_back({advice.change_to(TimeCases{}, advice.unchanged)});
+    if (advice.offer(Action::split) != nullptr) return;
+    if (const auto shards = Split::propose_without_times(advice))
+      advice.offers.push_back({advice.change_to(*shards, std::nullopt)});
+  }
+
   void offer_whole_test_remedies(Assessment& own) const {
     auto& advice = own.advice;
     if (advice.risk.level() < Level::act) return;
@@ -146,6 +153,7 @@ class Decision {
       add_offer(advice, RunAlone::propose(own));
       add_offer(advice, RaiseLimit::propose(own, policy_));
     }
+    if (advice.missing_times == MissingTimes::not_asked) offer_what_needs_no_times(advice);
     // The parts of a split test share its settings, so all of them would go.
     if (cause != Cause::one_off && cause != Cause::slow_machine && advice.risk.parts() == 1)
       add_offer(advice, std::optional(DisableTest::propose()));
@@ -163,11 +171,17 @@ class Decision {
     } else if (cause == Cause::erratic && advice.offer(Action::run_serial) != nullptr) {
       give_merit(advice, Action::run_serial, Merit::erratic);
     } else if (needs_a_look(advice)) {
-      advice.change.remedy = NoEdit{.investigate = true};
+      call_for_a_look(advice);
     } else if (const auto enable = cases_to_put_back(own, builds_, policy_, lookups_);
                !enable.empty()) {
       advice.offers.push_back({advice.change_with({}, enable), Merit::put_back});
     }
+  }
+
+  static void call_for_a_look(Advice& advice) {
+    advice.change.remedy = NoEdit{.investigate = true};
+    if (advice.cause != Cause::slow_machine)
+      give_merit(advice, Action::investigate, Merit::shows_case_times);
   }
 
   static bool needs_a_look(const Advice& advice) {
@@ -182,8 +196,7 @@ class Decision {
     if (!advice.model) {
       advice.cause = Cause::unknown;
       advice.may_be_a_hang = true;
-      advice.change.remedy = NoEdit{.investigate = true};
-      return;
+      return call_for_a_look(advice);
     }
     offer_case_sets(build);
     const bool fits = advice.unchanged->high < advice.ceiling;
@@ -193,7 +206,7 @@ class Decision {
       advice.shrink = find_shrink(*advice.model, policy_.target_share * own.limit());
     advice.no_case_set = why_no_case_set(own);
     const auto* split = advice.offer(Action::split);
-    if (split != nullptr && split->change.forecast->high < advice.ceiling)
+    if (split != nullptr && split->change.forecast && split->change.forecast->high < advice.ceiling)
       give_merit(advice, Action::split, Merit::split);
     give_merit(advice, Action::raise_limit, Merit::raise_limit);
     give_merit(advice, Action::disable_test, merit_of_disabling_test(own));
@@ -257,6 +270,20 @@ class Decision {
   CaseSets uncovered_sets_;  // whether or not their cases pass elsewhere
 };
 
+/// For each case, under the name that it has in `build`.
+std::shared_ptr<const std::map<std::string, Names>> builds_that_pass(
+    const std::vector<Assessment>& assessments, const std::string& build) {
+  const auto builds = std::make_shared<std::map<std::string, Names>>();
+  for (const auto& other : assessments) {
+    const auto& advice = other.advice;
+    for (const auto& [name, cover] : advice.cover) {
+      const auto own_name = advice.catalog->translate(name, advice.risk.build, build);
+      if (own_name && cover >= Cover::inferred) (*builds)[*own_name].push_back(advice.risk.build);
+    }
+  }
+  return builds;
+}
+
 }  // namespace
 
 std::vector<Advice> advise(std::vector<Assessment> assessments, const Policy& policy,
@@ -271,13 +298,14 @@ std::vector<Advice> advise(std::vector<Assessment> assessments, const Policy& po
   for (const auto& own : assessments) {
     if (own.advice.invocation.shard) sharded_builds.push_back(own.advice.risk.build);
   }
-  const auto passes_in = std::make_shared<std::map<std::string, Names>>();
+  std::shared_ptr<const std::map<std::string, Names>> passes_in;
+  for (auto& own : assessments) {
+    if (!passes_in || own.advice.catalog->positions_move())
+      passes_in = builds_that_pass(assessments, own.advice.risk.build);
+    own.advice.passes_in = passes_in;
+  }
   std::vector<Advice> result;
   for (auto& own : assessments) {
-    for (const auto& [name, cover] : own.advice.cover) {
-      if (cover >= Cover::inferred) (*passes_in)[name].push_back(own.advice.risk.build);
-    }
-    own.advice.passes_in = passes_in;
     own.advice.is_sharded_elsewhere = std::ranges::any_of(
         sharded_builds, [&](const std::string& build) { return build != own.advice.risk.build; });
     result.push_back(std::move(own.advice));

@@ -1,5 +1,6 @@
 #include "advice/hang.hpp"
 
+#include "frameworks/frameworks.hpp"
 #include "timing/parameters.hpp"
 
 #include <algorithm>
@@ -102,7 +103,9 @@ bool shows_where_it_stood(const StoredRun& run) {
   const auto& log = *run.log();
   if (log.truncated || log.cases.empty()) return false;
   if (log.interrupted() != nullptr) return seconds_in_cut_case(run).has_value();
-  return log.finished_seconds() > 0;
+  const auto* framework = framework_with(log.framework);
+  const bool was_between_cases = framework == nullptr || framework->logs_starts() || log.announced;
+  return was_between_cases && log.finished_seconds() > 0;
 }
 
 /// Set-up time that is not known well must not pass for a stall.
@@ -132,8 +135,8 @@ std::optional<Hang> sign_of_hang(RunSpan runs, const FitInput& input) {
   const auto& log = *run.log();
   if (!shows_where_it_stood(run)) return std::nullopt;
   const Profile own(runs);
-  const CrossBuildEstimator estimator(own, input.build, input.facets, input.references, input.limit,
-                                      hangs::case_variance);
+  const CrossBuildEstimator estimator(own, input.build, input.facets, *input.catalog,
+                                      input.references, input.limit, hangs::case_variance);
   const auto pace = pace_of(log, own, input.limit);
   const double slowness = std::max({pace.value_or(1), static_cast<double>(run.machine), 1.0});
   const auto overhead = estimator.overhead();

@@ -9,12 +9,13 @@ namespace {
 /// Whether a disabled case may be off for its time alone, going by the nights in the window.
 bool may_be_off_for_time(const CaseEstimate& estimate, const Assessment& own,
                          const std::vector<Assessment>& builds, const Policy& policy) {
+  const auto& build = own.advice.risk.build;
   const auto passes_in = [&](const Assessment& other) {
-    const auto cover = other.advice.cover.find(estimate.name);
-    return cover != other.advice.cover.end() && cover->second == Cover::passes;
+    return other.advice.cover_of(estimate.name, build) == Cover::passes;
   };
   const auto fails_in = [&](const Assessment& other) {
-    return other.seen_failing.contains(estimate.name);
+    const auto name = own.advice.catalog->translate(estimate.name, build, other.advice.risk.build);
+    return name && other.seen_failing.contains(*name);
   };
   return estimate.time.seconds >= policy.least_saving_share * own.limit() &&
          !any_glob_matches(own.rule.force, estimate.name) &&

@@ -4,7 +4,9 @@
 
 namespace overrun {
 
-References::References(const std::vector<Risk>& builds, const BuildTable& table) : table_(table) {
+References::References(const std::vector<Risk>& builds, const BuildTable& table,
+                       const CaseCatalog& catalog)
+    : table_(table), catalog_(catalog) {
   for (const auto& risk : builds) {
     for (const auto& site : risk.sites) add_site(risk.build, site);
   }
@@ -12,7 +14,7 @@ References::References(const std::vector<Risk>& builds, const BuildTable& table)
   std::set<std::string_view> finished;
   for (auto& entry : entries_) {
     for (const auto& known : entry.times.profile.cases) {
-      case_names_.insert(known.name);
+      if (catalog.is_fixed(known.name)) case_names_.insert(known.name);
       if (entry.is_superseded) continue;
       entry.adds_a_case |= named.insert(known.name).second;
       if (known.seconds) entry.adds_a_case |= finished.insert(known.name).second;
@@ -39,6 +41,19 @@ void References::add_site(const std::string& build, const SiteRisk& site) {
         {{build, facets, std::move(old), site.series, true}, position, is_superseded});
 }
 
+const ReferenceTimes* References::in_names_of(const std::string& build,
+                                              const ReferenceTimes& times) const {
+  if (!catalog_.positions_move() || times.build == build) return &times;
+  Names names;
+  for (const auto& known : times.profile.cases) {
+    names.push_back(catalog_.translate(known.name, times.build, build)
+                        .value_or(catalog_.spelt_out(times.build, known.name)));
+  }
+  auto& copy = translations_.emplace_back(times);
+  copy.profile = times.profile.renamed(std::move(names));
+  return &copy;
+}
+
 std::vector<const ReferenceTimes*> References::most_similar(const Risk& risk) const {
   const auto& own = table_.position(risk.build);
   // In another build, from before a step, and how far its facets are.
@@ -57,7 +72,7 @@ std::vector<const ReferenceTimes*> References::most_similar(const Risk& risk) co
       const bool is_whole = entry->times.profile.whole;
       if (chosen.size() < parameters::cross_build::nearest_references || entry->adds_a_case ||
           (is_whole && whole < parameters::cross_build::most_references)) {
-        chosen.push_back(&entry->times);
+        chosen.push_back(in_names_of(risk.build, entry->times));
         whole += static_cast<std::size_t>(is_whole);
       }
     }

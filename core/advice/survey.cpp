@@ -102,7 +102,7 @@ class Surveyor {
         programs_(programs_of(result.history, assessor_)),
         table_(result.history, policy,
                calibrate(result.history, programs_, [this](Series& series) { load_past(series); })),
-        twins_(result.risks) {}
+        twins_(result.risks, policy) {}
 
   void run() {
     for_each_in_parallel(programs_.size(), [&](std::size_t i) { assess_program(programs_[i]); });

@@ -4,21 +4,31 @@
 
 namespace overrun {
 
-/// Where each test is one case, twins are separate tests. It keeps a reference to `risks`.
+/// Where each test is one case, twins are separate tests. It keeps references to its arguments.
 class TwinTests {
  public:
-  explicit TwinTests(const std::vector<Risk>& risks) : risks_(risks) {}
+  TwinTests(const std::vector<Risk>& risks, const Policy& policy)
+      : risks_(risks), policy_(policy) {}
 
-  /// A twin of the advice's test that is healthy in its build.
+  /// A twin of the advice's test that is healthy in its build: of several, the most preferred.
   std::optional<std::string> find_healthy(const Advice& advice);
 
  private:
-  using ByFamily = std::map<std::string, Names>;
+  struct SplitTest {
+    const Risk* risk = nullptr;
+    CaseName parts;
+  };
+  /// The tests of one build behind one prefix, whose names are read as those of cases.
+  struct NamedTests {
+    CaseVocabulary vocabulary;
+    std::map<std::string, std::vector<SplitTest>> healthy_by_family;
+  };
 
-  ByFamily& healthy_tests(const std::string& build, const std::string& prefix);
+  NamedTests& tests_like(const Advice& advice, const std::string& prefix);
 
   const std::vector<Risk>& risks_;
-  std::map<std::pair<std::string, std::string>, ByFamily> by_build_and_prefix_;
+  const Policy& policy_;
+  std::map<std::tuple<std::string, std::string, Framework>, NamedTests> tests_;
 };
 
 }  // namespace overrun

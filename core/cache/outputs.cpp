@@ -47,9 +47,11 @@ struct OutputRow {
 };
 
 void save_case(Database& database, const RunKey& key, int position, const CaseResult& result) {
-  database.run("INSERT INTO case_result VALUES (?,?,?,?,?,?,?)", key.submission, key.test,
+  std::optional<std::int64_t> type;
+  if (!result.type.empty()) type = database.intern(NameKind::word, result.type);
+  database.run("INSERT INTO case_result VALUES (?,?,?,?,?,?,?,?)", key.submission, key.test,
                key.occurrence, position, database.intern(NameKind::test_case, result.name),
-               result.status, to_duration(result.seconds));
+               result.status, to_duration(result.seconds), type);
 }
 
 std::set<std::int64_t> stored_case_names(Database& database, const RunKey& key) {
@@ -216,14 +218,18 @@ RunDetails load_case_details(Database& database, const RunKey& key) {
   output.into(details.command, log.truncated, log.framework, log.announced, log.filter,
               shard_number, shard_count);
   if (shard_number) log.shard = Shard{*shard_number, shard_count};
-  if (!log.filter) log.filter = filter_in_command(details.command);
+  if (const auto* framework = framework_with(log.framework); framework != nullptr && !log.shard)
+    log.shard = framework->shard_in(details.command);
+  if (!log.filter) log.filter = filter_in_command(details.command, log.framework);
   for (auto rows =
-           database.query("SELECT name, status, duration FROM case_result "
+           database.query("SELECT name, status, duration, type FROM case_result "
                           "WHERE submission = ? AND test = ? AND occurrence = ? ORDER BY position",
                           key.submission, key.test, key.occurrence);
        rows.next();) {
     log.cases.push_back({database.name(rows.get<std::int64_t>(0)), rows.get<CaseStatus>(1),
                          to_seconds(rows.get<std::optional<std::int64_t>>(2))});
+    if (const auto type = rows.get<std::optional<std::int64_t>>(3))
+      log.cases.back().type = database.name(*type);
   }
   return details;
 }

@@ -10,7 +10,7 @@ namespace {
 std::optional<StoredRun> load_run_without_cases(Database& database,
                                                 const StoredSubmission& submission, TestId test) {
   auto rows = database.query(R"sql(
-      SELECT status, duration, stated_limit, size >= 0, command, announced, filter
+      SELECT status, duration, stated_limit, size >= 0, command, announced, filter, framework
       FROM run LEFT JOIN output USING (submission, test, occurrence)
       WHERE submission = ? AND test = ? AND occurrence = 0)sql",
                              submission.id, test);
@@ -20,10 +20,11 @@ std::optional<StoredRun> load_run_without_cases(Database& database,
   bool has_output = false;
   std::string command;
   CaseLog log;
-  rows.into(run.status, duration, run.stated_limit, has_output, command, log.announced, log.filter);
+  rows.into(run.status, duration, run.stated_limit, has_output, command, log.announced, log.filter,
+            log.framework);
   run.seconds = to_seconds(duration);
   if (has_output) {
-    if (!log.filter) log.filter = filter_in_command(command);
+    if (!log.filter) log.filter = filter_in_command(command, log.framework);
     run.details = std::make_shared<RunDetails>(RunDetails{std::move(command), std::move(log)});
   }
   return run;

@@ -2,6 +2,7 @@
 
 #include "cache/outputs.hpp"
 #include "cache/rows.hpp"
+#include "frameworks/frameworks.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -266,10 +267,20 @@ std::set<TestId> tests_with_exclusions(Cache& cache,
                                        const std::vector<SubmissionPtr>& submissions) {
   std::set<TestId> tests;
   for (const auto& submission : submissions) {
+    // Any exclusion of gtest has a dash, which spares reading most rows.
     for (auto rows = cache.for_reading().query(
-             "SELECT test FROM output WHERE submission = ? AND instr(filter, '-')", submission->id);
+             "SELECT test, framework, filter, command FROM output "
+             "WHERE submission = ? AND (instr(filter, '-') OR framework > ?)",
+             submission->id, Framework::gtest);
          rows.next();) {
-      tests.insert(rows.get<TestId>(0));
+      const auto test = rows.get<TestId>(0);
+      if (tests.contains(test)) continue;
+      const auto framework = rows.get<Framework>(1);
+      const auto command = rows.get<std::string>(3);
+      auto filter = rows.get<std::optional<std::string>>(2);
+      if (!filter) filter = filter_in_command(command, framework);
+      if (filter && !read_filter(framework, command, *filter)->excluded().empty())
+        tests.insert(test);
     }
   }
   return tests;

@@ -53,11 +53,11 @@ void store_changes(Cache& cache, const std::vector<SavedChange>& changes) {
     const auto part = [&](double Forecast::*member) {
       return change.forecast ? std::optional((*change.forecast).*member) : std::nullopt;
     };
-    database.run("REPLACE INTO saved_change VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?)", change.project,
+    database.run("REPLACE INTO saved_change VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", change.project,
                  change.build, change.test, change.newest_run, change.action,
                  join(change.disable, "\n"), join(change.enable, "\n"), change.shards,
                  change.old_limit, change.new_limit, part(&Forecast::seconds), part(&Forecast::low),
-                 part(&Forecast::high), change.other_parts);
+                 part(&Forecast::high), change.other_parts, change.build_option);
   }
   transaction.commit();
 }
@@ -74,7 +74,7 @@ std::vector<SavedChange> list_changes(Cache& cache) {
     Forecast forecast;
     rows.into(change.project, change.build, change.test, change.newest_run, change.action, disable,
               enable, change.shards, change.old_limit, change.new_limit, seconds, forecast.low,
-              forecast.high, change.other_parts);
+              forecast.high, change.other_parts, change.build_option);
     change.disable = split(disable, "\n");
     change.enable = split(enable, "\n");
     if (seconds) change.forecast = Forecast{*seconds, forecast.low, forecast.high};

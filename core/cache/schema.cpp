@@ -106,6 +106,14 @@ UPDATE output SET parser = NULL WHERE framework = 0 AND submission IN
 CREATE INDEX output_by_parser ON output(parser) WHERE data NOT NULL;
 
 ALTER TABLE saved_change ADD COLUMN other_parts INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE saved_change ADD COLUMN build_option TEXT NOT NULL DEFAULT '';
+
+-- The type parameter, where the framework prints that apart from the name.
+ALTER TABLE case_result ADD COLUMN type INTEGER;
+
+-- What the newest submission that says so states of a build, such as its compiler.
+CREATE TABLE build_statement(build INTEGER NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL,
+  started INTEGER NOT NULL, PRIMARY KEY(build, key)) WITHOUT ROWID;
 
 -- Kept up to date with the submission's runs, so that finding a partial one takes no scan.
 ALTER TABLE submission ADD COLUMN runs INTEGER NOT NULL DEFAULT 0;

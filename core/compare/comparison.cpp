@@ -1,7 +1,9 @@
 #include "compare/comparison.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include "compare/outcomes.hpp"
+#include "timing/case_catalog.hpp"
 #include "timing/parameters.hpp"
 #include "timing/profile.hpp"
 
@@ -161,6 +163,9 @@ Comparison compare_case_histories(const std::vector<TestHistory>& cases, const P
 }
 
 std::vector<TestHistory> case_histories(const TestHistory& test) {
+  std::vector<const Series*> all_series;
+  for (const auto& series : test.series) all_series.push_back(&series);
+  const CaseCatalog catalog(all_series, {});
   std::map<std::string, std::vector<Series>> cases;
   for (const auto& series : test.series) {
     std::map<std::string, Series> by_case;
@@ -169,7 +174,12 @@ std::vector<TestHistory> case_histories(const TestHistory& test) {
       for (const auto& result : run.log()->cases)
         by_case[result.name].runs.push_back(case_as_run(result, run));
     }
-    for (auto& [name, case_series] : by_case) cases[name].push_back(std::move(case_series));
+    for (auto& [name, case_series] : by_case) {
+      // Without a type, a position is all that there is to pair cases by.
+      const bool has_type = !catalog.type_of(series.build(), name).empty();
+      cases[has_type ? catalog.spelt_out(series.build(), name) : name].push_back(
+          std::move(case_series));
+    }
   }
   std::vector<TestHistory> histories;
   for (auto& [name, series] : cases) histories.push_back({name, std::move(series)});

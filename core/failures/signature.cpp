@@ -153,6 +153,15 @@ std::optional<Signature> by_rule(std::string_view text, bool timed_out) {
   return std::nullopt;
 }
 
+std::optional<Signature> by_failed_check(std::string_view text) {
+  const auto found = find_failure(text);
+  if (!found) return std::nullopt;
+  const auto message = first_line(found->message);
+  if (found->is_exception) return signature_of(FailureKind::exception, quote(message), message);
+  const auto file = found->file.substr(found->file.find_last_of("/\\") + 1);
+  return signature_of(FailureKind::assertion, quote(file + ": " + message), message);
+}
+
 /// The first line that reads like an error, for outputs that no rule explains.
 std::optional<Signature> by_complaint(std::string_view text, FailureKind kind) {
   static const Pattern complaint(
@@ -198,6 +207,7 @@ Signature failure_signature(std::string_view output, std::string_view detail, bo
     return *found;
   }
   if (timed_out) return {FailureKind::timeout, "Timeout"};
+  if (const auto found = by_failed_check(part)) return *found;
   if (const auto found = by_rule(detail, false)) return *found;
   if (crashed.find(detail) && detail.size() < parameters::failures::longest_verdict)
     return signature_of(FailureKind::crash, describe_signal(detail), std::string(detail));

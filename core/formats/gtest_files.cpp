@@ -1,5 +1,7 @@
 #include <map>
+#include "base/input_limits.hpp"
 #include "formats/readers.hpp"
+#include "frameworks/catch2/catch2_framework.hpp"
 #include "frameworks/frameworks.hpp"
 
 namespace overrun {
@@ -25,18 +27,34 @@ std::multimap<std::string_view, std::string_view> outputs_of_cases(std::string_v
   return outputs;
 }
 
+/// Each search reads the log, so only so many failed cases get their output by one.
+constexpr std::size_t most_cases_searched = 50;
+
+/// As much as an error takes.
+std::string_view from_start_of_case(std::string_view text, const CaseLog& log,
+                                    const CaseResult& result) {
+  constexpr std::size_t kept_bytes = 4096;
+  const auto start = framework_with(log.framework)->find_case(text, result.name);
+  return start ? text.substr(*start, kept_bytes) : "";
+}
+
 }  // namespace
 
-void add_runs_as_cases(Submission& submission) {
+void add_runs_as_cases(Submission& submission, const Names& types) {
   CaseLog log{.framework = Framework::gtest};
-  for (const auto& run : submission.runs) {
+  for (std::size_t i = 0; i < submission.runs.size(); ++i) {
+    const auto& run = submission.runs[i];
     log.cases.push_back({run.test, as_case_status(run.status), run.seconds});
+    // Without RTTI, gtest cannot name the type.
+    if (types[i] != "<type>" && types[i].size() <= input_limits::name_bytes)
+      log.cases.back().type = types[i];
   }
   submission.cases = ExecutableCases{.log = std::move(log)};
 }
 
 MaybeResults read_gtest_json(const Json& root) {
   Submission submission;
+  Names types;
   for (const auto& suite : root["testsuites"].items()) {
     for (const auto& result : suite["testsuite"].items()) {
       // A listing of cases has no status, and a set-up failure has no name.
@@ -54,19 +72,25 @@ MaybeResults read_gtest_json(const Json& root) {
         *run.output += failure["failure"].text() + "\n";
       }
       submission.runs.push_back(std::move(run));
+      types.push_back(result["type_param"].text());
     }
   }
   if (submission.runs.empty()) return std::nullopt;
   submission.started = parse_instant(root["timestamp"].text()).value_or(Instant{});
-  add_runs_as_cases(submission);
+  add_runs_as_cases(submission, types);
   return results_of(std::move(submission));
 }
 
-MaybeResults read_gtest_console(std::string_view text) {
+MaybeResults read_framework_log(std::string_view text) {
   auto log = read_case_log(text);
   if (log.cases.empty()) return std::nullopt;
+  // Any program may print lines like these.
+  if (log.framework == Framework::catch2_v2 && catch2_v2_framework().may_list_sections(log))
+    return std::nullopt;
   Submission submission;
   auto outputs = outputs_of_cases(text);
+  const bool outputs_are_unmarked = outputs.empty();
+  std::size_t searches = 0;
   for (const auto& result : log.cases) {
     Run run{.test = result.name, .seconds = result.seconds};
     if (result.status == CaseStatus::skipped) run.status = Status::skipped;
@@ -78,6 +102,8 @@ MaybeResults read_gtest_console(std::string_view text) {
       run.status = Status::failed;
       // The log alone cannot tell a crash from a kill.
       if (result.status == CaseStatus::interrupted) run.detail = "The log ends inside this case";
+      if (outputs_are_unmarked && ++searches <= most_cases_searched)
+        output = from_start_of_case(text, log, result);
       if (!output.empty()) run.output = output;
     }
     submission.runs.push_back(std::move(run));

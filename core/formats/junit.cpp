@@ -80,6 +80,7 @@ MaybeResults read_junit(const pugi::xml_node& root) {
                               cases[0].attribute("classname").value();
   Submission submission;
   OutputInflater outputs;
+  Names types;
   for (const auto& testcase : cases) {
     // gtest writes nameless entries for set-up failures, and entries without a status for a
     // listing.
@@ -88,6 +89,7 @@ MaybeResults read_junit(const pugi::xml_node& root) {
       continue;
     }
     submission.runs.push_back(run_of_testcase(testcase, outputs));
+    types.emplace_back(testcase.attribute("type_param").value());
   }
   if (submission.runs.empty()) return std::nullopt;
   auto timestamp = root.attribute("timestamp");
@@ -97,7 +99,7 @@ MaybeResults read_junit(const pugi::xml_node& root) {
     if (name != "(empty)") submission.build = name;
     submission.site = root.attribute("hostname").value();
   }
-  if (from_gtest) add_runs_as_cases(submission);
+  if (from_gtest) add_runs_as_cases(submission, types);
   return results_of(std::move(submission));
 }
 

@@ -61,6 +61,14 @@ void read_into(Policy& policy, TomlTable file) {
   choice.read("prefer_types", policy.prefer_types);
   choice.refuse_other_keys();
 
+  auto types = file.table("types");
+  types.read("scalars", policy.types.scalars);
+  types.read("integers", policy.types.integers);
+  types.read("layouts", policy.types.layouts);
+  types.read("spaces", policy.types.spaces);
+  types.read("never", policy.types.never);
+  types.refuse_other_keys();
+
   auto keep = file.table("keep");
   keep.read("modes", policy.keep_modes);
   keep.read("newest_cuda_debug", policy.keep_newest_cuda_debug);

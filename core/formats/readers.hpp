@@ -29,9 +29,10 @@ inline constexpr std::array json_readers{read_cdash_reply, read_gtest_json, read
 MaybeResults read_last_test_log(std::string_view text);
 MaybeResults read_ctest_console(std::string_view text);
 MaybeResults read_scram_log(std::string_view text);
-MaybeResults read_gtest_console(std::string_view text);
+/// The output of one test program, as text or XML.
+MaybeResults read_framework_log(std::string_view text);
 inline constexpr std::array log_readers{read_last_test_log, read_ctest_console, read_scram_log,
-                                        read_gtest_console};
+                                        read_framework_log};
 
 inline ParsedResults results_of(Submission submission) {
   ParsedResults results;
@@ -39,7 +40,8 @@ inline ParsedResults results_of(Submission submission) {
   return results;
 }
 
-/// Records the submission's runs as the cases of one gtest executable as well.
-void add_runs_as_cases(Submission& submission);
+/// Records the submission's runs as the cases of one gtest executable as well. `types` has the type
+/// parameter of each.
+void add_runs_as_cases(Submission& submission, const Names& types);
 
 }  // namespace overrun

@@ -24,6 +24,8 @@ MaybeResults read_xml(std::string_view text) {
   const auto result =
       document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
   const std::string root = document.document_element().name();
+  // A framework's own XML need not be well-formed.
+  if (has({"Catch", "Catch2TestRun", "doctest", "TestLog"}, root)) return read_framework_log(text);
   if (!result) {
     if (!root.empty() && root != "Site" && root != "Update" && !root.starts_with("testsuite"))
       return std::nullopt;
@@ -112,7 +114,8 @@ ParsedResults read_results(std::string bytes) {
   auto results = read_any_format(decode_file(std::move(bytes), input_limits::file_bytes));
   if (!results) {
     throw NotResults(
-        "holds no test results (Overrun reads CTest, gtest, JUnit, CDash and Jenkins results)");
+        "holds no test results (Overrun reads CTest, JUnit, CDash and Jenkins results, and those "
+        "of gtest, Catch2, doctest and Boost.Test)");
   }
   check_names(*results);
   return std::move(*results);

@@ -1,19 +1,27 @@
 #include "frameworks/frameworks.hpp"
 
 #include "base/bytes.hpp"
+#include "frameworks/boost_test/boost_framework.hpp"
+#include "frameworks/catch2/catch2_framework.hpp"
+#include "frameworks/doctest/doctest_framework.hpp"
 #include "frameworks/gtest/gtest_framework.hpp"
 #include "frameworks/teuchos/teuchos_framework.hpp"
-#include "frameworks/type_names.hpp"
 
 #include <array>
 
 namespace overrun {
+namespace {
+
+constexpr std::string_view ctest_cut = "test output was removed since it exceeds";
+constexpr std::string_view jenkins_cut = "...[truncated ";
+
+}  // namespace
 
 std::span<const TestFramework* const> all_frameworks() {
   // Where an output or a name fits two, the first has it.
   static const std::array frameworks{
-      &gtest_framework(),
-      &teuchos_framework(),
+      &gtest_framework(), &teuchos_framework(), &doctest_framework(),
+      &boost_framework(), &catch2_framework(),  &catch2_v2_framework(),
   };
   return frameworks;
 }
@@ -27,21 +35,33 @@ const TestFramework* framework_with(Framework id) {
 
 const TestFramework* framework_filtered_by(std::string_view command) {
   for (const auto* framework : all_frameworks()) {
-    if (contains(command, framework->filter_flag())) return framework;
+    const auto flag = framework->filter_flag();
+    if (!flag.empty() && contains(command, flag)) return framework;
   }
   return nullptr;
 }
 
 const TestFramework* framework_naming(std::string_view case_name) {
   for (const auto* framework : all_frameworks()) {
-    if (framework->split_name(case_name)) return framework;
+    if (framework->lay_out(case_name)) return framework;
   }
   return nullptr;
 }
 
 bool is_truncated(std::string_view output) {
-  return contains(output, "test output was removed since it exceeds") ||
-         contains(output, "...[truncated ");
+  return contains(output, ctest_cut) || contains(output, jenkins_cut);
+}
+
+std::string_view before_truncation(std::string_view output) {
+  const auto cut = std::min(output.find(ctest_cut), output.find(jenkins_cut));
+  if (cut == std::string_view::npos) return output;
+  // The note has a line of its own, and the line before it is torn.
+  const auto whole_lines = [](std::string_view text) {
+    return text.substr(0, text.rfind('\n') + 1);
+  };
+  auto before = whole_lines(output.substr(0, cut));
+  if (!before.empty()) before.remove_suffix(1);
+  return whole_lines(before);
 }
 
 CaseLog read_case_log(std::string_view raw_output) {
@@ -68,13 +88,11 @@ std::string_view failing_case_output(std::string_view output) {
   return output;
 }
 
-CaseName split_case_name(std::string_view name) {
+std::optional<FailureLine> find_failure(std::string_view output) {
   for (const auto* framework : all_frameworks()) {
-    if (auto parts = framework->split_name(name)) return std::move(*parts);
+    if (auto failure = framework->find_failure(output)) return failure;
   }
-  CaseName parts;
-  parts.family = take_type_words(name, IntegerRoles::by_position, parts);
-  return parts;
+  return std::nullopt;
 }
 
 std::unique_ptr<CaseFilter> read_filter(Framework id, std::string_view command,
@@ -86,13 +104,11 @@ std::unique_ptr<CaseFilter> read_filter(Framework id, std::string_view command,
   return framework->read_filter(text);
 }
 
-std::optional<std::string> filter_in_command(std::string_view command) {
-  const auto* framework = framework_filtered_by(command);
+std::optional<std::string> filter_in_command(std::string_view command, Framework id) {
+  const auto* framework = framework_with(id);
+  if (framework == nullptr) framework = framework_filtered_by(command);
   if (framework == nullptr) return std::nullopt;
-  const auto at = command.rfind(framework->filter_flag());
-  const bool quoted = at > 0 && command[at - 1] == '"';
-  const auto value = command.substr(at + framework->filter_flag().size());
-  return std::string(value.substr(0, value.find_first_of(quoted ? "\"" : "\" \n")));
+  return framework->filter_in(command);
 }
 
 }  // namespace overrun

@@ -39,7 +39,8 @@ struct SavedChange {
   double old_limit = 0;  // these two only where the limit is raised
   double new_limit = 0;
   std::optional<Forecast> forecast;
-  Instant newest_run{};  // the last run that the advice knew of
+  Instant newest_run{};      // the last run that the advice knew of
+  std::string build_option;  // that is switched off
 };
 
 }  // namespace overrun

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "model/case_name.hpp"
 #include "model/facets.hpp"
 
 namespace overrun {
@@ -47,6 +48,7 @@ struct Policy {
   int most_cases = 0;
   int search_cap = 0;
   Names prefer_types;
+  DeclaredTypes types;
 
   Names keep_modes;
   bool keep_newest_cuda_debug = false;

@@ -15,7 +15,15 @@ namespace overrun {
 /// passed, and several formats call a timeout failed.
 enum class Status : std::uint8_t { passed = 0, skipped = 1, failed = 2, timeout = 3 };
 enum class CaseStatus : std::uint8_t { passed = 0, skipped = 1, failed = 2, interrupted = 3 };
-enum class Framework : std::uint8_t { none = 0, gtest = 1, teuchos = 2 };
+enum class Framework : std::uint8_t {
+  none = 0,
+  gtest = 1,
+  teuchos = 2,
+  catch2_v2 = 3,
+  catch2 = 4,
+  doctest = 5,
+  boost_test = 6,
+};
 
 std::string_view name_of(Status status);
 std::string_view name_of(CaseStatus status);
@@ -24,6 +32,7 @@ struct CaseResult {
   std::string name;
   CaseStatus status = CaseStatus::passed;
   std::optional<double> seconds;
+  std::string type;  // its type parameter, where the framework prints that apart from the name
 
   bool operator==(const CaseResult&) const = default;
 };

@@ -7,6 +7,12 @@ namespace overrun {
 void CoverGuard::check(const PatchItem& item, const Names& others) const {
   if (!shared_ && others.empty()) return;
   const auto& change = item.change;
+  const auto moves = [&](const std::string& name) { return !item.advice->catalog->is_fixed(name); };
+  if (!others.empty() && std::ranges::any_of(change.cases().disable, moves)) {
+    throw Inexpressible(
+        "it shares a file or a condition with {}, where its cases' positions may mean other types",
+        some_of(others, 1));
+  }
   for (const auto& [name, builds] : *item.advice->passes_in) {
     if (!change.drops(name) || builds == Names{change.build}) continue;
     const auto earlier = off_.find({change.test, name});

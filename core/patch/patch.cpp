@@ -1,5 +1,6 @@
 #include "patch/patch.hpp"
 
+#include "advice/coverage.hpp"
 #include "patch/cmake/cmake_draft.hpp"
 #include "patch/cmake/cmake_style.hpp"
 #include "patch/cmake/output_size.hpp"
@@ -78,6 +79,18 @@ Names warnings_for(const PatchItem& item) {
   for (const auto& name : item.advice->protected_cases) {
     if (item.change.drops(name))
       warnings.push_back(fmt::format("{} drops {}, which the policy protects", subject, name));
+  }
+  const auto& advice = *item.advice;
+  const auto& disable = item.change.cases().disable;
+  for (const auto& type :
+       advice.model ? lost_types(*advice.model, disable) : std::vector<CaseType>())
+    warnings.push_back(
+        fmt::format("{} leaves no case for the {} {}", subject, name_of(type.kind), type.name));
+  if (std::ranges::any_of(disable,
+                          [&](const auto& name) { return advice.catalog->is_positional(name); })) {
+    warnings.push_back(subject +
+                       " names cases by their position in a list of types; it will skip "
+                       "other types if that list changes");
   }
   if (!item.change.cases().enable.empty())
     warnings.push_back(subject + " puts cases back; check that they were off for their time alone");

@@ -11,7 +11,7 @@ std::optional<Change> change_for_globs(const Advice& advice, const Names& disabl
   if (!advice.model) return std::nullopt;
   ChangeCases cases;
   for (const auto& estimate : advice.model->cases) {
-    if (!estimate.hidden && any_glob_matches(disable, estimate.name))
+    if (!estimate.hidden && estimate.can_be_filtered && any_glob_matches(disable, estimate.name))
       cases.disable.push_back(estimate.name);
     if (estimate.hidden && any_glob_matches(enable, estimate.name))
       cases.enable.push_back(estimate.name);
@@ -26,7 +26,7 @@ void offer_shards_in_place_of_parts(Advice& advice) {
   const bool is_whole = advice.risk.parts() == 1 && !advice.invocation.shard;
   for (auto& offer : advice.offers) {
     if (offer.change.as<Split>() == nullptr || !is_whole) continue;
-    const auto shards = Split::propose_shards(*advice.model, advice.ceiling);
+    const auto shards = Split::propose_shards(advice);
     if (!shards) continue;
     const bool is_advised = offer.change.remedy == advice.change.remedy;
     offer.change = advice.change_to(shards->remedy, shards->forecast);

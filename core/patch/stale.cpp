@@ -14,6 +14,10 @@
 namespace overrun {
 namespace {
 
+Names excluded_by(const std::string& arguments) {
+  return GtestFilter(filter_in_command(arguments).value_or("")).excluded();
+}
+
 class StaleEntryFinder {
  public:
   StaleEntryFinder(const Path& source, const KnownTests& known)
@@ -54,10 +58,9 @@ class StaleEntryFinder {
   void read_rules() {
     open(std::string(rules_path));
     for (const auto& rule : RulesFile(checkout_).all()) {
+      if (rule.kind == RuleKind::option || rule.kind == RuleKind::framework) continue;
       const bool lists_cases = rule.kind == RuleKind::skip || rule.kind == RuleKind::part;
-      std::optional<std::string> filter;
-      if (lists_cases) filter = "-" + join(rule.values, ":");
-      check(rule.test, filter, false, rule.position);
+      check(rule.test, lists_cases ? rule.values : Names(), false, rule.position);
     }
   }
 
@@ -71,7 +74,7 @@ class StaleEntryFinder {
         continue;
       }
       const auto value = replace_all(command.argument(3), "GTEST_FILTER=set:", gtest_filter_flag);
-      check(first, filter_in_command(value), false, command.begin);
+      check(first, excluded_by(value), false, command.begin);
     }
   }
 
@@ -81,19 +84,17 @@ class StaleEntryFinder {
     std::string test;
     std::string kind;
     if (!form.find(variable, &test, &kind) || kind == "EXE_DISABLE") return;
-    check(test, filter_in_command(replace_all(value, ";", " ")), kind == "DISABLE", at);
+    check(test, excluded_by(replace_all(value, ";", " ")), kind == "DISABLE", at);
   }
 
-  void check(const std::string& test, const std::optional<std::string>& filter, bool hides_test,
-             std::size_t at) {
+  void check(const std::string& test, const Names& patterns, bool hides_test, std::size_t at) {
     const auto line =
         static_cast<int>(std::ranges::count(std::string_view(text_).substr(0, at), '\n')) + 1;
     if (!known_.tests.contains(test))
       return entries_.push_back({path_, line, test, "", !hides_test && system_is_known()});
     const auto cases = known_.cases.find(test);
-    if (!filter || !known_.logs.contains(test)) return;
-    const GtestFilter parsed(*filter);
-    for (const auto& pattern : parsed.excluded()) {
+    if (!known_.logs.contains(test)) return;
+    for (const auto& pattern : patterns) {
       if (contains(pattern, "${") || std::ranges::any_of(cases->second, [&](const auto& name) {
             return glob_matches(pattern, name);
           }))

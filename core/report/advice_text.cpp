@@ -69,12 +69,41 @@ bool has_stored_output(const Risk& risk) {
 }
 
 /// Why the outputs do not say where the time goes.
-std::string_view lack_of_case_times_text(const Advice& advice) {
+std::string lack_of_case_times_text(const Advice& advice) {
+  if (advice.missing_times == MissingTimes::not_asked) {
+    return fmt::format("{} prints no case times unless it is asked to.",
+                       advice.invocation.framework->name());
+  }
   if (!has_stored_output(advice.risk))
     return "No output of these runs is stored, so no case times are known.";
   if (advice.invocation.framework == nullptr)
     return "Its output names no cases that Overrun can read.";
   return "The case times in its output do not account for its time.";
+}
+
+/// How to get the output of passing runs, where that is what is missing.
+std::string_view missing_output_hint(const Advice& advice) {
+  if (advice.truncated) return advice.cause == Cause::hang ? "" : truncation_hint;
+  if (advice.invocation.framework == nullptr || !advice.missing_times) return "";
+  switch (*advice.missing_times) {
+    case MissingTimes::truncated:
+      return "CTest cut the output of its passing runs, and their case times with it; `patch "
+             "--keep-output` lifts that cap.";
+    case MissingTimes::dropped:
+      return "The logs hold no output of its passing runs, as with --output-on-failure. Run ctest "
+             "with -V, or import Testing/Temporary/LastTest.log.";
+    case MissingTimes::not_fetched:
+      return "The output of its passing runs has not been fetched; `sync --outputs` sets how many "
+             "are.";
+    case MissingTimes::not_asked: break;
+  }
+  return "";
+}
+
+std::string types_text(const std::vector<CaseType>& types) {
+  Names names;
+  for (const auto& type : types) names.push_back(type_text(type));
+  return join(names, ", ");
 }
 
 std::string limit_text(const Risk& risk) {
@@ -145,6 +174,10 @@ std::string disabling_text(const Offer& offer, const Advice& advice, const CaseL
     sentences.push_back(
         fmt::format("This build loses {} altogether.", some_of(losses.families, most_cases_named)));
   }
+  if (!losses.types.empty()) {
+    sentences.push_back(fmt::format("No case of this test is left for {} in this build.",
+                                    types_text(losses.types)));
+  }
   sentences.push_back(cover_text(losses, label));
   return paragraph(sentences);
 }
@@ -170,6 +203,12 @@ std::string cases_text(const Offer& offer, const Advice& advice, const CaseLabel
 }
 
 std::string split_text(const Split& split, const Change& change, const Advice& advice) {
+  if (!change.forecast) {
+    return fmt::format(
+        "Split it into {} shards, which loses no coverage. Without times, nothing shows whether "
+        "that is enough, or that it has so many cases.",
+        split.parts);
+  }
   const auto& forecast = *change.forecast;
   if (!split.moved.empty()) {
     auto text = fmt::format(
@@ -213,7 +252,7 @@ std::string no_case_set_text(NoCaseSet why, const Advice& advice) {
              "leave some running nowhere.";
     case NoCaseSet::costs_more: return cost_of_cases_text(advice);
     case NoCaseSet::policy_keeps_all: return "The policy keeps all cases in this build.";
-    case NoCaseSet::no_case_times: return std::string(lack_of_case_times_text(advice));
+    case NoCaseSet::no_case_times: return lack_of_case_times_text(advice);
     case NoCaseSet::too_many_for_framework:
       return fmt::format("{} can exclude only one case, and that would not do.",
                          advice.invocation.framework->name());
@@ -229,10 +268,12 @@ std::string decision_text(const Advice& advice, const CaseLabel& label) {
   Names sentences;
   if (advice.may_be_a_hang) {
     sentences.emplace_back(lack_of_case_times_text(advice));
-    sentences.push_back(
-        fmt::format("With little but timeouts, slow cases cannot be told from a hang. {} it once "
-                    "with a higher limit.",
-                    has_stored_output(advice.risk) ? "Run" : "Fetch its output, or run"));
+    sentences.emplace_back("With little but timeouts, slow cases cannot be told from a hang.");
+    if (advice.change.as<TimeCases>() == nullptr) {
+      sentences.push_back(
+          fmt::format("{} it once with a higher limit.",
+                      has_stored_output(advice.risk) ? "Run" : "Fetch its output, or run"));
+    }
   }
   if (advice.has_room) {
     sentences.push_back(fmt::format("The next run should take {}, which leaves enough room.",
@@ -282,7 +323,7 @@ std::string caveats(const Advice& advice) {
   if (!doubts.empty()) sentences.push_back("This is unverified: " + join(doubts, "; ") + ".");
   if (advice.search_capped)
     sentences.emplace_back("The search hit its cap, so a cheaper set of cases may exist.");
-  if (advice.truncated && advice.cause != Cause::hang) sentences.emplace_back(truncation_hint);
+  sentences.emplace_back(missing_output_hint(advice));
   return paragraph(sentences);
 }
 
@@ -300,6 +341,27 @@ std::string_view outlook_word(Outlook outlook) {
 }
 
 }  // namespace
+
+std::string type_text(const CaseType& type) {
+  const bool says_what_it_is = type.kind == TypeKind::scalar || type.kind == TypeKind::space;
+  return says_what_it_is ? type.name : fmt::format("{} {}", name_of(type.kind), type.name);
+}
+
+std::string case_text(const Advice& advice, const std::string& name) {
+  if (!advice.catalog->is_positional(name)) return name;
+  Names types;
+  for (const auto& type : advice.parts_of(name).types()) types.push_back(type.name);
+  return types.empty() ? name : fmt::format("{} ({})", name, join(types, ", "));
+}
+
+std::string reason_text(const Advice& advice) {
+  return reason_text(advice, [&](const std::string& name) { return case_text(advice, name); });
+}
+
+std::string offer_text(const Offer& offer, const Advice& advice) {
+  return offer_text(offer, advice,
+                    [&](const std::string& name) { return case_text(advice, name); });
+}
 
 std::string reason_text(const Advice& advice, const CaseLabel& label) {
   if (advice.picked_by == PickedBy::user && advice.taken_offer() == nullptr)
@@ -323,6 +385,11 @@ std::string offer_text(const Offer& offer, const Advice& advice, const CaseLabel
           [&](const RaiseLimit& raised) {
             return fmt::format("Raise its limit to {}: it takes {}.",
                                seconds_text(raised.new_limit), forecast_text(forecast));
+          },
+          [&](const TimeCases&) {
+            return fmt::format(
+                "Switch case times on ({}): the next run then shows where its time goes.",
+                advice.invocation.framework->timing_setting());
           },
           [](const DisableTest&) {
             return std::string(
@@ -348,6 +415,7 @@ std::string change_title(const Change& change) {
             return "Raise the limit to " + seconds_text(raised.new_limit);
           },
           [](const DisableTest&) { return std::string("Disable the whole test"); },
+          [](const TimeCases&) { return std::string("Switch case times on"); },
       },
       change.remedy);
 }
@@ -365,6 +433,10 @@ std::string outlook_text(const Advice& advice, const Change& change) {
   constexpr std::size_t most_families_named = 2;
   if (!lost.empty())
     sentences.push_back(some_of(lost, most_families_named) + " will no longer run in this build.");
+  const auto types =
+      advice.model ? lost_types(*advice.model, change.cases().disable) : std::vector<CaseType>();
+  if (!types.empty())
+    sentences.push_back(fmt::format("No case is left for {}.", types_text(types)));
   if (advice.with_choice(change).is_unverified()) sentences.emplace_back("Unverified.");
   return paragraph(sentences);
 }

@@ -9,15 +9,17 @@ namespace overrun {
 
 /// How a case's name is to be shown.
 using CaseLabel = std::function<std::string(const std::string&)>;
-inline std::string full_name(const std::string& name) {
-  return name;
-}
+/// "double", "offset int".
+std::string type_text(const CaseType& type);
+/// The name, with its types where it has only their position.
+std::string case_text(const Advice& advice, const std::string& name);
 
 /// What happened, why, what to do, and how sure that is.
-std::string reason_text(const Advice& advice, const CaseLabel& label = full_name);
+std::string reason_text(const Advice& advice);
+std::string reason_text(const Advice& advice, const CaseLabel& label);
 /// What an offer does, brings and costs.
-std::string offer_text(const Offer& offer, const Advice& advice,
-                       const CaseLabel& label = full_name);
+std::string offer_text(const Offer& offer, const Advice& advice);
+std::string offer_text(const Offer& offer, const Advice& advice, const CaseLabel& label);
 /// A few words: "Disable 2 cases".
 std::string change_title(const Change& change);
 /// What the next run will be like after a change, and which families it loses.

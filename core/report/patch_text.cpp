@@ -1,7 +1,7 @@
 #include "report/patch_text.hpp"
 
 #include "base/overloaded.hpp"
-#include "report/timing_text.hpp"
+#include "report/advice_text.hpp"
 
 #include <fmt/core.h>
 
@@ -21,6 +21,7 @@ std::string trouble_text(const Risk& risk) {
 }
 
 std::string expectation_text(const Change& change) {
+  if (change.as<TimeCases>() != nullptr) return " Case times will show where that time goes.";
   if (!change.forecast) return "";
   const auto expect = [&](const std::string& when) {
     return fmt::format(" Expect {}{}.", forecast_text(*change.forecast), when);
@@ -41,13 +42,22 @@ std::string expectation_text(const Change& change) {
           [&](const RunAlone&) { return expect(" when it runs alone"); },
           [&](const RaiseLimit&) { return expect(""); },
           [](const DisableTest&) { return std::string(); },
+          [](const TimeCases&) { return std::string(); },
           [](const NoEdit&) { return std::string(); },
       },
       change.remedy);
 }
 
 std::string explain_item(const PatchItem& item) {
-  return trouble_text(item.advice->risk) + expectation_text(item.change);
+  auto text = trouble_text(item.advice->risk) + expectation_text(item.change);
+  // A reviewer cannot tell from a position what is lost.
+  Names typed;
+  for (const auto& name : item.change.cases().disable) {
+    if (auto shown = case_text(*item.advice, name); shown != name)
+      typed.push_back(std::move(shown));
+  }
+  if (!typed.empty()) text += fmt::format(" These are {}.", join(typed, ", "));
+  return text;
 }
 
 std::string commit_message(const std::vector<PatchItem>& items, bool keeps_output) {
@@ -62,11 +72,18 @@ std::string commit_message(const std::vector<PatchItem>& items, bool keeps_outpu
     body += "\n" + wrapped(fmt::format("{} ({}): {}", change.build, name_of(change.action()),
                                        explain_item(item)),
                            "");
-    for (const auto& name : change.cases().disable) body += "  off: " + one_line(name) + "\n";
-    for (const auto& name : change.cases().enable) body += "  on: " + one_line(name) + "\n";
+    for (const auto& name : change.cases().disable)
+      body += "  off: " + one_line(case_text(*item.advice, name)) + "\n";
+    for (const auto& name : change.cases().enable)
+      body += "  on: " + one_line(case_text(*item.advice, name)) + "\n";
     for (const auto& link : item.advice->links) body += "  " + one_line(link) + "\n";
   }
   const auto subject = tests.size() == 1 ? one_line(*tests.begin()) : counted(tests.size(), "test");
+  const auto only_times = [](const PatchItem& item) {
+    return item.change.as<TimeCases>() != nullptr;
+  };
+  if (std::ranges::all_of(items, only_times))
+    return fmt::format("Print the case times of {}\n{}", subject, body);
   return fmt::format("Fit {} into the time limit\n{}", subject, body);
 }
 

@@ -1,6 +1,5 @@
 #include "report/records.hpp"
 
-#include "frameworks/frameworks.hpp"
 #include "report/advice_text.hpp"
 #include "report/follow_up_text.hpp"
 
@@ -48,6 +47,14 @@ Value parts_value(const Change& change) {
   return parts;
 }
 
+Names types_lost(const Advice& advice, const Change& change) {
+  Names names;
+  if (!advice.model) return names;
+  for (const auto& type : lost_types(*advice.model, change.cases().disable))
+    names.push_back(type_text(type));
+  return names;
+}
+
 Value shrink_value(const std::optional<Shrink>& shrink) {
   if (!shrink) return {};
   return Record{{"case", shrink->case_name},
@@ -75,8 +82,7 @@ Record run_record(const SubmissionHeader& submission, const Run& run, const std:
 }
 
 Record case_record(const SubmissionHeader& submission, const std::string& test,
-                   const CaseResult& result, bool truncated) {
-  const auto parts = split_case_name(result.name);
+                   const CaseResult& result, const CaseName& parts, bool truncated) {
   return {{"site", submission.site},
           {"build", submission.build},
           {"test", test},
@@ -92,7 +98,8 @@ Record case_record(const SubmissionHeader& submission, const std::string& test,
           {"space", known(parts.space)},
           {"project", submission.project},
           {"day", submission.day},
-          {"truncated", truncated}};
+          {"truncated", truncated},
+          {"type_param", known(result.type)}};
 }
 
 Record build_record(const SubmissionHeader& submission, const Facets& facets,
@@ -158,10 +165,12 @@ Record advice_record(const Advice& advice) {
                             {"disable", other.cases().disable},
                             {"forecast", forecast_value(other.forecast)},
                             {"timeout_chance", rounded(advice.timeout_chance_after(other))},
-                            {"families_lost", offer->losses.families}});
+                            {"families_lost", offer->losses.families},
+                            {"types_lost", types_lost(advice, other)}});
   }
   const auto* split = change.as<Split>();
   const auto* raised = change.as<RaiseLimit>();
+  const auto* framework = advice.invocation.framework;
   return {{"build", risk.build},
           {"test", risk.test},
           {"limit", risk.limit.seconds},
@@ -192,7 +201,11 @@ Record advice_record(const Advice& advice) {
           {"alternatives", alternatives},
           {"parts", parts_value(change)},
           {"shrink", shrink_value(advice.shrink)},
-          {"part_of", part_of_value(risk)}};
+          {"part_of", part_of_value(risk)},
+          {"types_lost", types_lost(advice, change)},
+          {"framework", framework != nullptr ? Value(framework->name()) : Value()},
+          {"missing_times", advice.missing_times ? Value(name_of(*advice.missing_times)) : Value()},
+          {"twin_test", advice.twin_test}};
 }
 
 std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid) {

@@ -13,7 +13,7 @@ namespace overrun {
 
 Record run_record(const SubmissionHeader& submission, const Run& run, const std::string& url);
 Record case_record(const SubmissionHeader& submission, const std::string& test,
-                   const CaseResult& result, bool truncated);
+                   const CaseResult& result, const CaseName& parts, bool truncated);
 Record build_record(const SubmissionHeader& submission, const Facets& facets,
                     const std::vector<Commit>& commits);
 Record build_record(const MissingBuild& missing, const Facets& facets);

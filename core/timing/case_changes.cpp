@@ -1,5 +1,6 @@
 #include "timing/case_changes.hpp"
 
+#include "frameworks/frameworks.hpp"
 #include "timing/parameters.hpp"
 #include "timing/profile.hpp"
 
@@ -95,6 +96,8 @@ bool is_restless(std::size_t count, LoggedRuns logged) {
 }
 
 bool are_shuffled(LoggedRuns logged) {
+  const auto* framework = framework_with(logged.back().run().log()->framework);
+  if (framework != nullptr && framework->may_shuffle()) return true;
   std::size_t other_starts = 0;
   for (std::size_t i = 1; i < logged.size(); ++i)
     other_starts +=

@@ -330,6 +330,8 @@ inline constexpr double suspect_share = 0.2;
 
 namespace remedies {
 inline constexpr int most_parts = 8;
+/// Where no run shows how long the test needs: half of the most, which leaves room to go on.
+inline constexpr int shards_without_times = most_parts / 2;
 /// The quickest cases stay in the first part, up to this fraction of its fair time, which keeps the
 /// lists of the other parts short.
 inline constexpr double quick_cases_fraction = 0.25;

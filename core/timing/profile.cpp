@@ -190,6 +190,17 @@ const Profile::Case* Profile::find(const std::string& name) const {
   return position == positions_.end() ? nullptr : &cases[position->second];
 }
 
+Profile Profile::renamed(Names names) const {
+  auto copy = *this;
+  copy.new_names_ = std::make_shared<const Names>(std::move(names));
+  copy.positions_.clear();
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    copy.cases[i].name = (*copy.new_names_)[i];
+    copy.positions_.try_emplace((*copy.new_names_)[i], i);
+  }
+  return copy;
+}
+
 std::optional<double> Profile::pace_of(const StoredRun& run) const {
   const auto found = std::ranges::lower_bound(paced_runs_, &run);  // they lie in one array
   if (found == paced_runs_.end() || *found != &run) return std::nullopt;

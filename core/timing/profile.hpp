@@ -34,6 +34,8 @@ struct Profile {
 
   explicit Profile(RunSpan runs);
   const Case* find(const std::string& name) const;
+  /// The same times, under another name for each of `cases`.
+  Profile renamed(Names names) const;
   /// The run's entry in `paces`, if it has one.
   std::optional<double> pace_of(const StoredRun& run) const;
 
@@ -60,6 +62,7 @@ struct Profile {
   Scatter case_scatter(const std::vector<Night>& nights) const;
 
   std::unordered_map<std::string_view, std::size_t> positions_;  // the names are the runs' own
+  std::shared_ptr<const Names> new_names_;                       // unless it is renamed
   std::vector<const StoredRun*> paced_runs_;
 };
 

@@ -1,5 +1,6 @@
 #include "timing/runs.hpp"
 
+#include "frameworks/frameworks.hpp"
 #include "timing/parameters.hpp"
 #include "timing/statistics.hpp"
 
@@ -9,10 +10,13 @@ namespace overrun {
 
 std::optional<std::string> filter_of(const StoredRun& run) {
   const auto* log = run.log();
-  // The filter is printed just before the count of cases.
-  if (log == nullptr || (!log->filter && !log->announced)) return std::nullopt;
-  if (log->filter == "*") return "";
-  return log->filter.value_or("");
+  if (log == nullptr) return std::nullopt;
+  if (log->filter) return log->filter == "*" ? "" : *log->filter;
+  // Where a framework prints its filter, it does so before the count of cases.
+  const auto* framework = framework_with(log->framework);
+  const bool is_printed = framework == nullptr || framework->prints_filter();
+  if (is_printed ? !log->announced : run.details->command.empty()) return std::nullopt;
+  return "";
 }
 
 RunList without(RunSpan runs, RunSpan excluded) {

@@ -1,7 +1,6 @@
 #include "workspace/findings.hpp"
 
 #include "cache/past.hpp"
-#include "frameworks/frameworks.hpp"
 #include "report/advice_text.hpp"
 #include "report/timing_text.hpp"
 #include "workspace/evidence.hpp"
@@ -84,7 +83,7 @@ Survey survey_project(Workspace& workspace, const Project& project, const Filter
     auto result = survey(std::move(part), workspace.policy(), options, observer);
     // Where a test is one case, its twin is another test, which may not have been read.
     const auto needs_twin = [](const Advice& advice) {
-      return advice.is_listed() && split_case_name(advice.invocation.only_case).instantiated;
+      return advice.is_listed() && !advice.invocation.only_case.empty();
     };
     if (std::ranges::none_of(result.advice, [&](const auto& test) {
           return std::ranges::any_of(test.second, needs_twin);

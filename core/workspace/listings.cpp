@@ -4,6 +4,7 @@
 #include "base/bytes.hpp"
 #include "cache/outputs.hpp"
 #include "cache/scans.hpp"
+#include "frameworks/case_vocabulary.hpp"
 #include "report/records.hpp"
 
 namespace overrun {
@@ -19,6 +20,24 @@ void each_submission(Workspace& workspace, const Filter& filter, Visit visit) {
   }
 }
 
+/// By test. Each learns from all selected runs, as one that was cut has too few names.
+std::map<std::string, CaseVocabulary> vocabularies_of_tests(Workspace& workspace,
+                                                            const Filter& filter) {
+  std::map<std::string, std::pair<Framework, std::set<TypedName>>> cases;
+  each_submission(workspace, filter, [&](const StoredSubmission& submission) {
+    for (const auto& [test, log] : list_case_logs(workspace.cache(), submission.id)) {
+      if (!filter.has_test(test)) continue;
+      auto& [framework, names] = cases[test];
+      framework = log.framework;
+      for (const auto& result : log.cases) names.insert({result.name, result.type});
+    }
+  });
+  std::map<std::string, CaseVocabulary> vocabularies;
+  for (const auto& [test, known] : cases)
+    vocabularies.try_emplace(test, known.first, known.second, workspace.policy().types);
+  return vocabularies;
+}
+
 }  // namespace
 
 void each_run(Workspace& workspace, const Filter& filter, const RecordSink& sink) {
@@ -31,14 +50,19 @@ void each_run(Workspace& workspace, const Filter& filter, const RecordSink& sink
 }
 
 std::size_t each_case(Workspace& workspace, const Filter& filter, const RecordSink& sink) {
+  auto vocabularies = vocabularies_of_tests(workspace, filter);
   std::size_t truncated = 0;
   each_submission(workspace, filter, [&](const StoredSubmission& submission) {
     for (const auto& [test, log] : list_case_logs(workspace.cache(), submission.id)) {
       if (!filter.has_test(test)) continue;
       if (log.truncated) ++truncated;
+      // A sync may have brought this test meanwhile.
+      const auto& vocabulary =
+          vocabularies.try_emplace(test, log, workspace.policy().types).first->second;
       for (const auto& result : log.cases) {
-        if (filter.has_status(name_of(result.status)))
-          sink(case_record(submission, test, result, log.truncated));
+        if (!filter.has_status(name_of(result.status))) continue;
+        sink(case_record(submission, test, result, vocabulary.split(result.name, result.type),
+                         log.truncated));
       }
     }
   });

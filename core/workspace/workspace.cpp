@@ -2,6 +2,7 @@
 
 #include "cache/records.hpp"
 #include "formats/policy_file.hpp"
+#include "timing/reconcile_logs.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -154,6 +155,7 @@ std::vector<TestHistory> Workspace::load_tests(const std::vector<SubmissionPtr>&
 
 void Workspace::load_details(TestHistory& test) {
   load_all_details(cache_, test);
+  reconcile_logs(test);
 }
 
 ImportReport Workspace::import(const std::vector<Path>& paths, const ImportOptions& options,

@@ -4,12 +4,16 @@
 #   override_build(<build> [BY_NAME] [WHEN <condition>])
 #     How to recognise a build: by its name, as BUILDNAME or as the CI job that runs ctest, or by a
 #     condition as in if(). That may use the variables that overrides_describe_build sets.
-#   override_skip(<build> <test> <pattern>...)    Leaves these gtest cases out.
-#   override_part(<build> <test> <case>...)       Moves these gtest cases to <test>_part2, _part3, ...
+#   override_skip(<build> <test> <pattern>...)    Leaves these cases out.
+#   override_part(<build> <test> <case>...)       Moves these cases to <test>_part2, _part3, ...
 #                                                 All other cases, and new ones, stay in <test>.
-#   override_shards(<build> <test> <count>)       Lets gtest deal the cases to so many parts.
+#   override_shards(<build> <test> <count>)       Lets gtest or Catch2 deal the cases to so many parts.
+#   override_timing(<build> <test>)               Makes the framework print the time of each case.
+#   override_framework("*" <test> <name>)         boost, catch2, catch2_v2 or doctest; else it is gtest.
+#                                                 These need frameworks.cmake.
 #   override_arguments(<build> <test> <argument>...)
 #   override_properties(<build> <test> <name> <value>...)
+#   override_option(<build> <option> <value>)     Sets a CMake option where options.cmake is included.
 #
 # A <build> of "*" is every build. To see the effect: ctest --show-only=json-v1
 if(CMAKE_VERSION VERSION_LESS 3.22)
@@ -34,7 +38,7 @@ function(override_build override_name)
   set(OVERRIDES_DECLARED ${OVERRIDES_DECLARED} ${override_id} PARENT_SCOPE)
 endfunction()
 
-foreach(override_rule skip part shards arguments properties)
+foreach(override_rule skip part shards arguments properties framework timing option)
   function(override_${override_rule} build)
     string(MD5 id "${build}")
     if(NOT build STREQUAL "*" AND NOT id IN_LIST OVERRIDES_DECLARED)
@@ -87,6 +91,9 @@ function(overrides_install)
   set(copy "${CMAKE_CURRENT_BINARY_DIR}/test-overrides")
   configure_file("${override_source}/ctest.cmake" "${copy}/ctest-copy.cmake" COPYONLY)
   configure_file("${override_source}/rules.cmake" "${copy}/rules-copy.cmake" COPYONLY)
+  if(EXISTS "${override_source}/frameworks.cmake")
+    configure_file("${override_source}/frameworks.cmake" "${copy}/frameworks-copy.cmake" COPYONLY)
+  endif()
   file(CONFIGURE OUTPUT "${copy}/load.cmake" @ONLY CONTENT [[
 include_guard(GLOBAL)
 set(OVERRIDES_MATCHED "@OVERRIDES_MATCHED@")

@@ -206,9 +206,11 @@ TEST_F(Risks, TheAdviceFollowsTheStyle) {
 }
 
 TEST(CaseLabels, DifferForAllTwins) {
-  EXPECT_EQ(ui::short_case("cuda.spmv_double_int_size_t"), "spmv (size_t)");
-  EXPECT_EQ(ui::short_case("cuda.spmv_float_int_size_t"), "spmv (float, int, size_t)");
-  EXPECT_EQ(ui::short_case("Blas.gemm_double_LayoutLeft"), "Blas.gemm (double, LayoutLeft)");
+  EXPECT_EQ(ui::short_case(split_case_name("cuda.spmv_double_int_size_t")), "spmv (size_t)");
+  EXPECT_EQ(ui::short_case(split_case_name("cuda.spmv_float_int_size_t")),
+            "spmv (float, int, size_t)");
+  EXPECT_EQ(ui::short_case(split_case_name("Blas.gemm_double_LayoutLeft")),
+            "Blas.gemm (double, LayoutLeft)");
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ QColor bar_colour(const CasesChart::Bar& bar, std::size_t twin) {
 std::string caption_of(const CasesChart::Bar& bar) {
   auto time = seconds_text(bar.seconds);
   if (is_cut(bar)) time = bar.seconds > 0 ? "cut after " + time : "cut";
-  return std::string(trim(telling_type(bar.result.name) + " " + time +
+  return std::string(trim(telling_type(bar.parts) + " " + time +
                           (bar.result.status == CaseStatus::failed ? " failed" : "")));
 }
 
@@ -44,16 +44,17 @@ void CasesChart::show_run(const CaseLog& log, std::optional<double> total,
                           std::optional<double> limit) {
   rows_.clear();
   std::map<std::string, std::size_t> row_of;
+  const CaseVocabulary vocabulary(log, {});
   double clock = 0;
   for (const auto& result : log.cases) {
     // Cases without a time would otherwise be charged to the cut one.
     const bool cut = &result == log.interrupted() && log.accounts_for_the_rest();
     const Bar bar{result, clock,
                   cut ? std::max(total.value_or(0) - log.finished_seconds(), 0.0)
-                      : result.seconds.value_or(0)};
-    const auto [row, is_new] =
-        row_of.try_emplace(split_case_name(result.name).twin_key(), rows_.size());
-    if (is_new) rows_.push_back({short_family(result.name)});
+                      : result.seconds.value_or(0),
+                  vocabulary.split(result.name, result.type)};
+    const auto [row, is_new] = row_of.try_emplace(bar.parts.twin_key(), rows_.size());
+    if (is_new) rows_.push_back({short_family(bar.parts)});
     rows_[row->second].bars.push_back(bar);
     rows_[row->second].seconds += bar.seconds;
     clock += bar.seconds;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/case_name.hpp"
 #include "model/run.hpp"
 
 #include <QWidget>
@@ -14,6 +15,7 @@ class CasesChart : public QWidget {
     CaseResult result;
     double start = 0;
     double seconds = 0;  // for the cut case, how long it had run
+    CaseName parts;
   };
   struct Row {
     std::string family;

@@ -1,5 +1,6 @@
 #include "charts/stack_chart.hpp"
 #include <fmt/format.h>
+#include "frameworks/case_vocabulary.hpp"
 #include "widgets/names.hpp"
 
 #include <map>
@@ -34,7 +35,8 @@ void StackChart::show_cases(const std::vector<TestHistory>& cases, const std::st
   for (const auto& [longest, history] : order) {
     const auto colour = series_colours.value(std::ssize(legend));
     const std::string_view name = history->test;
-    if (colour.isValid() && longest > 0) legend.emplace_back(colour, qt(short_case(history->test)));
+    if (colour.isValid() && longest > 0)
+      legend.emplace_back(colour, qt(short_case(split_case_name(history->test))));
     each_run(*history, [&](const StoredRun& run) {
       if (run.key != shown[run.day()] || !(run.seconds > 0)) return;
       auto& height = heights[run.day()];

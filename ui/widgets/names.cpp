@@ -1,7 +1,6 @@
 #include "widgets/names.hpp"
 #include <QFontMetrics>
 #include <algorithm>
-#include "frameworks/frameworks.hpp"
 
 namespace overrun::ui {
 
@@ -54,13 +53,12 @@ std::size_t shared_prefix(const Names& names) {
   return shared.find_last_of("-_/") + 1;
 }
 
-std::string short_family(const std::string& case_name) {
-  const auto family = split_case_name(case_name).family;
+std::string short_family(const CaseName& parts) {
+  const auto family = parts.family_label();
   return backend_of_suite(family).empty() ? family : family.substr(family.find('.') + 1);
 }
 
-std::string telling_type(const std::string& case_name) {
-  auto parts = split_case_name(case_name);
+std::string telling_type(CaseName parts) {
   if (!parts.offset.empty() && parts.scalar == "double" && parts.ordinal == "int")
     parts.scalar = parts.ordinal = "";
   Names types{parts.scalar, parts.ordinal, parts.offset, parts.layout};
@@ -68,9 +66,9 @@ std::string telling_type(const std::string& case_name) {
   return join(types, ", ");
 }
 
-std::string short_case(const std::string& case_name) {
-  const auto type = telling_type(case_name);
-  return short_family(case_name) + (type.empty() ? "" : " (" + type + ")");
+std::string short_case(const CaseName& parts) {
+  const auto type = telling_type(parts);
+  return short_family(parts) + (type.empty() ? "" : " (" + type + ")");
 }
 
 }  // namespace overrun::ui

@@ -1,19 +1,19 @@
 #pragma once
 
 #include <QStyledItemDelegate>
-#include "base/text.hpp"
+#include "model/case_name.hpp"
 
 namespace overrun::ui {
 
 /// How many leading characters all names share, up to a separator. Cutting them shows what differs.
 std::size_t shared_prefix(const Names& names);
 /// A case's family without a suite that only names the backend.
-std::string short_family(const std::string& case_name);
+std::string short_family(const CaseName& parts);
 /// The types that set a case apart from its twins. Before an offset, `double, int` goes unsaid.
-std::string telling_type(const std::string& case_name);
+std::string telling_type(CaseName parts);
 
 /// The two together: `sparse_spgemm (size_t)`.
-std::string short_case(const std::string& case_name);
+std::string short_case(const CaseName& parts);
 /// Shortens a name to a width, and keeps in view where it first differs from its neighbours.
 QString fit_name(const QString& name, const QStringList& neighbours, const QFontMetrics& metrics,
                  int width);

@@ -8,6 +8,7 @@
 
 namespace overrun {
 
+struct Advice;
 struct Assessment;
 
 /// What a remedy acts on.

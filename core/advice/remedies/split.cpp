@@ -32,13 +32,17 @@ Forecast slowest_shard(const ForecastModel& model, int shards) {
 std::optional<Split> balanced_split(const ForecastModel& model, int parts) {
   Names names;
   std::vector<double> seconds;
+  double staying_seconds = model.unnamed.seconds;
   for (const auto& estimate : model.cases) {
     if (estimate.hidden) continue;
+    if (!estimate.can_be_filtered) {
+      staying_seconds += estimate.time.seconds;
+      continue;
+    }
     names.push_back(estimate.name);
     seconds.push_back(estimate.time.seconds);
   }
-  const auto part_of_case =
-      balance(seconds, model.unnamed.seconds, static_cast<std::size_t>(parts));
+  const auto part_of_case = balance(seconds, staying_seconds, static_cast<std::size_t>(parts));
   Split split{parts, std::vector<Names>(static_cast<std::size_t>(parts - 1))};
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -76,6 +80,16 @@ std::optional<Proposal<Split>> likely_split(const ForecastModel& model, double c
       best = {*split, forecast};
   }
   return best;
+}
+
+/// 1 if the framework has no shards. A shard without a case fails in some frameworks.
+int most_shards(const Advice& advice) {
+  int most = parameters::remedies::most_parts;
+  if (!advice.invocation.framework->shard_settings(most)) return 1;
+  for (const auto* run : advice.risk.worst().current) {
+    if (run->log() != nullptr) most = std::min(most, run->log()->announced.value_or(most));
+  }
+  return most;
 }
 
 /// The model of a whole program from those of its shards. Empty unless all are parts of one split
@@ -127,8 +141,7 @@ std::optional<Proposal<Split>> Split::propose(const Assessment& own,
   // One more part is worth it if that leaves the room which the policy aims for.
   const auto roomy = fewest_parts(*model, policy.target_share * own.limit());
   if (proposal && roomy && roomy->remedy.parts == proposal->remedy.parts + 1) proposal = roomy;
-  if (!proposal && advice.risk.parts() == 1 && !invocation.shard)
-    proposal = propose_shards(*model, advice.ceiling);
+  if (!proposal && advice.risk.parts() == 1 && !invocation.shard) proposal = propose_shards(advice);
   if (!proposal) proposal = likely_split(*model, advice.ceiling);
   if (!proposal) return std::nullopt;
   proposal->remedy.replaces_shards = invocation.shard.has_value();
@@ -136,10 +149,20 @@ std::optional<Proposal<Split>> Split::propose(const Assessment& own,
   return proposal;
 }
 
-std::optional<Proposal<Split>> Split::propose_shards(const ForecastModel& model, double ceiling) {
-  for (int shards = 2; shards <= parameters::remedies::most_parts; ++shards) {
+std::optional<Split> Split::propose_without_times(const Advice& advice) {
+  const int shards = std::min(parameters::remedies::shards_without_times, most_shards(advice));
+  if (shards < 2 || advice.risk.parts() > 1 || advice.invocation.shard) return std::nullopt;
+  return Split{shards};
+}
+
+std::optional<Proposal<Split>> Split::propose_shards(const Advice& advice) {
+  if (!advice.model) return std::nullopt;
+  const auto& model = *advice.model;
+  // The forecast knows only dealing in turn. Cases without times spread alike in blocks.
+  if (!advice.invocation.framework->deals_in_turn() && !model.cases.empty()) return std::nullopt;
+  for (int shards = 2; shards <= most_shards(advice); ++shards) {
     const auto forecast = slowest_shard(model, shards);
-    if (forecast.high < ceiling) return Proposal<Split>{{shards}, forecast};
+    if (forecast.high < advice.ceiling) return Proposal<Split>{{shards}, forecast};
   }
   return std::nullopt;
 }

@@ -23,8 +23,10 @@ struct Split {
   static std::optional<Proposal<Split>> propose(const Assessment& own,
                                                 const std::vector<Assessment>& builds,
                                                 const Policy& policy);
-  /// The fewest shards, dealt in turn, whose upper ends are under `ceiling`.
-  static std::optional<Proposal<Split>> propose_shards(const ForecastModel& model, double ceiling);
+  /// The fewest of the framework's own shards that fit.
+  static std::optional<Proposal<Split>> propose_shards(const Advice& advice);
+  /// Some shards, with no forecast of whether they will do.
+  static std::optional<Split> propose_without_times(const Advice& advice);
 
   /// The time of the slowest part.
   Forecast forecast(const ForecastModel& model) const;

@@ -1,6 +1,6 @@
 #include "frameworks/gtest/gtest_filter.hpp"
 
-#include <algorithm>
+#include "frameworks/filter_text.hpp"
 
 namespace overrun {
 namespace {
@@ -46,10 +46,7 @@ std::string GtestFilter::text() const {
 }
 
 std::string gtest_pattern(std::string_view name) {
-  std::string pattern(name);
-  std::ranges::replace_if(
-      pattern, [](char c) { return !is_word_char(c) && c != '.' && c != '/'; }, '?');
-  return pattern;
+  return with_wildcards(name, "./");
 }
 
 }  // namespace overrun

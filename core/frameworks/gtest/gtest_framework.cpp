@@ -2,7 +2,6 @@
 
 #include "frameworks/gtest/gtest_filter.hpp"
 #include "frameworks/gtest/gtest_log.hpp"
-#include "frameworks/type_names.hpp"
 
 #include <fmt/core.h>
 
@@ -11,32 +10,6 @@
 
 namespace overrun {
 namespace {
-
-/// The arguments of `<a, b<c, d>>`, or the text itself if it has no brackets around it.
-Names template_arguments(std::string_view text) {
-  if (!text.starts_with('<') || !text.ends_with('>')) return {std::string(text)};
-  Names arguments{""};
-  int depth = 0;
-  for (const char c : text.substr(1, text.size() - 2)) {
-    depth += static_cast<int>(c == '<') - static_cast<int>(c == '>');
-    if (c == ',' && depth == 0) {
-      arguments.emplace_back();
-    } else if (c != ' ' || !arguments.back().empty()) {
-      arguments.back() += c;
-    }
-  }
-  return arguments;
-}
-
-/// Takes the type off a typed suite: `Csr/3`, `Cg/double`, `Csr/<float, long>`.
-std::string_view take_suite_types(std::string_view suite, CaseName& parts) {
-  const auto slash = suite.rfind('/');
-  if (slash == std::string_view::npos) return suite;
-  const auto tail = suite.substr(slash + 1);
-  if (!all_digits(tail) && !take_cpp_types(template_arguments(tail), parts)) return suite;
-  parts.instantiated = true;
-  return suite.substr(0, slash);
-}
 
 class Gtest final : public TestFramework {
  public:
@@ -48,8 +21,6 @@ class Gtest final : public TestFramework {
     if (log.framework == Framework::none) return std::nullopt;
     return log;
   }
-
-  bool announces_cases() const override { return true; }
 
   std::optional<std::string_view> failing_case_output(std::string_view output) const override {
     for (auto at = output.find(gtest_start_marker); at != std::string_view::npos;) {
@@ -80,36 +51,45 @@ class Gtest final : public TestFramework {
     return static_cast<int>(*rounds);
   }
 
-  /// `Suite.Case`, where the types are in the suite or else in the case.
-  std::optional<CaseName> split_name(std::string_view name) const override {
+  /// `Suite.Case`. A typed suite is `Suite/3` or `Suite/<float, long>`, and gtest_discover_tests
+  /// makes `Suite.Case<float>` of it.
+  std::optional<NameLayout> lay_out(std::string_view name) const override {
     const auto dot = name.find('.');
     if (dot == std::string_view::npos) return std::nullopt;
-    CaseName parts;
-    const auto suite = take_suite_types(name.substr(0, dot), parts);
+    const auto suite = name.substr(0, dot);
+    const auto slash = suite.rfind('/');
+    NameLayout layout{.head = std::string(suite.substr(0, slash)), .middle = "."};
+    if (slash != std::string_view::npos && all_digits(suite.substr(slash + 1))) {
+      layout.position = suite.substr(slash + 1);
+    } else if (slash != std::string_view::npos) {
+      layout.label = suite.substr(slash + 1);
+      layout.label_separator = "/";
+    }
     const auto rest = name.substr(dot + 1);
+    const auto end = std::min(rest.find_first_of("/<"), rest.size());
+    layout.words = rest.substr(0, end);
     // What follows a slash is a value parameter, which makes another family.
-    const auto slash = std::min(rest.find('/'), rest.size());
-    std::string own(rest.substr(0, slash));
-    if (!parts.instantiated) own = take_type_words(own, IntegerRoles::by_position, parts);
-    parts.family = fmt::format("{}.{}{}", suite, own, rest.substr(slash));
-    return parts;
+    auto& behind = rest.substr(end).starts_with('<') ? layout.type : layout.tail;
+    behind = rest.substr(end);
+    return layout;
   }
 
+  bool prints_filter() const override { return true; }
   std::string_view filter_flag() const override { return gtest_filter_flag; }
 
   std::unique_ptr<CaseFilter> read_filter(std::string_view text) const override {
     return std::make_unique<GtestFilter>(text);
   }
 
-  std::optional<std::size_t> most_exclusions() const override { return std::nullopt; }
+  std::optional<std::string> pattern_for(std::string_view name) const override {
+    return gtest_pattern(name);
+  }
 
   std::optional<std::string> select_argument(std::string_view name) const override {
     return std::string(gtest_filter_flag) + gtest_pattern(name);
   }
 
-  bool can_split() const override { return true; }
-
-  std::string shard_settings(int count) const override {
+  std::optional<std::string> shard_settings(int count) const override {
     return fmt::format("GTEST_TOTAL_SHARDS={} GTEST_SHARD_INDEX=0..{}", count, count - 1);
   }
 };

@@ -10,7 +10,7 @@
 namespace overrun {
 namespace {
 
-enum class Marker { run, ok, failed, skipped, banner };
+enum class Marker { run, ok, failed, skipped, banner, suite };
 constexpr std::size_t marker_length = std::string_view("[ RUN      ]").size();
 
 constexpr std::string_view any_note = "Note: ";
@@ -31,6 +31,7 @@ std::optional<FoundMarker> find_marker(std::string_view line) {
     if (text == "[  FAILED  ]") return FoundMarker{at, Marker::failed};
     if (text == "[  SKIPPED ]") return FoundMarker{at, Marker::skipped};
     if (text == "[==========]") return FoundMarker{at, Marker::banner};
+    if (text == "[----------]") return FoundMarker{at, Marker::suite};
   }
   return std::nullopt;
 }
@@ -140,6 +141,7 @@ class GtestReader {
 
   void read_marker(Marker marker, std::string_view text) {
     if (marker == Marker::banner) return read_banner(text);
+    if (marker == Marker::suite) return read_suite(text);
     const auto name = leading_name(text);
     if (name.empty()) return;
     if (marker == Marker::run) {
@@ -157,6 +159,23 @@ class GtestReader {
     auto& result = log_.cases[entry.index];
     result.seconds = std::max(result.seconds, seconds);
     result.status = std::max(result.status, status_of(marker));
+  }
+
+  /// Reads `2 tests from Suite/0, where TypeParam = int`.
+  void read_suite(std::string_view text) {
+    constexpr std::string_view type_label = ", where TypeParam = ";
+    const auto at = text.find(type_label);
+    if (at == std::string_view::npos) return;
+    const auto type = text.substr(at + type_label.size());
+    // Without RTTI, gtest cannot name the type.
+    if (type == "<type>" || type.size() > input_limits::name_bytes) return;
+    if (const auto suite = text_after(text.substr(0, at), " from ")) suite_types_[*suite] = type;
+  }
+
+  std::string type_of(std::string_view name) const {
+    if (suite_types_.empty()) return "";
+    const auto found = suite_types_.find(name.substr(0, name.find('.')));
+    return found == suite_types_.end() ? "" : std::string(found->second);
   }
 
   void read_banner(std::string_view text) {
@@ -189,7 +208,7 @@ class GtestReader {
   CaseProgress& entry_for(std::string_view name) {
     log_.framework = Framework::gtest;
     const auto [entry, is_new] = entries_.try_emplace(name, CaseProgress{log_.cases.size()});
-    if (is_new) log_.cases.push_back({std::string(name)});
+    if (is_new) log_.cases.push_back({.name = std::string(name), .type = type_of(name)});
     last_ = &*entry;
     return entry->second;
   }
@@ -215,6 +234,7 @@ class GtestReader {
   std::pmr::unordered_map<std::string_view, CaseProgress> entries_{usual_case_count, &memory_};
   std::pair<const std::string_view, CaseProgress>* last_ =
       nullptr;  // a result usually follows its start
+  std::unordered_map<std::string_view, std::string_view> suite_types_;
   bool announced_ = false;
   bool ended_ = false;
   int ranks_running_ = 0;  // opening banners less closing ones

@@ -1,10 +1,9 @@
 #include "frameworks/teuchos/teuchos_framework.hpp"
 
-#include "base/error.hpp"
+#include "frameworks/filter_text.hpp"
 #include "frameworks/teuchos/teuchos_log.hpp"
-#include "frameworks/type_names.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
 namespace overrun {
 namespace {
@@ -22,11 +21,8 @@ class TeuchosFilter final : public CaseFilter {
   std::string text() const override { return join(excluded_, " "); }
 
   void exclude(std::string_view name) override {
-    if (!runs(name)) return;
     // The name is a C++ identifier, unless the log was made up.
-    auto& safe = excluded_.emplace_back(name);
-    std::ranges::replace_if(
-        safe, [](char c) { return !is_word_char(c); }, '?');
+    if (runs(name)) excluded_.push_back(with_wildcards(name, ""));
   }
 
   void put_back(std::string_view name) override { std::erase(excluded_, name); }
@@ -64,11 +60,9 @@ class Teuchos final : public TestFramework {
   }
 
   /// `Group_Case_UnitTest`, with the types among the words.
-  std::optional<CaseName> split_name(std::string_view name) const override {
+  std::optional<NameLayout> lay_out(std::string_view name) const override {
     if (!name.ends_with("_UnitTest")) return std::nullopt;
-    CaseName parts;
-    parts.family = take_type_words(name, IntegerRoles::all_ordinals, parts);
-    return parts;
+    return NameLayout{.words = std::string(name), .roles = IntegerRoles::all_ordinals};
   }
 
   std::string_view filter_flag() const override { return "--not-unit-test="; }
@@ -79,14 +73,12 @@ class Teuchos final : public TestFramework {
 
   std::optional<std::size_t> most_exclusions() const override { return 1; }
 
-  std::optional<std::string> select_argument(std::string_view /*name*/) const override {
-    // It takes the group and the test apart, and a name does not show where the group ends.
-    return std::nullopt;
+  std::optional<std::string> pattern_for(std::string_view name) const override {
+    return with_wildcards(name, "");
   }
 
+  /// It selects by group and test, and a name does not show where the group ends.
   bool can_split() const override { return false; }
-
-  std::string shard_settings(int /*count*/) const override { throw Error("Teuchos has no shards"); }
 };
 
 }  // namespace

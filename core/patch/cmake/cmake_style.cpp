@@ -1,8 +1,7 @@
 #include "patch/cmake/cmake_style.hpp"
 
-#include "base/pattern.hpp"
-#include "frameworks/gtest/gtest_filter.hpp"
 #include "patch/cmake/older_patches.hpp"
+#include "patch/cmake/output_size.hpp"
 #include "patch/cmake/split_rules.hpp"
 
 namespace overrun {
@@ -26,14 +25,27 @@ class RuleWriter {
   }
 
   void operator()(const ChangeCases& cases) {
-    // The script merges gtest's filters. Any other framework gets its own argument.
-    if (framework_of(edit_.item).id() != Framework::gtest) return pass_filter_argument(cases);
+    // A framework that takes a single name has nothing for the script to merge.
+    if (framework_of(edit_.item).most_exclusions()) return pass_filter_argument(cases);
     if (find_older_shards(edit_.test, edit_.build, edit_.context).in_this_build)
       throw Inexpressible(
           "an older patch splits it into shards, where a filter would lose other cases");
     const auto left = take_over_cases(edit_.item, cases, edit_.context);
     put_back(left.enable);
     skip(left.disable);
+  }
+
+  /// It loses nothing, and a build that passes shows the cases that a timeout never reaches.
+  void operator()(const TimeCases& /*timing*/) {
+    if (!edit_.rules.find(RuleKind::timing, every_build, edit_.test).empty()) return;
+    edit_.prepare_framework();
+    edit_.rules.add({{RuleKind::timing, std::string(every_build), edit_.test}},
+                    edit_.context.comment);
+    write_output_size(edit_.context.checkout);
+    edit_.context.warnings.push_back(
+        fmt::format("{} gets {} in every build, which changes what it prints; check any "
+                    "PASS_REGULAR_EXPRESSION. CTest then keeps the whole output of passing tests",
+                    edit_.test, framework_of(edit_.item).timing_setting()));
   }
 
   void operator()(const Split& split) { write_split_rules(split, edit_); }
@@ -60,7 +72,7 @@ class RuleWriter {
     Names missing;
     for (const auto& name : cases) {
       const auto skips_it = [&](const TestOverride& rule) {
-        return has(rule.values, gtest_pattern(name));
+        return has(rule.values, edit_.pattern_for(name));
       };
       auto rules = edit_.rules.find(RuleKind::skip, edit_.build, edit_.test);
       const auto rule = std::ranges::find_if(rules, skips_it);
@@ -68,7 +80,7 @@ class RuleWriter {
         missing.push_back(name);
         continue;
       }
-      std::erase(rule->values, gtest_pattern(name));
+      std::erase(rule->values, edit_.pattern_for(name));
       if (rule->values.empty()) {
         edit_.rules.remove({*rule});
       } else {
@@ -93,19 +105,17 @@ class RuleWriter {
       skipped.insert(skipped.end(), rule.values.begin(), rule.values.end());
     TestOverride added{RuleKind::skip, edit_.build, edit_.test};
     for (const auto& name : cases) {
-      if (!has(skipped, gtest_pattern(name))) added.values.push_back(gtest_pattern(name));
+      if (!has(skipped, edit_.pattern_for(name))) added.values.push_back(edit_.pattern_for(name));
     }
     if (added.values.empty()) return;
+    edit_.prepare_filter();
     edit_.rules.add({added}, edit_.context.comment);
     edit_.warn_of_variables();
   }
 
   void pass_filter_argument(const ChangeCases& cases) {
-    static const Pattern cmake_script(R"(cmake(?:\.exe)?"? .*"?-P"? )");
     const auto& framework = framework_of(edit_.item);
-    const auto& invocation = edit_.item.advice->invocation;
-    if (cmake_script.find(invocation.command))
-      throw Inexpressible("it runs inside a CMake script, which passes no argument on");
+    refuse_script(edit_.item.advice->invocation.command);
     auto present = edit_.rules.find(RuleKind::arguments, edit_.build, edit_.test);
     std::erase_if(present, [&](const TestOverride& rule) {
       return rule.values.size() != 1 || !rule.values[0].starts_with(framework.filter_flag());

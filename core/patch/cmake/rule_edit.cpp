@@ -37,7 +37,57 @@ std::string RuleEdit::test_in_rules() const {
   return is_our_part ? whole : item.change.test;
 }
 
+void RuleEdit::prepare_framework() {
+  const auto& framework = framework_of(item);
+  if (framework.name_in_rules().empty()) return;
+  const auto& command = item.advice->invocation.command;
+  const bool needs_arguments =
+      item.change.as<TimeCases>() == nullptr || framework.timing_setting().starts_with('-');
+  if (needs_arguments) refuse_script(command);
+  if (needs_arguments && command.empty()) {
+    context.warnings.push_back(
+        fmt::format("No output shows the command of {}. If that is a script, the rule's arguments "
+                    "will not reach the program; ctest warns where it can tell",
+                    test));
+  }
+  install_script(context.checkout, frameworks_script);
+  if (!rules.find(RuleKind::framework, every_build, test).empty()) return;
+  rules.add({{RuleKind::framework,
+              std::string(every_build),
+              test,
+              {std::string(framework.name_in_rules())}}},
+            "");
+}
+
+void RuleEdit::prepare_filter() {
+  const auto& framework = framework_of(item);
+  const auto& invocation = item.advice->invocation;
+  // The alternatives of a part are the rules' own.
+  const auto obstacle = framework.obstacle_in(invocation.filter);
+  if (obstacle && test == item.change.test) throw Inexpressible("{}", *obstacle);
+  prepare_framework();
+  const auto arguments = framework.arguments_for_first_filter();
+  if (arguments.empty() || !invocation.filter.empty()) return;
+  const auto present = rules.find(RuleKind::arguments, build, test);
+  if (std::ranges::count(present, arguments, &TestOverride::values) > 0) return;
+  rules.add({{RuleKind::arguments, build, test, arguments}},
+            "# With any filter, it would otherwise run its hidden cases too.\n");
+}
+
+std::string RuleEdit::pattern_for(const std::string& name) const {
+  const auto pattern = framework_of(item).pattern_for(name);
+  if (!pattern) throw Inexpressible("no filter can spell the name {}", name);
+  return *pattern;
+}
+
+void refuse_script(const std::string& command) {
+  static const Pattern script(R"(cmake(?:\.exe)?"? .*"?-P"? |\b(?:ba)?sh"? "?-c"? )");
+  if (script.find(command))
+    throw Inexpressible("it runs inside a script, which passes no argument on");
+}
+
 void RuleEdit::warn_of_variables() {
+  if (framework_of(item).id() != Framework::gtest) return;
   static const Pattern open_mpi(R"(\b(?:mpiexec|mpirun)\b)");
   const auto& invocation = item.advice->invocation;
   if (contains(invocation.command, gtest_filter_flag) ||

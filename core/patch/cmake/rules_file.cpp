@@ -12,12 +12,15 @@ namespace {
 constexpr std::string_view rules_heading =
     "# How single tests run in single builds. overrides.cmake explains the commands.\n";
 
-constexpr std::array<std::pair<RuleKind, std::string_view>, 5> rule_commands{{
+constexpr std::array<std::pair<RuleKind, std::string_view>, 8> rule_commands{{
     {RuleKind::skip, "override_skip"},
     {RuleKind::part, "override_part"},
     {RuleKind::shards, "override_shards"},
     {RuleKind::arguments, "override_arguments"},
     {RuleKind::properties, "override_properties"},
+    {RuleKind::framework, "override_framework"},
+    {RuleKind::timing, "override_timing"},
+    {RuleKind::option, "override_option"},
 }};
 
 /// In quotes where that is safe, since they read best.
@@ -60,7 +63,7 @@ std::string_view subject_of_command(const CmakeCommand& command) {
 /// Above the first `return()` that could end the file early; else at its end.
 void include_script(Checkout& checkout) {
   const std::string top = "CMakeLists.txt";
-  const auto script_path = fmt::format("{}/{}", overrides_folder, script_names.front());
+  const auto script_path = fmt::format("{}/{}", overrides_folder, main_script);
   auto text = checkout.read(top);
   if (!text) throw InDoubt("the checkout has no {} at its top", top);
   const auto commands = parse_cmake(*text, top);
@@ -232,12 +235,15 @@ void RulesFile::remove(std::vector<TestOverride> rules) {
   parse();
 }
 
+void install_script(Checkout& checkout, std::string_view name) {
+  const auto script = fmt::format("{}/{}", overrides_folder, name);
+  if (!checkout.read(script))
+    checkout.write(script, std::string(embedded_files().at(fmt::format("patch/{}", name))));
+}
+
 void install_override_scripts(Checkout& checkout) {
-  for (const auto name : script_names) {
-    const auto script = fmt::format("{}/{}", overrides_folder, name);
-    if (!checkout.read(script))
-      checkout.write(script, std::string(embedded_files().at(fmt::format("patch/{}", name))));
-  }
+  install_script(checkout, main_script);
+  install_script(checkout, ctest_script);
   include_script(checkout);
 }
 

@@ -9,19 +9,25 @@
 namespace overrun {
 
 inline constexpr std::string_view overrides_folder = "test-overrides";
-/// Both are in resources/patch. The checkout includes the first.
-inline constexpr std::array<std::string_view, 2> script_names{"overrides.cmake", "ctest.cmake"};
+// These are in resources/patch. A checkout includes the first, and gets the last two only if its
+// rules need them.
+inline constexpr std::string_view main_script = "overrides.cmake";
+inline constexpr std::string_view ctest_script = "ctest.cmake";
+inline constexpr std::string_view frameworks_script = "frameworks.cmake";
+inline constexpr std::string_view options_script = "options.cmake";
+inline constexpr std::array script_names{main_script, ctest_script, frameworks_script,
+                                         options_script};
 inline constexpr std::string_view rules_path = "test-overrides/rules.cmake";
 /// In place of a build's name.
 inline constexpr std::string_view every_build = "*";
 
 /// Each is a command of resources/patch/overrides.cmake, which explains them.
-enum class RuleKind { skip, part, shards, arguments, properties };
+enum class RuleKind { skip, part, shards, arguments, properties, framework, timing, option };
 
 struct TestOverride {
   RuleKind kind = RuleKind::skip;
   std::string build;
-  std::string test;
+  std::string test;  // or the option
   Names values;
   std::size_t position = 0;  // in the file that it was read from
 };
@@ -80,6 +86,8 @@ class RulesFile {
   std::optional<std::string> kept_text_;  // unless it is still the start of `text_`
 };
 
+/// Adds one of the scripts, unless the checkout has it.
+void install_script(Checkout& checkout, std::string_view name);
 /// Adds the scripts that read the rules, and their include, unless the checkout has them.
 void install_override_scripts(Checkout& checkout);
 

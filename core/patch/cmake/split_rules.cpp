@@ -5,9 +5,9 @@
 namespace overrun {
 namespace {
 
-/// A case's name as a part lists it. The script needs it whole, to hold it against the test's own
-/// filter, so only what would break a CMake list or a filter becomes `?`.
-std::string listed_name(std::string name) {
+/// A gtest case's name as a part lists it. The script needs it whole, to hold it against the test's
+/// own filter, so only what would break a CMake list or a filter becomes `?`.
+std::string gtest_listed_name(std::string name) {
   const auto is_unsafe = [](char c) {
     return !is_word_char(c) && std::string_view("./<>,() ").find(c) == std::string_view::npos;
   };
@@ -20,8 +20,6 @@ class SplitWriter {
   explicit SplitWriter(RuleEdit& edit) : edit_(edit) {}
 
   void write(const Split& split) {
-    if (framework_of(edit_.item).id() != Framework::gtest)
-      throw Inexpressible("test-overrides can split only gtest programs");
     if (split.replaces_shards) return replace_shards(split);
     const auto& risk = edit_.item.advice->risk;
     if (risk.parts() == 1) return split_whole_test(split);
@@ -35,6 +33,12 @@ class SplitWriter {
   }
 
  private:
+  bool is_gtest() const { return framework_of(edit_.item).id() == Framework::gtest; }
+
+  std::string listed_name(const std::string& name) const {
+    return is_gtest() ? gtest_listed_name(name) : edit_.pattern_for(name);
+  }
+
   std::vector<TestOverride> rules_for(const Split& split, const std::string& owner) const {
     if (split.moved.empty())
       return {{RuleKind::shards, owner, edit_.test, {std::to_string(split.parts)}}};
@@ -57,14 +61,17 @@ class SplitWriter {
     for (const auto& rule : rules) {
       auto& cases = split.moved.emplace_back();
       for (const auto& estimate : edit_.item.advice->model->cases) {
-        if (has(rule.values, listed_name(estimate.name))) cases.push_back(estimate.name);
+        if (estimate.can_be_filtered && has(rule.values, listed_name(estimate.name)))
+          cases.push_back(estimate.name);
       }
     }
     return split;
   }
 
   /// A split loses nothing, so where the build cannot be recognised it may hold in all.
-  bool applies_to_every_build() const {
+  bool applies_to_every_build(const Split& split) const {
+    // In the other frameworks, a part fails where none of its cases is built.
+    if (!is_gtest() && !split.moved.empty()) return false;
     const auto older = find_older_shards(edit_.test, edit_.build, edit_.context);
     // Shards that are not replaced cannot be split again.
     if (older.in_other_builds) return false;
@@ -88,6 +95,11 @@ class SplitWriter {
   }
 
   void write_split(const Split& split, const std::string& owner) {
+    if (split.moved.empty()) {
+      edit_.prepare_framework();
+    } else {
+      edit_.prepare_filter();
+    }
     remove_older_shards(edit_.test, edit_.build, edit_.context);
     edit_.rules.remove(edit_.split_rules(owner, edit_.test));
     edit_.rules.add(rules_for(split, owner), edit_.context.comment);
@@ -101,6 +113,7 @@ class SplitWriter {
   /// Whether the rules in force for this build already split it as well as `split` would.
   bool is_split_well_enough(const Split& split, const std::string& owner) const {
     const auto& advice = *edit_.item.advice;
+    if (!advice.model) return true;
     const double upper_end =
         split_of(edit_.split_rules(owner, edit_.test)).forecast(*advice.model).high;
     return upper_end < advice.ceiling || upper_end <= split.forecast(*advice.model).high;
@@ -113,7 +126,7 @@ class SplitWriter {
       if (*owner == edit_.build) edit_.declarer.declare();
       return;
     }
-    if (owner == edit_.build || !applies_to_every_build()) return write_for_this_build(split);
+    if (owner == edit_.build || !applies_to_every_build(split)) return write_for_this_build(split);
     // Another build needs the present split. One with more parts is likely to suit both.
     if (owner && split_of(edit_.split_rules(*owner, edit_.test)).parts >= split.parts)
       return write_for_this_build(split);
@@ -149,7 +162,7 @@ class SplitWriter {
     if (owner) return write_split(split, *owner);
     if (!find_older_shards(edit_.test, edit_.build, edit_.context).in_this_build)
       throw Inexpressible("the project makes its shards itself; add one where it does");
-    if (applies_to_every_build()) return write_for_every_build(split);
+    if (applies_to_every_build(split)) return write_for_every_build(split);
     write_for_this_build(split);
   }
 

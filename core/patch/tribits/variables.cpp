@@ -18,7 +18,13 @@ std::string variable_with(const std::string& suffix, const Change& change,
   return change.test + suffix;
 }
 
-TribitsSetting extra_arguments(const Change& change, const StyleContext& context) {
+TribitsSetting extra_arguments(const PatchItem& item, const StyleContext& context) {
+  const auto& change = item.change;
+  const auto& framework = framework_of(item);
+  if (framework.filter_flag().empty())
+    throw Inexpressible("only style cmake can merge the filters of {}", framework.name());
+  // Kokkos has left TriBITS. Its own wrapper reads the variable, and adds no suffix.
+  if (change.test.starts_with("Kokkos_")) return {change.test + "_EXTRA_ARGS", true};
   static const Pattern mpi_suffix(R"(_MPI_\d+$)");
   const auto variable = variable_with("_EXTRA_ARGS", change, context.checkout);
   if (context.builds.at(change.build).has_mpi_names && !mpi_suffix.find(change.test)) {
@@ -39,7 +45,7 @@ TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& contex
     throw Inexpressible("TriBITS does not know the parts of a split test");
   return std::visit(
       Overloaded{
-          [&](const ChangeCases&) { return extra_arguments(change, context); },
+          [&](const ChangeCases&) { return extra_arguments(item, context); },
           [&](const DisableTest&) { return TribitsSetting{change.test + "_DISABLE"}; },
           [&](const RunAlone&) {
             return TribitsSetting{variable_with("_SET_RUN_SERIAL", change, context.checkout)};
@@ -50,6 +56,10 @@ TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& contex
           [](const RaiseLimit&) -> TribitsSetting {
             throw Inexpressible(
                 "TriBITS has no variable for one test's limit; style cmake can set it");
+          },
+          [](const TimeCases&) -> TribitsSetting {
+            throw Inexpressible(
+                "TriBITS has no variable that asks for case times; style cmake can");
           },
           [](const NoEdit&) -> TribitsSetting { throw Inexpressible("there is nothing to set"); },
       },

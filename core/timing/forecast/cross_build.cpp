@@ -1,6 +1,5 @@
 #include "timing/forecast/cross_build.hpp"
 
-#include "frameworks/frameworks.hpp"
 #include "timing/parameters.hpp"
 
 #include <algorithm>
@@ -30,13 +29,13 @@ std::optional<double> seconds_of(const Profile& profile, const std::string& name
 }  // namespace
 
 CrossBuildEstimator::CrossBuildEstimator(const Profile& own, const std::string& build,
-                                         const Facets& facets,
+                                         const Facets& facets, const CaseCatalog& catalog,
                                          const std::vector<const ReferenceTimes*>& references,
                                          double limit, double case_variance)
-    : own_(own), case_variance_(case_variance) {
+    : own_(own), build_(build), catalog_(catalog), case_variance_(case_variance) {
   for (const auto& known : own.cases) {
     if (known.seconds)
-      finished_by_family_[split_case_name(known.name).twin_key()].push_back(&known);
+      finished_by_family_[catalog.parts(build, known.name).twin_key()].push_back(&known);
   }
   for (const auto* reference : references) {
     references_.push_back(scale(*reference, reference->build == build,
@@ -116,7 +115,7 @@ std::optional<TimeEstimate> CrossBuildEstimator::from_references(SecondsIn secon
 }
 
 std::optional<TimeEstimate> CrossBuildEstimator::from_twin(const std::string& name) const {
-  const auto parts = split_case_name(name);
+  const auto parts = catalog_.parts(build_, name);
   const auto family = finished_by_family_.find(parts.twin_key());
   if (family == finished_by_family_.end()) return std::nullopt;
   std::optional<TimeEstimate> best;
@@ -133,7 +132,7 @@ std::optional<TimeEstimate> CrossBuildEstimator::from_twin(const std::string& na
       ratios.push_back(std::log(*own->seconds / *other));
       finishes += own->finishes;
     }
-    const auto twin_parts = split_case_name(twin->name);
+    const auto twin_parts = catalog_.parts(build_, twin->name);
     const bool same_scalar =
         twin_parts.scalar == parts.scalar && !(parts.ordinal + parts.offset + parts.layout).empty();
     double variance = square(same_scalar ? cross_build::index_twins : cross_build::scalar_twins);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/facets.hpp"
+#include "timing/case_catalog.hpp"
 #include "timing/forecast/forecast.hpp"
 #include "timing/profile.hpp"
 
@@ -27,6 +28,7 @@ class CrossBuildEstimator {
  public:
   /// `references` are ordered most similar first. Keeps references to its arguments.
   CrossBuildEstimator(const Profile& own, const std::string& build, const Facets& facets,
+                      const CaseCatalog& catalog,
                       const std::vector<const ReferenceTimes*>& references, double limit,
                       double case_variance);
 
@@ -55,6 +57,8 @@ class CrossBuildEstimator {
   std::optional<TimeEstimate> from_references(SecondsIn seconds_in) const;
 
   const Profile& own_;
+  const std::string& build_;
+  const CaseCatalog& catalog_;
   double case_variance_;
   std::unordered_map<std::string, std::vector<const Profile::Case*>> finished_by_family_;
   std::vector<Scaled> references_;

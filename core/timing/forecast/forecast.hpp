@@ -16,6 +16,8 @@ struct CaseEstimate {
   Forecast time;
   TimeBasis basis = TimeBasis::measured;
   bool hidden = false;  // the filter in force excludes it
+  /// False if no filter can spell its name, or if only another build shows what it is called.
+  bool can_be_filtered = true;
 };
 
 Forecast scaled(const Forecast& time, double factor);

@@ -84,8 +84,8 @@ class ModelFitter {
   }
 
   std::optional<Fit> fit() {
-    const CrossBuildEstimator estimator(own_, input_.build, input_.facets, references_,
-                                        input_.limit, case_variance_);
+    const CrossBuildEstimator estimator(own_, input_.build, input_.facets, *input_.catalog,
+                                        references_, input_.limit, case_variance_);
     if (const auto overhead = estimator.overhead()) model_.outside = above_bound(overhead, 0);
     bound_outside_time();
     for (const auto& name : case_names()) add_case(name, estimator);
@@ -126,7 +126,8 @@ class ModelFitter {
     for (const auto* reference : references_) {
       const auto& theirs = reference->profile.cases;
       // What runs before a case that was seen here, and was not seen itself, is not built here.
-      auto reached = theirs.size();
+      const bool is_in_order = input_.framework == nullptr || !input_.framework->may_shuffle();
+      auto reached = is_in_order ? theirs.size() : 0;
       while (reached > 0 && (own_.gaps || own_.find(theirs[reached - 1].name) == nullptr))
         --reached;
       for (std::size_t i = 0; i < theirs.size(); ++i) {
@@ -158,9 +159,16 @@ class ModelFitter {
                std::min(outside.high, most)};
   }
 
+  bool can_be_filtered(const std::string& name) const {
+    return input_.catalog->is_real_name(name) &&
+           (input_.framework == nullptr || input_.framework->pattern_for(name));
+  }
+
   void add_case(const std::string& name, const CrossBuildEstimator& estimator) {
-    CaseEstimate estimate{
-        .name = name, .parts = split_case_name(name), .hidden = !input_.filter->runs(name)};
+    CaseEstimate estimate{.name = name,
+                          .parts = input_.catalog->parts(input_.build, name),
+                          .hidden = !input_.filter->runs(name),
+                          .can_be_filtered = can_be_filtered(name)};
     const auto* known = own_.find(name);
     double bound = 0;
     if (known != nullptr) {

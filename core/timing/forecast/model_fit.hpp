@@ -14,6 +14,8 @@ struct FitInput {
   Facets facets;
   std::vector<const ReferenceTimes*> references;  // most similar first
   std::shared_ptr<const CaseFilter> filter;       // in force; never null
+  const CaseCatalog* catalog = nullptr;           // never null either
+  const TestFramework* framework = nullptr;
   double limit = 0;
   const std::set<std::string>* retired_cases = nullptr;  // that some build is seen to have lost
 };

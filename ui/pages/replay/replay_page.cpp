@@ -3,6 +3,7 @@
 #include <QLineEdit>
 #include <QSettings>
 #include <QTabWidget>
+#include "frameworks/case_vocabulary.hpp"
 #include "pages/replay/kernel_pane.hpp"
 #include "pages/replay/trace_pane.hpp"
 #include "widgets/look.hpp"
@@ -44,8 +45,8 @@ void ReplayPage::list() {
   const bool has_stand_in =
       kernel_->show_subject({focus->project, focus->build, focus->test, focus->case_name});
   subject_->setText(
-      qt((focus->case_name.empty() ? focus->test : short_case(focus->case_name)) + " in " +
-         focus->build +
+      qt((focus->case_name.empty() ? focus->test : short_case(split_case_name(focus->case_name))) +
+         " in " + focus->build +
          (has_stand_in ? "" : ". No kernel stands in for it, so trace the real test.")));
   tabs_->setCurrentIndex(has_stand_in ? 0 : 1);
   setFocusProxy(tabs_->currentWidget());

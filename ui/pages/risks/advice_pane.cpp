@@ -23,7 +23,8 @@ namespace {
 
 /// The table beside it gives the cases' full names in its tooltips.
 std::string readable_reason(const Advice& advice) {
-  auto reason = reason_text(advice, [](const std::string& name) { return short_case(name); });
+  auto reason = reason_text(
+      advice, [&](const std::string& name) { return short_case(advice.parts_of(name)); });
   if (!advice.times_out_with.empty())
     reason += "\nOn the same nights: " + join(advice.times_out_with, ", ");
   return reason;

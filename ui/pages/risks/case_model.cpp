@@ -50,8 +50,8 @@ QVariant CaseModel::data(const QModelIndex& index, int role) const {
                                                             seconds_text(estimate->time.high))));
   }
   if (role != Qt::DisplayRole) return {};
-  if (index.column() == name) return qt(short_family(estimate->name));
-  if (index.column() == type) return qt(telling_type(estimate->name));
+  if (index.column() == name) return qt(short_family(estimate->parts));
+  if (index.column() == type) return qt(telling_type(estimate->parts));
   if (index.column() == seconds)
     return (measured ? "" : "≈ ") + qt(seconds_text(estimate->time.seconds));
   if (has(advice_->protected_cases, estimate->name)) return "protected";
@@ -67,7 +67,7 @@ QVariant CaseModel::headerData(int section, Qt::Orientation orientation, int rol
 Qt::ItemFlags CaseModel::flags(const QModelIndex& index) const {
   const auto* estimate = case_at(index.row());
   const bool can_tick =
-      estimate != nullptr && index.column() == name &&
+      estimate != nullptr && estimate->can_be_filtered && index.column() == name &&
       !has(advice_->protected_cases, estimate->name) &&
       (!estimate->hidden || advice_->invocation.read_filter()->can_put_back(estimate->name));
   return QAbstractTableModel::flags(index) | (can_tick ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);

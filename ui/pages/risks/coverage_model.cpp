@@ -37,7 +37,7 @@ QVariant CoverageModel::headerData(int section, Qt::Orientation orientation, int
   if (role == Qt::ToolTipRole) return tooltip(name);
   if (role != Qt::DisplayRole) return {};
   const auto prefix = shared_prefix(names);
-  return qt(prefix > 0 ? name.substr(prefix) : short_family(name));
+  return qt(prefix > 0 ? name.substr(prefix) : short_family({.family = name}));
 }
 
 }  // namespace overrun::ui

@@ -1,0 +1,33 @@
+#include "frameworks/filter_text.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+
+std::string with_wildcards(std::string_view name, std::string_view kept) {
+  std::string pattern(name);
+  std::ranges::replace_if(
+      pattern, [&](char c) { return !is_word_char(c) && kept.find(c) == std::string_view::npos; },
+      '?');
+  return pattern;
+}
+
+bool is_safe_in_lists(std::string_view name) {
+  return !name.empty() && name == trim(name) && name == one_line(name) &&
+         name.find_first_of(";\"\\") == std::string_view::npos &&
+         std::ranges::count(name, '[') == std::ranges::count(name, ']');
+}
+
+Names command_words(std::string_view command) {
+  Names words;
+  while (!(command = trim(command)).empty()) {
+    const bool is_quoted = command.starts_with('"');
+    if (is_quoted) command.remove_prefix(1);
+    const auto end = std::min(command.find(is_quoted ? '"' : ' '), command.size());
+    words.emplace_back(command.substr(0, end));
+    command.remove_prefix(std::min(end + 1, command.size()));
+  }
+  return words;
+}
+
+}  // namespace overrun

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/text.hpp"
+
+// What the frameworks' filters share.
+namespace overrun {
+
+/// The name with `?` for each character that is neither part of a word nor one of `kept`.
+std::string with_wildcards(std::string_view name, std::string_view kept);
+
+/// Whether a name can pass through a CMake list and a command line as it is.
+bool is_safe_in_lists(std::string_view name);
+
+/// The words of a command line as CTest prints it, where each argument stands in quotes.
+Names command_words(std::string_view command);
+
+}  // namespace overrun
