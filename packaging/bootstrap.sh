@@ -11,7 +11,10 @@ build_packages=(
   qt6-base-dev qt6-charts-dev qt6-qpa-plugins libqt6opengl6-dev qtkeychain-qt6-dev libgl-dev
   fonts-dejavu-core libtrilinos-kokkos-dev make
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libcpp-httplib-dev git openssl xvfb xauth)
+test_packages=(
+  libgtest-dev libgmock-dev librapidcheck-dev libcpp-httplib-dev git openssl xvfb xauth
+  libboost-test-dev catch2 doctest-dev
+)
 lint_packages=(clang-format-16 clang-tidy-16 git)
 
 install_missing() {

@@ -20,6 +20,7 @@ Findings findings_for(const Context& context, Workspace& workspace) {
 
 PatchChoices choices_of(const Arguments& arguments) {
   return {.remedy = action_named(arguments.remedy.value_or("")),
+          .option = arguments.option.value_or(""),
           .disable = arguments.disable,
           .enable = arguments.enable,
           .keep_output = arguments.keep_output};
@@ -58,6 +59,13 @@ int advise(const Context& context) {
 int patch(const Context& context) {
   const auto& arguments = context.arguments;
   const auto workspace = context.open();
+  if (arguments.ini_section) {
+    const auto before = findings_for(context, *workspace);
+    const auto build = remember_ini_section(*workspace, plan_patch(before, choices_of(arguments)),
+                                            *arguments.ini_section);
+    context.say(
+        fmt::format("{} now gives that section for {}.", workspace->policy_path().string(), build));
+  }
   const auto findings = findings_for(context, *workspace);
   const auto plan = plan_patch(findings, choices_of(arguments));
   if (!arguments.style && !plan.target.source)
@@ -81,7 +89,7 @@ int patch(const Context& context) {
     context.terminal.out << made.text;
   }
 
-  Names notes;
+  auto notes = findings.policy_warnings;
   for (const auto& warning : made.warnings) notes.push_back("Warning: " + warning);
   for (const auto& reason : made.left_out) notes.push_back("Left out: " + reason);
   if (!made.left_out.empty())

@@ -49,13 +49,15 @@ std::span<const Command> commands() {
       Command{"risks", "Rank tests by how near they are to their limit", "FILTER facet limit", "",
               risks},
       Command{"advise", "Say why a test is at risk, and what to do",
-              "FILTER facet limit source style remedy disable enable", "", advise},
+              "FILTER facet limit source style remedy option disable enable", "", advise},
+      Command{"types", "Show what each type costs a night, and the option that removes it",
+              "FILTER facet limit", "", types},
       Command{"coverage", "Count each family's cases in each build, before and after the advice",
               "FILTER facet limit", "", coverage},
       Command{
           "patch", "Write the advice as a patch",
           "FILTER facet limit source style remedy disable enable keep-output apply output message "
-          "remember",
+          "remember option ini-section",
           "", patch},
       Command{"compare",
               "Compare two sets of builds: each a glob, facet=value, site=GLOB, before=DATE or "

@@ -35,6 +35,8 @@ struct Arguments {
   std::optional<std::string> source;
   std::optional<std::string> style;
   std::optional<std::string> remedy;
+  std::optional<std::string> option;
+  std::optional<std::string> ini_section;
   std::optional<std::string> output;
   std::optional<std::string> message;
   std::optional<std::string> signature;
@@ -109,6 +111,7 @@ int builds(const Context& context);
 int risks(const Context& context);
 int advise(const Context& context);
 int coverage(const Context& context);
+int types(const Context& context);
 int patch(const Context& context);
 int follow_up(const Context& context);
 int stale(const Context& context);

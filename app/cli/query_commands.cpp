@@ -5,6 +5,7 @@
 #include "workspace/hindsight.hpp"
 #include "workspace/listings.hpp"
 #include "workspace/sample.hpp"
+#include "workspace/types.hpp"
 
 // The commands that print rows.
 namespace overrun::cli {
@@ -27,10 +28,13 @@ int cases(const Context& context) {
 }
 
 int builds(const Context& context) {
-  return print_rows(context, "day site build state complete revision facets", no_match,
-                    [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
-                      each_build(workspace, filter, sink);
-                    });
+  return print_rows(
+      context, "day site build state complete revision facets", no_match,
+      [](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
+        constexpr std::size_t most_named = 3;
+        if (const auto unknown = each_build(workspace, filter, sink); !unknown.empty())
+          notes.push_back(fmt::format("{}: {}", some_of(unknown, most_named), unknown_mode_hint));
+      });
 }
 
 int risks(const Context& context) {
@@ -61,6 +65,30 @@ int coverage(const Context& context) {
           if (!printed.emplace(advice->risk.project, advice->risk.test).second) continue;
           for (const auto& record : coverage_records(*advice, findings.coverage(*advice, changes)))
             sink(record);
+        }
+      });
+}
+
+int types(const Context& context) {
+  return print_rows(
+      context, "build kind type tests cases seconds share option removable",
+      "No stored output that matches the filter has times of cases with types.",
+      [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
+        std::size_t without_times = 0;
+        auto of_all_tests = filter;
+        of_all_tests.test.clear();
+        for (const auto& project : workspace.projects(filter)) {
+          const auto survey = survey_project(workspace, project, of_all_tests,
+                                             context.arguments.limit, context.observer);
+          for (const auto& build : types_of_builds(workspace, survey, filter, context.observer)) {
+            without_times += build.tests_without_times;
+            for (const auto& cost : build.costs)
+              sink(type_record(build.project, build.build, cost, build.removable));
+          }
+        }
+        if (without_times > 0) {
+          notes.push_back(fmt::format("Not counted, for lack of case times: {} in these builds.",
+                                      counted(without_times, "test")));
         }
       });
 }

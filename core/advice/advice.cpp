@@ -43,6 +43,8 @@ std::string_view explanation_of(Doubt doubt) {
              "tests are gone";
     case Doubt::other_filter:
       return "its last runs had another filter, and if that is meant to stay it may need nothing";
+    case Doubt::one_pull_request:
+      return "only one pull request has run it, which may be what made it slow";
     case Doubt::sections:
       return "its console prints sections like cases, and no run shows for sure which are which";
     case Doubt::cover: break;
@@ -86,8 +88,8 @@ std::optional<double> Advice::timeout_chance_after(const Change& made) const {
   if (chance && made.as<RunAlone>() != nullptr) {
     *chance *= 1 - cured_by_running_alone;
   } else if (chance && made.is_edit() && made.forecast && unchanged) {
-    chance = timeout_rate.after(made.forecast->seconds / unchanged->seconds, made.cases().disable,
-                                limit);
+    chance =
+        timeout_rate.after(made.forecast->seconds / unchanged->seconds, made.lost_cases(), limit);
   }
   if (made.forecast) chance = std::max(chance.value_or(0), chance_to_exceed(*made.forecast, limit));
   if (!chance) return std::nullopt;
@@ -124,6 +126,13 @@ const Offer* Advice::offer(Action action) const {
   return nullptr;
 }
 
+const Offer* Advice::offer_of_option(const std::string& option) const {
+  for (const auto& candidate : offers) {
+    if (candidate.option_effect && candidate.option_effect->option == option) return &candidate;
+  }
+  return nullptr;
+}
+
 std::vector<Offer*> Advice::ranked_offers() {
   std::vector<Offer*> ranked;
   for (auto& candidate : offers) {
@@ -146,6 +155,10 @@ Change Advice::change_with(Names disable, Names enable) const {
 }
 
 Change Advice::renew(const Change& chosen) const {
+  if (const auto* type = chosen.as<DisableType>()) {
+    const auto* present = offer_of_option(type->option);
+    return present != nullptr ? present->change : change;
+  }
   if (chosen.scope() == Scope::test) {
     const auto* present = offer(chosen.action());
     return present != nullptr ? present->change : change;

@@ -4,6 +4,7 @@
 #include "advice/change.hpp"
 #include "advice/missing_times.hpp"
 #include "advice/shrink.hpp"
+#include "advice/type_costs.hpp"
 #include "frameworks/framework.hpp"
 
 #include <functional>
@@ -66,6 +67,7 @@ struct Offer {
   CaseLosses losses;
   /// Why the checkout or the style cannot express it, if that was tried and failed.
   std::optional<std::string> obstacle;
+  std::shared_ptr<const OptionEffect> option_effect;  // on the whole build, for `DisableType`
 };
 
 /// Why slow cases are not answered by disabling a few twins.
@@ -92,8 +94,9 @@ enum class Doubt {
   hang,          // the passes do not explain its timeouts, and these do not show where they stood
   short_nights,  // the last nights lacked it among many others
   other_filter,  // its last runs were set aside for their filter
-  sections,      // no output proves which of its entries are cases
-  cover,         // the change drops cases that are not known to pass elsewhere
+  one_pull_request,
+  sections,  // no output proves which of its entries are cases
+  cover,     // the change drops cases that are not known to pass elsewhere
 };
 
 std::string_view explanation_of(Doubt doubt);
@@ -123,6 +126,8 @@ struct Advice {
   std::optional<NoCaseSet> no_case_set;
   std::optional<std::string> twin_test;  // where the test is one case: a twin that passes in time
   std::optional<Shrink> shrink;
+  std::string mode;  // the build's; empty if it is not known
+  bool keeps_all_cases = false;
   Names forced_cases;
   Names protected_cases;
 
@@ -163,6 +168,8 @@ struct Advice {
   /// The offer of one kind, with or without an obstacle, or null. Of two sets of cases it is the
   /// best, however many it takes.
   const Offer* offer(Action action) const;
+  /// The offer that switches this option off, or null.
+  const Offer* offer_of_option(const std::string& option) const;
   /// The offers that may be advised, the cheapest first.
   std::vector<Offer*> ranked_offers();
 

@@ -117,6 +117,15 @@ bool rests_on_lower_bounds(const Advice& advice) {
          std::ranges::any_of(advice.model->cases, rests_on_this_run);
 }
 
+/// Then the pull request itself may be what is slow.
+bool rests_on_one_pull_request(const Risk& risk) {
+  const auto& runs = risk.worst().current;
+  return !runs.empty() && std::ranges::all_of(runs, [&](const StoredRun* run) {
+    const auto& name = run->submission->reported_build;
+    return !name.empty() && name == runs.front()->submission->reported_build;
+  });
+}
+
 /// Finds the cause, and fits the model of the next run.
 void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
                       const References& references, const BuildTable& table, const Policy& policy) {
@@ -134,7 +143,8 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
   const auto diagnosis = diagnose(risk, builds, input, policy);
   if (risk.level() != Level::ok) advice.cause = diagnosis.cause;
   advice.sign = diagnosis.sign;
-  assessment.unsettled = diagnosis.unsettled || risk.worst().absence.dropped_nights > 0;
+  assessment.unsettled = diagnosis.unsettled || rests_on_one_pull_request(risk) ||
+                         risk.worst().absence.dropped_nights > 0;
   input.runs = diagnosis.typical_runs;
   input.record = record_of(risk.worst(), diagnosis, table.noise(risk.build));
   fit_and_forecast(advice, input);
@@ -155,6 +165,7 @@ void note_doubts_of_runs(Advice& advice) {
   };
   auto& doubts = advice.doubts_of_evidence;
   if (!runs.empty() && std::ranges::all_of(runs, is_picked)) doubts.insert(Doubt::picked_rows);
+  if (rests_on_one_pull_request(risk)) doubts.insert(Doubt::one_pull_request);
   if (risk.limit.is_doubtful) doubts.insert(Doubt::limit);
   if (std::ranges::any_of(risk.set_aside, is_after_gap)) doubts.insert(Doubt::after_gap);
   if (risk.worst().absence.short_nights > 0) doubts.insert(Doubt::short_nights);
@@ -228,7 +239,8 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     advice.catalog = catalog;
     advice.ceiling = policy.ceiling_share * assessment.limit();
     assessment.rule = policy.for_test(risk.build, risk.test, risk.whole_test);
-    assessment.keeps_all_cases =
+    advice.mode = facet(table.facets(risk.build), "mode");
+    advice.keeps_all_cases =
         table.keeps_all_cases(risk.build) && risk.worst().timeouts < policy.keep_until_timeouts;
     read_newest_output(risk, advice);
     if (risk.limit.seconds && !risk.worst().outdated)

@@ -9,7 +9,6 @@ namespace overrun {
 struct Assessment {
   Advice advice;
   TestRule rule;
-  bool keeps_all_cases = false;
   /// The last nights differ from those before, and it is too early to say whether that will last.
   bool unsettled = false;
   std::set<std::string> seen_failing;  // cases that failed or hung in this build

@@ -2,6 +2,7 @@
 
 #include "advice/choice.hpp"
 #include "advice/coverage.hpp"
+#include "advice/type_keeping.hpp"
 
 namespace overrun {
 namespace {
@@ -15,7 +16,7 @@ bool was_one_slow_pass(const Assessment& assessment, const Policy& policy) {
 
 bool may_lose_cases(const Assessment& assessment, const Policy& policy) {
   return assessment.calls_for_action() && assessment.takes_filter() &&
-         !assessment.keeps_all_cases && !was_one_slow_pass(assessment, policy);
+         !assessment.advice.keeps_all_cases && !was_one_slow_pass(assessment, policy);
 }
 
 ChoiceProblem problem_of(const Assessment& assessment, const ChoiceRules& rules,
@@ -92,49 +93,6 @@ void keep_moving_cases(const Advice& advice, std::size_t position,
   }
 }
 
-/// Makes the quickest case of a type stay that the choice would lose. False if there is none.
-bool keep_a_lost_type(ChoiceProblem& problem, const Names& dropped, std::set<CaseType>& tried) {
-  const auto& cases = problem.model->cases;
-  for (const auto& type : lost_types(*problem.model, dropped)) {
-    if (!tried.insert(type).second) continue;
-    std::optional<std::size_t> quickest;
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-      if (cases[i].hidden || problem.forced[i] ||
-          std::ranges::count(cases[i].parts.types(), type) == 0)
-        continue;
-      if (!quickest || cases[i].time.seconds < cases[*quickest].time.seconds) quickest = i;
-    }
-    if (!quickest) continue;
-    problem.droppable[*quickest] = false;
-    return true;
-  }
-  return false;
-}
-
-/// The best choice that leaves each type a case, as far as that costs no family or preferred twin.
-Choice choose_keeping_types(std::vector<ChoiceProblem> problems,
-                            const CoverageConstraints& constraints, std::int64_t cap) {
-  const auto what_matters_more = [](const ChoiceCost& cost) {
-    return std::tuple(cost.unsolved, cost.families, cost.preferred);
-  };
-  auto choice = choose(problems, constraints, cap);
-  for (std::size_t i = 0; i < problems.size(); ++i) {
-    std::set<CaseType> tried;
-    auto before = problems[i];
-    while (keep_a_lost_type(problems[i], choice.dropped[i], tried)) {
-      auto other = choose(problems, constraints, cap);
-      const bool loses_fewer = lost_types(*before.model, other.dropped[i]).size() <
-                               lost_types(*before.model, choice.dropped[i]).size();
-      if (loses_fewer && what_matters_more(other.cost) <= what_matters_more(choice.cost)) {
-        choice = std::move(other);
-        before = problems[i];
-      }
-      problems[i] = before;
-    }
-  }
-  return choice;
-}
-
 /// The running cases that have a twin which the policy prefers.
 Names less_preferred_twins(const ForecastModel& model, const std::vector<bool>& preferred) {
   std::set<std::size_t> families_with_preference;
@@ -166,7 +124,7 @@ CaseSets choose_cases(const std::vector<Assessment>& builds, const ChoiceRules& 
   if (rules.keeps_cover) constraints = constraints_of(builds, problem_of_build, given_up);
   for (const auto& [build, problem] : problem_of_build)
     keep_moving_cases(builds[build].advice, problem, constraints, problems[problem]);
-  const auto choice = choose_keeping_types(std::move(problems), constraints, policy.search_cap);
+  const auto choice = choose_keeping_types(std::move(problems), constraints, policy);
   CaseSets sets;
   for (const auto& [build, problem] : problem_of_build) {
     sets[build].capped = choice.capped;

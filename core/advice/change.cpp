@@ -32,6 +32,11 @@ const ChangeCases& Change::cases() const {
   return named != nullptr ? *named : none;
 }
 
+const Names& Change::lost_cases() const {
+  const auto* type = as<DisableType>();
+  return type != nullptr ? type->cases : cases().disable;
+}
+
 SavedChange Change::saved() const {
   SavedChange result{.project = project,
                      .build = build,

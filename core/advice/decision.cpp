@@ -228,7 +228,7 @@ class Decision {
     const auto& invocation = own.advice.invocation;
     if (!invocation.only_case.empty()) return NoCaseSet::single_case;
     if (invocation.shard) return NoCaseSet::shard;
-    if (own.keeps_all_cases) return NoCaseSet::policy_keeps_all;
+    if (own.advice.keeps_all_cases) return NoCaseSet::policy_keeps_all;
     if (!own.has_cases()) return NoCaseSet::no_case_times;
     const auto* cases = own.advice.offer(Action::disable);
     if (cases != nullptr && cases->merit != Merit::forced_but_too_slow)
@@ -239,7 +239,7 @@ class Decision {
 
   Merit merit_of_disabling_test(const Assessment& own) const {
     const auto& advice = own.advice;
-    if (own.keeps_all_cases || !advice.protected_cases.empty()) return Merit::none;
+    if (own.advice.keeps_all_cases || !advice.protected_cases.empty()) return Merit::none;
     const bool passes_here = advice.risk.worst().timeouts < advice.risk.worst().runs;
     const bool passes_elsewhere = std::ranges::any_of(
         builds_, [](const Assessment& other) { return other.advice.risk.is_healthy(); });

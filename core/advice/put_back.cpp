@@ -140,6 +140,8 @@ Names cases_to_put_back(const Assessment& own, const std::vector<Assessment>& bu
   // The filter of a split test also hides the cases that its other parts run.
   if (!own.takes_filter() || advice.risk.parts() > 1 || own.unsettled) return {};
   if (advice.doubts_of_evidence.contains(Doubt::forecast)) return {};
+  // Older pull requests are not read, so nothing would show why a case is off.
+  if (!advice.risk.worst().series->runs.back().submission->reported_build.empty()) return {};
   if (advice.risk.worst().timeouts > 0 || advice.risk.level() >= Level::act) return {};
   const auto& model = *advice.model;
   const auto fits_with = [&](const Names& enable) {

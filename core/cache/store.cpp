@@ -1,6 +1,7 @@
 #include "cache/store.hpp"
 
 #include "cache/identity.hpp"
+#include "cache/known_names.hpp"
 #include "cache/outputs.hpp"
 #include "cache/run_merge.hpp"
 
@@ -66,6 +67,8 @@ Stored store(Cache& cache, const Submission& submission) {
     merge_cases(database, {stored.id, test}, submission.cases->log);
   }
   insert_commits(database, row.project, row.revision, submission.commits);
+  for (const auto& statement : submission.statements)
+    save_statement(database, {statement, row.build, row.started});
   transaction.commit();
   return stored;
 }
@@ -80,6 +83,14 @@ void store_missing(Cache& cache, const std::vector<MissingBuild>& builds) {
                  database.intern(NameKind::build, missing.build),
                  database.intern(NameKind::site, missing.site), missing.group);
   }
+  transaction.commit();
+}
+
+void store_statements(Cache& cache, const std::vector<DatedStatement>& statements) {
+  if (statements.empty()) return;
+  auto& database = cache.for_writing();
+  Transaction transaction(database);
+  for (const auto& statement : statements) save_statement(database, statement);
   transaction.commit();
 }
 

@@ -14,6 +14,7 @@ struct Stored {
 /// data wins, and storing the same again changes nothing.
 Stored store(Cache& cache, const Submission& submission);
 
+void store_statements(Cache& cache, const std::vector<DatedStatement>& statements);
 void store_missing(Cache& cache, const std::vector<MissingBuild>& builds);
 void store_commits(Cache& cache, const std::string& project, const std::string& revision,
                    const std::vector<Commit>& commits);

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
+#include "model/facets.hpp"
 
 #include <algorithm>
 #include <set>
@@ -90,6 +91,10 @@ Index read_index(const Json& reply, const std::string& base) {
       const bool is_child_build = !row["buildname"];
       submission.origin = is_child_build ? Origin::cdash_rows : Origin::cdash_index;
       submission.extent = Extent::none;
+      // Only the view of a parent's children gives the compiler.
+      auto compiler = compiler_facet(reply["compilername"].text(), reply["compilerversion"].text());
+      if (is_child_build && !compiler.empty())
+        submission.statements.push_back({BuildStatement::compiler, std::move(compiler)});
       submission.state = state_of(row);
       submission.has_parts = row["numchildren"].flag();
       if (reply["updatetype"].text() == "Revision")

@@ -3,6 +3,7 @@
 #include "base/inflate.hpp"
 #include "base/input_limits.hpp"
 #include "formats/readers.hpp"
+#include "model/facets.hpp"
 
 #include <pugixml.hpp>
 
@@ -112,10 +113,37 @@ MaybeResults read_ctest_xml(const pugi::xml_node& root) {
   if (!all_digits(submission.pull_request))
     submission.revision = std::exchange(submission.pull_request, "");
   date_submission(submission, testing, "StartTestTime");
+  if (auto compiler = compiler_facet(attribute("CompilerName"), attribute("CompilerVersion"));
+      !compiler.empty())
+    submission.statements.push_back({BuildStatement::compiler, std::move(compiler)});
   OutputInflater outputs;
   for (const auto& test : testing.children("Test"))
     submission.runs.push_back(run_of(test, outputs));
   return results_of(std::move(submission));
+}
+
+MaybeResults read_ctest_attachments(const pugi::xml_node& root) {
+  const auto is_section_name = [](const pugi::xml_attribute& path) {
+    return std::string_view(path.value()).ends_with("genconfig_build_name.txt");
+  };
+  std::string section;
+  for (const auto& file : root.child("Upload").children("File")) {
+    if (is_section_name(file.attribute("filename")))
+      section = decode_base64(file.child_value("Content")).value_or("");
+  }
+  for (const auto& note : root.child("Notes").children("Note")) {
+    if (is_section_name(note.attribute("Name"))) section = note.child_value("Text");
+  }
+  Submission submission;
+  submission.build = trim(root.attribute("BuildName").value());
+  submission.stamp = trim(root.attribute("BuildStamp").value());
+  if (trim(section).empty() || submission.build.empty() ||
+      std::max(section.size(), submission.build.size()) > input_limits::name_bytes)
+    return std::nullopt;
+  date_submission(submission, root, "StartTime");
+  return ParsedResults{.statements = {{{BuildStatement::ini_section, std::string(trim(section))},
+                                       submission.build,
+                                       submission.started}}};
 }
 
 MaybeResults read_ctest_update(const pugi::xml_node& root) {

@@ -65,6 +65,22 @@ std::string with_case_on_list(std::string policy_text, const CaseInBuild& subjec
   return file.text();
 }
 
+std::string with_ini_section(std::string policy_text, const std::string& build,
+                             const std::string& section) {
+  TomlEditor file(std::move(policy_text));
+  if (const auto rules = file.tables("build"); !rules.empty()) {
+    const auto& last = *rules.back();
+    const auto* old_value = last["ini_section"].node();
+    if (old_value != nullptr && last["match"].value<std::string>() == glob_for(build)) {
+      file.replace_value(*old_value, toml_string(section));
+      return file.text();
+    }
+  }
+  file.append_table("build", {"match = " + toml_string(glob_for(build)),
+                              "ini_section = " + toml_string(section)});
+  return file.text();
+}
+
 std::string with_facet(std::string policy_text, const std::string& build_glob,
                        const std::string& name, const std::string& value) {
   TomlEditor file(std::move(policy_text));

@@ -21,6 +21,8 @@ enum class CaseList { protect, force };
 std::string with_case_on_list(std::string policy_text, const CaseInBuild& subject,
                               std::optional<CaseList> list);
 
+std::string with_ini_section(std::string policy_text, const std::string& build,
+                             const std::string& section);
 std::string with_facet(std::string policy_text, const std::string& build_glob,
                        const std::string& name, const std::string& value);
 

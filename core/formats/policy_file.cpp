@@ -4,6 +4,8 @@
 #include "base/input_limits.hpp"
 #include "formats/toml_table.hpp"
 
+#include <algorithm>
+
 namespace overrun {
 namespace {
 
@@ -38,6 +40,39 @@ TestRule read_test_rule(TomlTable& table) {
   table.read("force", rule.force);
   table.refuse_other_keys();
   return rule;
+}
+
+TypeOption read_type_option(TomlTable& table) {
+  TypeOption option{table.required_text("name")};
+  if (option.name.empty() || !std::ranges::all_of(option.name, is_word_char))
+    table.fail("name", "must be a CMake variable of letters, digits and _");
+  const auto kind = type_kind_named(table.required_text("kind"));
+  if (!kind) table.fail("kind", "must be scalar, ordinal, offset, layout or space");
+  option.kind = *kind;
+  table.read("types", option.types);
+  if (option.types.empty()) table.fail("types", "must list at least one type");
+  table.refuse_other_keys();
+  return option;
+}
+
+/// Adds to the library of that name, if there is one. An option replaces its namesake.
+void read_library(TomlTable& table, std::vector<Library>& libraries) {
+  const auto name = table.required_text("name");
+  auto library = std::ranges::find(libraries, name, &Library::name);
+  if (library == libraries.end()) library = libraries.insert(library, {name});
+  for (const auto& [key, globs] :
+       {std::pair{"known_by", &library->known_by}, {"tests", &library->tests}}) {
+    Names more;
+    table.read(key, more);
+    globs->insert(globs->end(), more.begin(), more.end());
+  }
+  for (auto& entry : table.tables("option")) {
+    auto option = read_type_option(entry);
+    std::erase_if(library->options, [&](const TypeOption& old) { return old.name == option.name; });
+    library->options.push_back(std::move(option));
+  }
+  if (library->tests.empty()) table.fail("tests", "must list the tests that the options act on");
+  table.refuse_other_keys();
 }
 
 void read_into(Policy& policy, TomlTable file) {
@@ -81,6 +116,7 @@ void read_into(Policy& policy, TomlTable file) {
     table.refuse_other_keys();
   }
   for (auto& table : file.tables("test")) policy.tests.push_back(read_test_rule(table));
+  for (auto& table : file.tables("library")) read_library(table, policy.libraries);
   file.refuse_other_keys();
 }
 
@@ -93,6 +129,7 @@ std::string_view default_policy_text() {
 Policy default_policy() {
   Policy policy;
   read_into(policy, TomlTable(default_policy_text(), "default policy"));
+  read_into(policy, TomlTable(embedded_files().at("options.toml"), "default options"));
   return policy;
 }
 

@@ -18,8 +18,11 @@ using MaybeResults = std::optional<ParsedResults>;
 
 MaybeResults read_ctest_xml(const pugi::xml_node& root);
 MaybeResults read_ctest_update(const pugi::xml_node& root);
+/// Upload.xml or Notes.xml, for the ini section that Trilinos attaches.
+MaybeResults read_ctest_attachments(const pugi::xml_node& root);
 MaybeResults read_junit(const pugi::xml_node& root);
-inline constexpr std::array xml_readers{read_ctest_xml, read_ctest_update, read_junit};
+inline constexpr std::array xml_readers{read_ctest_xml, read_ctest_update, read_ctest_attachments,
+                                        read_junit};
 
 MaybeResults read_cdash_reply(const Json& root);
 MaybeResults read_gtest_json(const Json& root);

@@ -6,8 +6,9 @@
 namespace overrun {
 namespace {
 
-constexpr std::array<std::string_view, 7> action_names{
-    "watch", "investigate", "disable", "split", "run_serial", "raise_limit", "disable_test"};
+constexpr std::array<std::string_view, 8> action_names{"watch",        "investigate", "disable",
+                                                       "split",        "run_serial",  "raise_limit",
+                                                       "disable_test", "disable_type"};
 
 }  // namespace
 

@@ -14,6 +14,7 @@ enum class Action : std::uint8_t {
   run_serial = 4,
   raise_limit = 5,
   disable_test = 6,
+  disable_type = 7,
 };
 
 std::string_view name_of(Action action);

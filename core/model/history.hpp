@@ -16,6 +16,8 @@ enum class TestId : std::int32_t {};
 struct StoredSubmission : SubmissionHeader {
   SubmissionId id{};
   std::size_t run_count = 0;
+  /// Set for a pull request that stands under the name of its configuration: its own name.
+  std::string reported_build;
 };
 using SubmissionPtr = std::shared_ptr<const StoredSubmission>;
 

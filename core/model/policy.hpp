@@ -31,6 +31,33 @@ struct TestRule {
   Names force;
 };
 
+/// A CMake option that builds a library, and its tests, for some types.
+struct TypeOption {
+  std::string name;
+  TypeKind kind = TypeKind::scalar;
+  Names types;  // globs
+
+  bool builds(const CaseType& type) const {
+    return type.kind == kind && any_glob_matches(types, type.name);
+  }
+};
+
+/// As in resources/options.toml.
+struct Library {
+  std::string name;
+  Names known_by;
+  Names tests;
+  std::vector<TypeOption> options;
+};
+
+/// What the cache knows of a build beyond its name.
+struct KnownBuild {
+  std::string compiler;
+  std::string ini_section;
+  Names reported_names;  // of the pull requests, if only those run this configuration
+};
+using KnownBuilds = std::map<std::string, KnownBuild, std::less<>>;
+
 /// The values and their meaning are in resources/policy.toml. Shares are fractions of the limit.
 struct Policy {
   int window_days = 0;
@@ -57,8 +84,14 @@ struct Policy {
   std::vector<BuildRule> builds;
   std::vector<SiteRule> sites;
   std::vector<TestRule> tests;
+  std::vector<Library> libraries;
+  KnownBuilds known_builds;  // not from the file
 
+  /// Whether the glob matches the build's name, or that of one of its pull requests.
+  bool names_build(std::string_view glob, std::string_view build) const;
   /// All matching rules as one, with the facets that the name gives.
+  BuildRule rules_of(std::string_view build) const;
+  /// The same, with the compiler that its reports state where the name is less exact.
   BuildRule for_build(std::string_view build) const;
   /// The build's facets, and the site's where the build has no such.
   Facets facets_of(std::string_view build, std::string_view site) const;

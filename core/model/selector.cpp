@@ -34,6 +34,8 @@ Selector::Selector(std::string_view text) {
       site_ = value;
     } else {
       facets_[key] = lower(value);
+      if (key == "backend" && facets_[key] == "rocm")
+        facets_[key] = "hip";  // one backend, two names
     }
   }
 }

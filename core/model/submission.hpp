@@ -74,6 +74,22 @@ struct Commit {
   bool operator==(const Commit&) const = default;
 };
 
+/// What a report says of its build, beyond the name.
+struct BuildStatement {
+  // The cache stores these keys.
+  static constexpr std::string_view compiler = "compiler";
+  static constexpr std::string_view ini_section = "ini_section";
+
+  std::string_view key;
+  std::string value;
+};
+
+/// A statement from a file that has no results.
+struct DatedStatement : BuildStatement {
+  std::string build;
+  Instant started{};
+};
+
 /// One execution of a build, as a source reports it.
 struct Submission : SubmissionHeader {
   Names aliases;  // ids under which the source knows it
@@ -83,6 +99,7 @@ struct Submission : SubmissionHeader {
   std::vector<Run> runs;
   std::optional<ExecutableCases> cases;
   std::vector<Commit> commits;
+  std::vector<BuildStatement> statements;
 };
 
 /// A build that the server expected on a day and did not get.
@@ -98,6 +115,7 @@ struct MissingBuild {
 struct ParsedResults {
   std::vector<Submission> submissions;
   std::vector<MissingBuild> missing;
+  std::vector<DatedStatement> statements;
 };
 
 /// Logs print times to a hundredth of a second.

@@ -6,7 +6,13 @@ BuildInfos describe_builds(const History& history, const Policy& policy) {
   BuildInfos builds;
   for (const auto& submission : history.submissions) {
     auto [build, is_new] = builds.try_emplace(submission->build);
-    if (is_new) build->second.rule = policy.for_build(submission->build);
+    if (is_new) {
+      // Nothing shows that CMake identifies a stated compiler as its file name suggests.
+      build->second.rule = policy.rules_of(submission->build);
+      if (const auto known = policy.known_builds.find(submission->build);
+          known != policy.known_builds.end())
+        build->second.stated_ini_section = known->second.ini_section;
+    }
     build->second.project = history.project;
     build->second.named_by_jenkins |= submission->origin == Origin::jenkins;
     if (!has(build->second.sites, submission->site))

@@ -14,6 +14,7 @@ struct BuildInfo {
   bool has_mpi_names = false;     // most of its tests end in `_MPI_<n>`
   bool named_by_jenkins = false;  // so its name is that of a job or a stage
   std::string project;
+  std::string stated_ini_section;  // that a submission uploaded
 };
 using BuildInfos = std::map<std::string, BuildInfo>;
 

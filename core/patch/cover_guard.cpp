@@ -7,6 +7,10 @@ namespace overrun {
 void CoverGuard::check(const PatchItem& item, const Names& others) const {
   if (!shared_ && others.empty()) return;
   const auto& change = item.change;
+  if (!others.empty() && change.scope() == Scope::build) {
+    throw Inexpressible("it shares a file or a condition with {}, which would lose the type too",
+                        some_of(others, 1));
+  }
   const auto moves = [&](const std::string& name) { return !item.advice->catalog->is_fixed(name); };
   if (!others.empty() && std::ranges::any_of(change.cases().disable, moves)) {
     throw Inexpressible(

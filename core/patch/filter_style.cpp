@@ -23,6 +23,7 @@ std::string filter_line(const PatchItem& item) {
             return framework_of(item).shard_settings(split.parts).value_or("");
           },
           [&](const TimeCases&) { return std::string(framework_of(item).timing_setting()); },
+          [](const DisableType& type) { return fmt::format("-D{}=OFF", type.option); },
           [&](const NoEdit&) { return refuse(); },
           [&](const RunAlone&) { return refuse(); },
           [&](const RaiseLimit&) { return refuse(); },

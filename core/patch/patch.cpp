@@ -72,6 +72,14 @@ Names warnings_for(const PatchItem& item) {
   for (const auto doubt : item.advice->with_choice(item.change).doubts())
     warnings.push_back(fmt::format("{} is unverified: {}", subject, explanation_of(doubt)));
   const auto& forecast = item.change.forecast;
+  if (item.change.scope() == Scope::build) {
+    warnings.push_back(subject +
+                       " changes the whole library, and all that is built on it; build once to "
+                       "check that nothing needs the type");
+    if (forecast->high >= item.advice->ceiling)
+      warnings.push_back(fmt::format("{} may not be enough: the test can take up to {}", subject,
+                                     seconds_text(forecast->high)));
+  }
   if (item.change.as<Split>() != nullptr && forecast && forecast->high >= item.advice->ceiling) {
     warnings.push_back(fmt::format("{} may not be enough: its slowest part can take up to {}",
                                    subject, seconds_text(forecast->high)));
@@ -81,7 +89,7 @@ Names warnings_for(const PatchItem& item) {
       warnings.push_back(fmt::format("{} drops {}, which the policy protects", subject, name));
   }
   const auto& advice = *item.advice;
-  const auto& disable = item.change.cases().disable;
+  const auto& disable = item.change.lost_cases();
   for (const auto& type :
        advice.model ? lost_types(*advice.model, disable) : std::vector<CaseType>())
     warnings.push_back(

@@ -61,8 +61,8 @@ std::optional<Change> PatchChoices::change_for(const Advice& advice) const {
   const bool is_asked_to_put_back = !enable.empty() && advice.risk.parts() > 1;
   if (!advice.is_listed() && !is_asked_to_put_back) return std::nullopt;
   if (!disable.empty() || !enable.empty()) return change_for_globs(advice, disable, enable);
-  if (!remedy) return advice.change;
-  const auto* offer = advice.offer(*remedy);
+  if (!remedy && option.empty()) return advice.change;
+  const auto* offer = option.empty() ? advice.offer(*remedy) : advice.offer_of_option(option);
   if (offer == nullptr) return std::nullopt;
   return offer->change;
 }
@@ -76,6 +76,11 @@ PatchPlan plan_patch(const std::vector<const Advice*>& advice, const BuildInfos&
   const auto& globs = choices.disable.empty() ? choices.enable : choices.disable;
   if (plan.items.empty() && !globs.empty())
     throw Error("no case of the selected tests at risk matches {}", join(globs, " or "));
+  if (plan.items.empty() && !choices.option.empty()) {
+    throw Error(
+        "{} is on offer for none of the selected tests at risk; `overrun types` lists the options",
+        choices.option);
+  }
   return plan;
 }
 

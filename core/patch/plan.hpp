@@ -26,6 +26,8 @@ struct TestInBuild {
 struct PatchChoices {
   /// This remedy wherever it is on offer, and nothing elsewhere.
   std::optional<Action> remedy;
+  /// Likewise this instantiation option. It overrides `remedy`.
+  std::string option;
   /// Globs of cases, in each test that has any, and nothing elsewhere. They override `remedy`.
   Names disable;
   Names enable;

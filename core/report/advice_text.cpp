@@ -47,6 +47,11 @@ std::string what_happened(const Risk& risk, const CaseLabel& label) {
   const auto& site = risk.worst();
   auto runs = fmt::format("{} on {}", counted(static_cast<std::size_t>(site.runs), "run"),
                           place_text(*site.series));
+  const auto is_pull_request = [](const StoredRun* run) {
+    return !run->submission->reported_build.empty();
+  };
+  if (site.runs > 1 && std::ranges::all_of(site.current, is_pull_request))
+    runs += ", each of another pull request";
   if (!site.earlier.empty()) runs += " since " + day_text(site.current.front()->day());
   if (site.timeouts == 0) {
     const auto share =
@@ -227,6 +232,37 @@ std::string split_text(const Split& split, const Change& change, const Advice& a
                      much_is_unknown ? ", if the cases without times spread fairly evenly" : "");
 }
 
+std::string other_effects_text(const OptionEffect& effect, const std::string& own_test) {
+  constexpr std::size_t most_tests_named = 4;
+  Names others;
+  for (const auto& on : effect.tests) {
+    if (on.test != own_test) others.push_back(effect_text(on));
+  }
+  if (others.empty()) return "No other test with known case times has such cases.";
+  return fmt::format("It also changes {}.", some_of(others, most_tests_named));
+}
+
+std::string option_text(const Offer& offer, const Advice& advice, const CaseLabel& label) {
+  const auto& effect = *offer.option_effect;
+  const auto& forecast = *offer.change.forecast;
+  Names sentences{fmt::format(
+      "Build without {} ({}=OFF): this test loses {} and takes {}{}.", types_text(effect.types),
+      effect.option, counted(offer.change.lost_cases().size(), "case"), forecast_text(forecast),
+      forecast.high < advice.ceiling ? "" : ", which is not enough")};
+  sentences.push_back(other_effects_text(effect, advice.risk.test));
+  Names families;
+  for (const auto& on : effect.tests)
+    families.insert(families.end(), on.families.begin(), on.families.end());
+  if (!families.empty())
+    sentences.push_back(
+        fmt::format("This build loses {} altogether.", some_of(families, most_cases_named)));
+  if (!offer.losses.passing_nowhere.empty()) {
+    sentences.push_back(fmt::format("No other build is known to pass {}.",
+                                    some_of(labels_of(offer.losses.passing_nowhere, label), 1)));
+  }
+  return paragraph(sentences);
+}
+
 /// Why the set of cases that would do is not the cheapest remedy.
 std::string cost_of_cases_text(const Advice& advice) {
   const auto* offer = advice.offer(Action::disable);
@@ -321,6 +357,9 @@ std::string caveats(const Advice& advice) {
   Names doubts;
   for (const auto doubt : advice.doubts()) doubts.emplace_back(explanation_of(doubt));
   if (!doubts.empty()) sentences.push_back("This is unverified: " + join(doubts, "; ") + ".");
+  if (advice.mode.empty() && advice.risk.level() >= Level::act &&
+      advice.change.scope() != Scope::nothing && advice.change.as<TimeCases>() == nullptr)
+    sentences.emplace_back(unknown_mode_hint);
   if (advice.search_capped)
     sentences.emplace_back("The search hit its cap, so a cheaper set of cases may exist.");
   sentences.emplace_back(missing_output_hint(advice));
@@ -345,6 +384,12 @@ std::string_view outlook_word(Outlook outlook) {
 std::string type_text(const CaseType& type) {
   const bool says_what_it_is = type.kind == TypeKind::scalar || type.kind == TypeKind::space;
   return says_what_it_is ? type.name : fmt::format("{} {}", name_of(type.kind), type.name);
+}
+
+std::string effect_text(const TestEffect& effect) {
+  return fmt::format("{} from {} to {} ({} fewer)", effect.test,
+                     seconds_text(effect.before.seconds), seconds_text(effect.after.seconds),
+                     counted(effect.cases.size(), "case"));
 }
 
 std::string case_text(const Advice& advice, const std::string& name) {
@@ -386,6 +431,7 @@ std::string offer_text(const Offer& offer, const Advice& advice, const CaseLabel
             return fmt::format("Raise its limit to {}: it takes {}.",
                                seconds_text(raised.new_limit), forecast_text(forecast));
           },
+          [&](const DisableType&) { return option_text(offer, advice, label); },
           [&](const TimeCases&) {
             return fmt::format(
                 "Switch case times on ({}): the next run then shows where its time goes.",
@@ -416,6 +462,7 @@ std::string change_title(const Change& change) {
           },
           [](const DisableTest&) { return std::string("Disable the whole test"); },
           [](const TimeCases&) { return std::string("Switch case times on"); },
+          [](const DisableType& type) { return fmt::format("Switch {} off", type.option); },
       },
       change.remedy);
 }
@@ -429,12 +476,12 @@ std::string outlook_text(const Advice& advice, const Change& change) {
                               forecast_text(*change.forecast),
                               outlook_word(advice.outlook_after(change)),
                               percent < 1 ? "under 1%" : fmt::format("{:.0f}%", percent))};
-  const auto lost = advice.model ? lost_families(*advice.model, change.cases().disable) : Names();
+  const auto lost = advice.model ? lost_families(*advice.model, change.lost_cases()) : Names();
   constexpr std::size_t most_families_named = 2;
   if (!lost.empty())
     sentences.push_back(some_of(lost, most_families_named) + " will no longer run in this build.");
   const auto types =
-      advice.model ? lost_types(*advice.model, change.cases().disable) : std::vector<CaseType>();
+      advice.model ? lost_types(*advice.model, change.lost_cases()) : std::vector<CaseType>();
   if (!types.empty())
     sentences.push_back(fmt::format("No case is left for {}.", types_text(types)));
   if (advice.with_choice(change).is_unverified()) sentences.emplace_back("Unverified.");

@@ -11,6 +11,8 @@ namespace overrun {
 using CaseLabel = std::function<std::string(const std::string&)>;
 /// "double", "offset int".
 std::string type_text(const CaseType& type);
+/// "spmv from 80 s to 41 s (6 cases fewer)".
+std::string effect_text(const TestEffect& effect);
 /// The name, with its types where it has only their position.
 std::string case_text(const Advice& advice, const std::string& name);
 

@@ -42,6 +42,9 @@ std::string expectation_text(const Change& change) {
           [&](const RunAlone&) { return expect(" when it runs alone"); },
           [&](const RaiseLimit&) { return expect(""); },
           [](const DisableTest&) { return std::string(); },
+          [&](const DisableType& type) {
+            return expect(fmt::format(" with {} off for the whole build", type.option));
+          },
           [](const TimeCases&) { return std::string(); },
           [](const NoEdit&) { return std::string(); },
       },
@@ -76,6 +79,10 @@ std::string commit_message(const std::vector<PatchItem>& items, bool keeps_outpu
       body += "  off: " + one_line(case_text(*item.advice, name)) + "\n";
     for (const auto& name : change.cases().enable)
       body += "  on: " + one_line(case_text(*item.advice, name)) + "\n";
+    if (const auto* type = change.as<DisableType>()) {
+      for (const auto& on : item.advice->offer_of_option(type->option)->option_effect->tests)
+        body += "  " + one_line(effect_text(on)) + "\n";
+    }
     for (const auto& link : item.advice->links) body += "  " + one_line(link) + "\n";
   }
   const auto subject = tests.size() == 1 ? one_line(*tests.begin()) : counted(tests.size(), "test");

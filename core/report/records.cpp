@@ -50,9 +50,28 @@ Value parts_value(const Change& change) {
 Names types_lost(const Advice& advice, const Change& change) {
   Names names;
   if (!advice.model) return names;
-  for (const auto& type : lost_types(*advice.model, change.cases().disable))
+  for (const auto& type : lost_types(*advice.model, change.lost_cases()))
     names.push_back(type_text(type));
   return names;
+}
+
+/// What an option does to each test that it touches.
+Value effects_value(const OptionEffect* effect) {
+  std::vector<Record> tests;
+  if (effect == nullptr) return tests;
+  for (const auto& on : effect->tests) {
+    tests.push_back({{"test", on.test},
+                     {"cases", on.cases},
+                     {"families_lost", on.families},
+                     {"forecast_unchanged", forecast_value(on.before)},
+                     {"forecast", forecast_value(on.after)}});
+  }
+  return tests;
+}
+
+Value option_value(const Change& change) {
+  const auto* type = change.as<DisableType>();
+  return type != nullptr ? Value(type->option) : Value();
 }
 
 Value shrink_value(const std::optional<Shrink>& shrink) {
@@ -166,46 +185,52 @@ Record advice_record(const Advice& advice) {
                             {"forecast", forecast_value(other.forecast)},
                             {"timeout_chance", rounded(advice.timeout_chance_after(other))},
                             {"families_lost", offer->losses.families},
-                            {"types_lost", types_lost(advice, other)}});
+                            {"types_lost", types_lost(advice, other)},
+                            {"option", option_value(other)},
+                            {"effects", effects_value(offer->option_effect.get())}});
   }
   const auto* split = change.as<Split>();
   const auto* raised = change.as<RaiseLimit>();
   const auto* framework = advice.invocation.framework;
-  return {{"build", risk.build},
-          {"test", risk.test},
-          {"limit", risk.limit.seconds},
-          {"cause", name_of(advice.cause)},
-          {"action", name_of(change.action())},
-          {"disable", change.cases().disable},
-          {"enable", change.cases().enable},
-          {"forecast", forecast_value(change.forecast)},
-          {"reason", reason_text(advice)},
-          {"project", risk.project},
-          {"site", risk.worst().series->site()},
-          {"level", name_of(risk.level())},
-          {"limit_source", name_of(risk.limit.source)},
-          {"timeout_chance", rounded(advice.timeout_chance_after(change))},
-          {"forecast_unchanged", forecast_value(advice.unchanged)},
-          {"timeout_chance_unchanged", rounded(risk.timeout_chance)},
-          {"families_lost",
-           advice.model ? lost_families(*advice.model, change.cases().disable) : Names()},
-          {"shards", split != nullptr ? Value(split->parts) : Value()},
-          {"new_limit", raised != nullptr ? Value(raised->new_limit) : Value()},
-          {"unverified", advice.is_unverified()},
-          {"search_capped", advice.search_capped},
-          {"truncated", advice.truncated},
-          {"step", step_value(risk.worst().trend.step)},
-          {"reaches_limit", risk.drift_reaches_limit()},
-          {"times_out_with", advice.times_out_with},
-          {"links", advice.links},
-          {"alternatives", alternatives},
-          {"parts", parts_value(change)},
-          {"shrink", shrink_value(advice.shrink)},
-          {"part_of", part_of_value(risk)},
-          {"types_lost", types_lost(advice, change)},
-          {"framework", framework != nullptr ? Value(framework->name()) : Value()},
-          {"missing_times", advice.missing_times ? Value(name_of(*advice.missing_times)) : Value()},
-          {"twin_test", advice.twin_test}};
+  const auto* taken = advice.taken_offer();
+  return {
+      {"build", risk.build},
+      {"test", risk.test},
+      {"limit", risk.limit.seconds},
+      {"cause", name_of(advice.cause)},
+      {"action", name_of(change.action())},
+      {"disable", change.cases().disable},
+      {"enable", change.cases().enable},
+      {"forecast", forecast_value(change.forecast)},
+      {"reason", reason_text(advice)},
+      {"project", risk.project},
+      {"site", risk.worst().series->site()},
+      {"level", name_of(risk.level())},
+      {"limit_source", name_of(risk.limit.source)},
+      {"timeout_chance", rounded(advice.timeout_chance_after(change))},
+      {"forecast_unchanged", forecast_value(advice.unchanged)},
+      {"timeout_chance_unchanged", rounded(risk.timeout_chance)},
+      {"families_lost", advice.model ? lost_families(*advice.model, change.lost_cases()) : Names()},
+      {"shards", split != nullptr ? Value(split->parts) : Value()},
+      {"new_limit", raised != nullptr ? Value(raised->new_limit) : Value()},
+      {"unverified", advice.is_unverified()},
+      {"search_capped", advice.search_capped},
+      {"truncated", advice.truncated},
+      {"step", step_value(risk.worst().trend.step)},
+      {"reaches_limit", risk.drift_reaches_limit()},
+      {"times_out_with", advice.times_out_with},
+      {"links", advice.links},
+      {"alternatives", alternatives},
+      {"parts", parts_value(change)},
+      {"shrink", shrink_value(advice.shrink)},
+      {"part_of", part_of_value(risk)},
+      {"types_lost", types_lost(advice, change)},
+      {"framework", framework != nullptr ? Value(framework->name()) : Value()},
+      {"missing_times", advice.missing_times ? Value(name_of(*advice.missing_times)) : Value()},
+      {"twin_test", advice.twin_test},
+      {"mode", known(advice.mode)},
+      {"option", option_value(change)},
+      {"effects", effects_value(taken != nullptr ? taken->option_effect.get() : nullptr)}};
 }
 
 std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid) {
@@ -223,6 +248,23 @@ std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& g
     }
   }
   return records;
+}
+
+Record type_record(const std::string& project, const std::string& build, const TypeCost& cost,
+                   const std::vector<OptionEffect>& removable) {
+  const auto effect = std::ranges::find(removable, cost.option, &OptionEffect::option);
+  const bool is_removable = effect != removable.end();
+  return {{"project", project},
+          {"build", build},
+          {"kind", name_of(cost.type.kind)},
+          {"type", cost.type.name},
+          {"tests", cost.tests},
+          {"cases", cost.cases},
+          {"seconds", rounded(cost.seconds)},
+          {"share", rounded(cost.share)},
+          {"option", known(cost.option)},
+          {"removable", is_removable},
+          {"effects", effects_value(is_removable ? &*effect : nullptr)}};
 }
 
 Record follow_up_record(const FollowUp& result) {

@@ -20,6 +20,8 @@ Record build_record(const MissingBuild& missing, const Facets& facets);
 Record risk_record(const Risk& risk);
 Record advice_record(const Advice& advice);
 std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid);
+Record type_record(const std::string& project, const std::string& build, const TypeCost& cost,
+                   const std::vector<OptionEffect>& removable);
 Record follow_up_record(const FollowUp& result);
 Record stale_record(const StaleEntry& entry);
 Record backtest_record(const Backtest& score);

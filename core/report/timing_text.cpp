@@ -21,7 +21,7 @@ std::string_view at_least(const Step& step) {
 
 std::string_view side_reason_text(SideReason reason) {
   switch (reason) {
-    case SideReason::experimental: return "in the group Experimental";
+    case SideReason::experimental: return "of a pull request or in the group Experimental";
     case SideReason::partial: return "in a submission with few of the build's tests";
     case SideReason::picked: return "picked by status or time";
     case SideReason::after_gap: return "dated long after the others";

@@ -7,6 +7,10 @@
 // Words for limits, forecasts and the signs of a cause.
 namespace overrun {
 
+inline constexpr std::string_view unknown_mode_hint =
+    "The build's mode is unknown, so it is not protected as an optimised one would be; the policy "
+    "can give it as a facet.";
+
 /// The advice that goes with truncated output.
 inline constexpr std::string_view truncation_hint =
     "The output was truncated, so it shows only some of the cases and not where the run ended. To "

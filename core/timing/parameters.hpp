@@ -329,6 +329,9 @@ inline constexpr double suspect_share = 0.2;
 }  // namespace hangs
 
 namespace remedies {
+/// The types of a test that is far from its limit are timed on so many submissions, of which the
+/// median passes over two odd ones.
+inline constexpr std::size_t submissions_for_types = 5;
 inline constexpr int most_parts = 8;
 /// Where no run shows how long the test needs: half of the most, which leaves room to go on.
 inline constexpr int shards_without_times = most_parts / 2;

@@ -8,9 +8,9 @@
 // filter. Their passes say little of the next night, and must not hide its timeouts.
 namespace overrun {
 
-/// CTest's name for a run that nobody scheduled.
+/// CTest's name for a run that nobody scheduled. A pull request is such a run too.
 inline bool is_experimental(const StoredSubmission& submission) {
-  return submission.group == "Experimental";
+  return submission.group == "Experimental" || !submission.reported_build.empty();
 }
 
 /// Tells the side submissions among those of a project.

@@ -53,7 +53,7 @@ void add_older_nights_of_sparse_builds(Workspace& workspace, History& history, D
   const auto window_days = workspace.policy().window_days;
   const auto wanted = static_cast<std::size_t>(std::min(windows::least_nights, window_days));
   const auto days = DayRange::ending(first - Days(1), windows::most_older_windows * window_days);
-  auto older = workspace.selected_nights({}, history.project, days);
+  auto older = workspace.timed_submissions({}, history.project, days);
 
   auto sparse = nights_by_build(history.submissions);
   if (const auto today =
@@ -99,7 +99,7 @@ History load_evidence(Workspace& workspace, const Project& project, const Filter
   const auto evidence = evidence_days(workspace, project, filter);
   History history{.project = project.name,
                   .days = workspace.window(project, filter),
-                  .submissions = workspace.selected_nights({}, project.name, evidence.days),
+                  .submissions = workspace.timed_submissions({}, project.name, evidence.days),
                   .gap_ends = evidence.gap_ends};
   if (!filter.from) add_older_nights_of_sparse_builds(workspace, history, evidence.days.first);
   load_older_limits(workspace.cache(), history);
@@ -107,8 +107,8 @@ History load_evidence(Workspace& workspace, const Project& project, const Filter
 }
 
 std::vector<SubmissionPtr> future_submissions(Workspace& workspace, const Project& project) {
-  return workspace.selected_nights({}, project.name,
-                                   {project.last_credible_day() + Days(1), DayRange::all().last});
+  return workspace.timed_submissions({}, project.name,
+                                     {project.last_credible_day() + Days(1), DayRange::all().last});
 }
 
 }  // namespace overrun

@@ -10,7 +10,7 @@ HeatMap heat_map(Workspace& workspace, const Filter& filter, const std::string& 
                  const Observer& observer) {
   auto& cache = workspace.cache();
   const auto days = workspace.window(workspace.projects({.project = project}).at(0), filter);
-  const auto submissions = workspace.selected_nights(filter, project, days);
+  const auto submissions = workspace.timed_submissions(filter, project, days);
   HeatMapBuilder builder(days, submissions);
   for (const auto& submission : submissions) {
     observer.throw_if_cancelled();
@@ -40,7 +40,7 @@ History whole_history(Workspace& workspace, const Filter& filter, const std::str
   if (other != nullptr) {
     history.submissions = other->submissions;
   } else {
-    history.submissions = workspace.selected_nights(filter, project, filter.days());
+    history.submissions = workspace.timed_submissions(filter, project, filter.days());
   }
   if (history.submissions.empty()) return history;
   history.days = {history.submissions.front()->day, history.submissions.back()->day};

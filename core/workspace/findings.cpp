@@ -4,8 +4,10 @@
 #include "report/advice_text.hpp"
 #include "report/timing_text.hpp"
 #include "workspace/evidence.hpp"
+#include "workspace/policy_check.hpp"
 #include "workspace/sample.hpp"
 #include "workspace/tests_at_risk.hpp"
+#include "workspace/types.hpp"
 
 #include <algorithm>
 
@@ -99,6 +101,8 @@ Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::option
   Findings findings;
   findings.target = std::move(target);
   if (!findings.target.source) findings.target.source = default_checkout(workspace);
+  findings.policy_warnings = unmatched_rules(workspace);
+  findings.notes = findings.policy_warnings;
   for (const auto& project : workspace.projects(filter)) {
     const auto& survey = findings.surveys.emplace_back(
         survey_project(workspace, project, filter, limit, observer, tests));
@@ -107,6 +111,7 @@ Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::option
       findings.notes.push_back(future_submissions_text(future));
   }
   for (auto& survey : findings.surveys) {
+    add_type_options(workspace, survey, observer);
     auto builds = describe_builds(survey.history, workspace.policy());
     std::vector<Advice*> all_advice;
     for (auto& [test, advice_by_build] : survey.advice) {

@@ -19,6 +19,7 @@ struct Findings {
 
   /// What is missing from the results, or left out of them.
   Names notes;
+  Names policy_warnings;  // they are among the notes too
 
   Findings() = default;
   Findings(Findings&&) = default;

@@ -10,10 +10,10 @@ namespace overrun {
 namespace {
 
 FollowUp follow(Workspace& workspace, const Change& change) {
-  auto later = list_submissions(workspace.cache(), change.project,
-                                {day_of(change.newest_run) - Days(1), DayRange::all().last});
+  auto later = workspace.timed_submissions(
+      {}, change.project, {day_of(change.newest_run) - Days(1), DayRange::all().last});
   std::erase_if(later, [&](const SubmissionPtr& s) {
-    return s->build != change.build || s->started <= change.newest_run || !s->pull_request.empty();
+    return s->build != change.build || s->started <= change.newest_run;
   });
   auto tests = load_tests(workspace.cache(), later, tests_to_follow(change));
   for (auto& test : tests) workspace.load_details(test);
@@ -23,10 +23,12 @@ FollowUp follow(Workspace& workspace, const Change& change) {
 }  // namespace
 
 std::vector<FollowUp> follow_ups(Workspace& workspace, const Filter& filter) {
+  workspace.learn_builds();
   std::map<std::tuple<std::string, std::string, std::string>, Change> newest;
   for (const auto& change : list_changes(workspace.cache())) {
     if ((filter.project.empty() || filter.project == change.project) &&
-        filter.has_build(change.build) && filter.has_test(change.test)) {
+        (filter.build.empty() || workspace.policy().names_build(filter.build, change.build)) &&
+        filter.has_test(change.test)) {
       newest[{change.project, change.test, change.build}] = Change::restore(change);
     }
   }
@@ -85,12 +87,14 @@ std::vector<Backtest> backtest(Workspace& workspace, const Filter& filter,
       until_then.to = night - Days(1);
       const auto before =
           survey_project(workspace, project, until_then, limit, observer, Tests::all);
-      auto next = workspace.history(project.name, {night, night});
+      History next{.submissions = workspace.timed_submissions({}, project.name, {night, night})};
+      next.tests = workspace.load_tests(next.submissions, std::nullopt);
       std::erase_if(next.tests,
                     [&](const TestHistory& test) { return !filter.has_test(test.test); });
       for (auto& test : next.tests) {
         std::erase_if(test.series, [&](const Series& series) {
-          return !filter.has_build(series.build()) || !filter.has_site(series.site());
+          return !workspace.selects({.build = filter.build, .site = filter.site}, series.build(),
+                                    series.site());
         });
         if (before.advice.contains(test.test)) workspace.load_details(test);
       }

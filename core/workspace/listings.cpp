@@ -69,7 +69,8 @@ std::size_t each_case(Workspace& workspace, const Filter& filter, const RecordSi
   return truncated;
 }
 
-void each_build(Workspace& workspace, const Filter& filter, const RecordSink& sink) {
+Names each_build(Workspace& workspace, const Filter& filter, const RecordSink& sink) {
+  std::set<std::string> without_mode;
   std::map<std::pair<std::string, std::string>, std::string> revisions;
   each_submission(workspace, filter, [&](const StoredSubmission& submission) {
     auto& previous = revisions[{submission.build, submission.site}];
@@ -79,8 +80,9 @@ void each_build(Workspace& workspace, const Filter& filter, const RecordSink& si
     std::vector<Commit> commits;
     if (is_new_revision)
       commits = list_commits(workspace.cache(), submission.project, submission.revision);
-    sink(build_record(submission, workspace.policy().facets_of(submission.build, submission.site),
-                      commits));
+    const auto facets = workspace.policy().facets_of(submission.build, submission.site);
+    if (!facets.contains("mode")) without_mode.insert(submission.build);
+    sink(build_record(submission, facets, commits));
   });
   for (const auto& project : workspace.projects(filter)) {
     for (const auto& missing : list_missing(workspace.cache(), project.name, filter.days())) {
@@ -88,6 +90,7 @@ void each_build(Workspace& workspace, const Filter& filter, const RecordSink& si
         sink(build_record(missing, workspace.policy().facets_of(missing.build, missing.site)));
     }
   }
+  return {without_mode.begin(), without_mode.end()};
 }
 
 bool has_test(Workspace& workspace, const Filter& filter) {

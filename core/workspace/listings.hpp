@@ -12,8 +12,8 @@ using RecordSink = std::function<void(const Record&)>;
 void each_run(Workspace& workspace, const Filter& filter, const RecordSink& sink);
 /// Returns how many of the outputs were truncated.
 std::size_t each_case(Workspace& workspace, const Filter& filter, const RecordSink& sink);
-/// Submissions, and expected builds that are missing.
-void each_build(Workspace& workspace, const Filter& filter, const RecordSink& sink);
+/// Submissions, and expected builds that are missing. Returns the builds whose mode is unknown.
+Names each_build(Workspace& workspace, const Filter& filter, const RecordSink& sink);
 
 /// Whether the filter's glob of tests, if it has one, matches any test in the cache.
 bool has_test(Workspace& workspace, const Filter& filter);

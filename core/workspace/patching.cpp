@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "cache/records.hpp"
 #include "patch/apply.hpp"
+#include "patch/ini/ini_file.hpp"
 #include "report/patch_text.hpp"
 
 namespace overrun {
@@ -37,6 +38,27 @@ std::vector<Advice> planned_advice(const PatchPlan& plan) {
   for (auto& advice : planned) each.push_back(&advice);
   note_obstacles(each, plan.builds, plan.target);
   return planned;
+}
+
+std::string remember_ini_section(Workspace& workspace, const PatchPlan& plan,
+                                 const std::string& section) {
+  if (!plan.target.source)
+    throw UsageError("--ini-section needs the checkout: give it with --source");
+  const auto text = Checkout(*plan.target.source).read(std::string(config_specs_file));
+  if (IniFile(text.value_or("")).find(section) == nullptr)
+    throw Error("the checkout's {} has no section [{}]", config_specs_file, section);
+  Names builds;
+  for (const auto& item : plan.items) {
+    if (item.change.is_edit() && !has(builds, item.change.build))
+      builds.push_back(item.change.build);
+  }
+  if (builds.size() != 1) {
+    throw UsageError(
+        "--ini-section is for one build, and the patch changes {}; choose with --build",
+        counted(builds.size(), "build"));
+  }
+  workspace.set_ini_section(builds.front(), section);
+  return builds.front();
 }
 
 void apply_patch(Workspace& workspace, const Patch& patch, const Path& source) {

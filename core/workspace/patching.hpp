@@ -15,6 +15,11 @@ Patch worded_patch(const PatchPlan& plan);
 /// cannot express.
 std::vector<Advice> planned_advice(const PatchPlan& plan);
 
+/// Writes the section into the policy, for the one build that the plan changes, and returns that
+/// build. Throws if there are several, or if the checkout has no such section.
+std::string remember_ini_section(Workspace& workspace, const PatchPlan& plan,
+                                 const std::string& section);
+
 /// Writes the patch into the checkout, or into a file, and remembers it for the follow-up.
 void apply_patch(Workspace& workspace, const Patch& patch, const Path& source);
 void save_patch(Workspace& workspace, const Patch& patch, const Path& file);

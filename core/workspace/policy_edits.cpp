@@ -40,6 +40,11 @@ void Workspace::set_case_rule(const std::string& build, const std::string& test,
   policy_ = write_policy_text(policy_path_, text);
 }
 
+void Workspace::set_ini_section(const std::string& build, const std::string& section) {
+  const auto text = with_ini_section(read_valid_policy_text(policy_path_), build, section);
+  policy_ = write_policy_text(policy_path_, text);
+}
+
 void Workspace::set_facet(const std::string& build_glob, const std::string& name,
                           const std::string& value) {
   const auto text = with_facet(read_valid_policy_text(policy_path_), build_glob, name, value);

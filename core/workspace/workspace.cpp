@@ -1,7 +1,9 @@
 #include "workspace/workspace.hpp"
 
+#include "cache/known_names.hpp"
 #include "cache/records.hpp"
 #include "formats/policy_file.hpp"
+#include "model/configuration.hpp"
 #include "timing/reconcile_logs.hpp"
 
 #include <algorithm>
@@ -77,7 +79,12 @@ void Workspace::refuse_sample() {
                 cache_path_.string());
 }
 
+void Workspace::learn_builds() {
+  policy_.known_builds = load_known_builds(cache_);
+}
+
 std::vector<Project> Workspace::projects(const Filter& filter) {
+  learn_builds();
   auto projects = list_projects(cache_);
   if (filter.project.empty() || projects.empty()) return projects;
   const auto found = std::ranges::find(projects, filter.project, &Project::name);
@@ -93,7 +100,8 @@ DayRange Workspace::window(const Project& project, const Filter& filter) const {
 }
 
 bool Workspace::selects(const Filter& filter, const std::string& build, const std::string& site) {
-  if (!filter.has_build(build) || !filter.has_site(site)) return false;
+  if (!filter.build.empty() && !policy_.names_build(filter.build, build)) return false;
+  if (!filter.has_site(site)) return false;
   if (filter.facets.facets().empty()) return filter.facets.has(build, site, {});
   const auto [entry, is_new] = facets_.try_emplace({build, site});
   if (is_new) entry->second = policy_.facets_of(build, site);
@@ -106,6 +114,15 @@ std::vector<SubmissionPtr> Workspace::selected_nights(const Filter& filter,
   std::erase_if(submissions, [&](const SubmissionPtr& submission) {
     return !submission->pull_request.empty() ||
            !selects(filter, submission->build, submission->site);
+  });
+  return submissions;
+}
+
+std::vector<SubmissionPtr> Workspace::timed_submissions(const Filter& filter,
+                                                        const std::string& project, DayRange days) {
+  auto submissions = with_pull_requests_pooled(list_submissions(cache_, project, days));
+  std::erase_if(submissions, [&](const SubmissionPtr& submission) {
+    return !selects(filter, submission->build, submission->site);
   });
   return submissions;
 }

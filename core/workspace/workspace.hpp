@@ -43,7 +43,10 @@ class Workspace {
   /// Throws if this is the sample's cache, which never mixes with other data.
   void refuse_sample();
 
-  /// The projects that the filter selects. Throws if it names one that does not exist.
+  /// Brings the policy's known builds up to what the cache holds.
+  void learn_builds();
+  /// The projects that the filter selects. Throws if it names one that does not exist. Every
+  /// analysis starts here, so this also calls `learn_builds`.
   std::vector<Project> projects(const Filter& filter);
   /// The days that the analyses read.
   DayRange window(const Project& project, const Filter& filter) const;
@@ -52,6 +55,9 @@ class Workspace {
   /// The submissions of those days that the filter picks, without pull requests.
   std::vector<SubmissionPtr> selected_nights(const Filter& filter, const std::string& project,
                                              DayRange days);
+  /// The same, and the pull requests that are numbered in their build's name, pooled.
+  std::vector<SubmissionPtr> timed_submissions(const Filter& filter, const std::string& project,
+                                               DayRange days);
   /// The project's runs on those days, without pull requests.
   History history(const std::string& project, DayRange days,
                   const std::optional<Names>& tests = std::nullopt);
@@ -65,6 +71,7 @@ class Workspace {
   /// Writes the rule into the policy file, in place of any that was set this way before.
   void set_case_rule(const std::string& build, const std::string& test, const std::string& name,
                      CaseRule rule);
+  void set_ini_section(const std::string& build, const std::string& section);
   /// Writes a facet that a build's name hides into the policy file.
   void set_facet(const std::string& build_glob, const std::string& name, const std::string& value);
 

@@ -28,6 +28,7 @@ void ChangeCases::save(SavedChange& saved) const {
 }
 
 std::optional<ChangeCases> ChangeCases::restore(const SavedChange& saved) {
+  if (saved.action == Action::disable_type) return std::nullopt;
   if (saved.disable.empty() && saved.enable.empty()) return std::nullopt;
   return ChangeCases{saved.disable, saved.enable};
 }

@@ -12,7 +12,7 @@ struct Advice;
 struct Assessment;
 
 /// What a remedy acts on.
-enum class Scope { nothing, cases, test };
+enum class Scope { nothing, cases, test, build };
 
 /// A remedy that would work, and how long the next run then takes.
 template <typename Kind>

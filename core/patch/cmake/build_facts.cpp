@@ -61,6 +61,7 @@ Names compiler_ids(const BuildRule& build) {
                                                 {"intel", {"Intel", "IntelLLVM"}},
                                                 {"icc", {"Intel"}},
                                                 {"icx", {"IntelLLVM"}},
+                                                {"icpx", {"IntelLLVM"}},
                                                 {"msvc", {"MSVC"}},
                                                 {"xl", {"XL", "XLClang"}},
                                                 {"pgi", {"PGI", "NVHPC"}},

@@ -1,6 +1,7 @@
 #include "patch/cmake/cmake_style.hpp"
 
 #include "patch/cmake/older_patches.hpp"
+#include "patch/cmake/option_rules.hpp"
 #include "patch/cmake/output_size.hpp"
 #include "patch/cmake/split_rules.hpp"
 
@@ -48,6 +49,7 @@ class RuleWriter {
                     edit_.test, framework_of(edit_.item).timing_setting()));
   }
 
+  void operator()(const DisableType& type) { write_option_rule(type.option, edit_); }
   void operator()(const Split& split) { write_split_rules(split, edit_); }
 
  private:

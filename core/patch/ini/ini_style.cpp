@@ -1,6 +1,6 @@
 #include "patch/ini/ini_style.hpp"
 
-#include "patch/ini/ini_file.hpp"
+#include "patch/ini/build_section.hpp"
 #include "patch/text_edit.hpp"
 #include "patch/tribits/variables.hpp"
 
@@ -8,40 +8,6 @@
 
 namespace overrun {
 namespace {
-
-/// A build's name wraps that of its section.
-const IniSection& section_of(const BuildInfo& build, const IniFile& file) {
-  if (!build.rule.ini_section.empty()) {
-    if (const auto* section = file.find(build.rule.ini_section)) return *section;
-    throw InDoubt("the policy names the section [{}], which {} does not have",
-                  build.rule.ini_section, config_specs_file);
-  }
-  const auto name = "-" + build.rule.match + "-";
-  std::vector<const IniSection*> fitting;
-  for (const auto& section : file.sections()) {
-    const auto at = name.find(section.name);
-    // Shared lists are named in capitals.
-    if (at == std::string::npos || at == 0 || section.name == upper(section.name)) continue;
-    const auto is_boundary = [&](std::size_t i) {
-      return i >= name.size() || !(is_letter(name[i]) || is_digit(name[i]));
-    };
-    if (is_boundary(at - 1) && is_boundary(at + section.name.size())) fitting.push_back(&section);
-  }
-  std::ranges::sort(fitting, std::greater(),
-                    [](const IniSection* section) { return section->name.size(); });
-  const auto is_part = [&](const IniSection* section) {
-    return contains(fitting.front()->name, section->name);
-  };
-  // A short name, such as [debug], is a fragment of a configuration and not one itself.
-  if (fitting.empty() || !std::ranges::all_of(fitting, is_part) ||
-      fitting.front()->name.size() * 3 < build.rule.match.size()) {
-    throw InDoubt(
-        "no one section of {} fits its name. Name it in the policy: [[build]] match = \"{}\", "
-        "ini_section = \"...\"",
-        config_specs_file, build.rule.match);
-  }
-  return *fitting.front();
-}
 
 /// Without FORCE the first set wins; with it, the last.
 const IniLine* winner_of(const std::vector<const IniLine*>& lines, const std::string& variable) {
@@ -61,7 +27,7 @@ void write_ini(const PatchItem& item, StyleContext& context) {
   auto text = context.checkout.read(path);
   if (!text) throw InDoubt("the checkout has no {}", path);
   const IniFile file(*text);
-  const auto& section = section_of(context.builds.at(item.change.build), file);
+  const auto& section = section_of(context.builds.at(item.change.build), file, context.checkout);
   const auto lines = file.expand(section);
   if (const auto* off = winner_of(lines, item.change.test + "_DISABLE");
       off != nullptr && upper(off->value) == "ON") {
@@ -70,7 +36,7 @@ void write_ini(const PatchItem& item, StyleContext& context) {
   }
   const auto* winner = winner_of(lines, setting.variable);
   const auto present = winner != nullptr ? winner->value : "";
-  const auto value = setting.is_list ? changed_arguments(present, item) : "ON";
+  const auto value = setting.is_list ? changed_arguments(present, item) : setting.value;
   if (winner != nullptr && winner->value == value) return;
 
   const auto written = setting.is_list ? '"' + value + '"' : value;
@@ -89,7 +55,7 @@ void write_ini(const PatchItem& item, StyleContext& context) {
         fmt::format("[{}] also serves [{}]", section.name, join(users, "], [")));
   for (const auto& [name, build] : context.builds) {
     try {
-      const auto& theirs = section_of(build, file).name;
+      const auto& theirs = section_of(build, file, context.checkout).name;
       if (name != item.change.build && (theirs == section.name || has(users, theirs)))
         context.also_reached.push_back(name);
     } catch (const InDoubt&) {

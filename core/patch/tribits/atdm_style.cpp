@@ -218,10 +218,11 @@ void write_atdm(const PatchItem& item, StyleContext& context) {
 
   const SetterSearch search(context, file, setting.variable);
   const auto* winner = winner_of(search.setters);
-  const auto value =
-      setting.is_list ? changed_arguments(inherited_arguments(winner, item, context), item) : "ON";
+  const auto value = setting.is_list
+                         ? changed_arguments(inherited_arguments(winner, item, context), item)
+                         : setting.value;
   if (winner != nullptr && !winner->conditional &&
-      (setting.is_list ? winner->value() == value : is_on(winner->value())))
+      (setting.is_list ? winner->value() == value : is_on(winner->value()) == is_on(value)))
     return;
   if (winner != nullptr && setting.is_list && contains(winner->value(), "${")) {
     throw Inexpressible("{} builds {} from other variables; edit it by hand", winner->file,

@@ -39,9 +39,10 @@ TribitsSetting extra_arguments(const PatchItem& item, const StyleContext& contex
 TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& context) {
   static const Pattern plain_name(R"(^[\w.+/-]+$)");
   const auto& change = item.change;
-  if (!plain_name.find(change.test))
+  const bool is_for_test = change.scope() != Scope::build;
+  if (is_for_test && !plain_name.find(change.test))
     throw Inexpressible("its name cannot be part of a TriBITS variable");
-  if (item.advice->risk.whole_test != item.advice->risk.test)
+  if (is_for_test && item.advice->risk.whole_test != item.advice->risk.test)
     throw Inexpressible("TriBITS does not know the parts of a split test");
   return std::visit(
       Overloaded{
@@ -60,6 +61,9 @@ TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& contex
           [](const TimeCases&) -> TribitsSetting {
             throw Inexpressible(
                 "TriBITS has no variable that asks for case times; style cmake can");
+          },
+          [](const DisableType& type) {
+            return TribitsSetting{.variable = type.option, .value = "OFF"};
           },
           [](const NoEdit&) -> TribitsSetting { throw Inexpressible("there is nothing to set"); },
       },

@@ -8,7 +8,8 @@ namespace overrun {
 /// A TriBITS variable that expresses a change.
 struct TribitsSetting {
   std::string variable;
-  bool is_list = false;  // `_EXTRA_ARGS`; the others are switched ON
+  bool is_list = false;      // `_EXTRA_ARGS`
+  std::string value = "ON";  // of any other
 };
 
 TribitsSetting tribits_setting(const PatchItem& item, const StyleContext& context);

@@ -121,6 +121,7 @@ class Importer {
       for (auto& missing : results.missing) missing.project = options_.project;
     }
     store_missing(cache_, results.missing);
+    store_statements(cache_, results.statements);
     observer_.stored();
   }
 
