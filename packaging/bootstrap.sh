@@ -37,6 +37,13 @@ install_missing() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Debian 12 has no Catch2 3. Where micromamba cannot supply it, its tests are skipped.
+install_catch2_3() {
+  export Catch2_ROOT=$PWD/build/catch2-3
+  [[ -d $Catch2_ROOT ]] || micromamba create -y -q -p "$Catch2_ROOT" -c conda-forge 'catch2>=3' >&2 ||
+    echo "Going on without Catch2 3." >&2
+}
+
 # Takes ON or OFF, for whether to build the tests.
 build() {
   # With paths relative to the checkout, ccache also serves other clones.
@@ -83,6 +90,7 @@ case ${1:-} in
     ;;
   test)
     install_missing "${build_packages[@]}" "${test_packages[@]}"
+    install_catch2_3
     build ON
     ctest --preset default --parallel "$(nproc)"
     ;;

@@ -23,6 +23,7 @@ set_target_properties(faulty-disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_R
 add_executable(gtest-program support/gtest_program/main.cpp)
 target_compile_options(gtest-program PRIVATE -O0)
 target_link_libraries(gtest-program PRIVATE GTest::gtest)
+add_subdirectory(support/framework_programs)
 
 if(TARGET overrun_kokkos)
   add_executable(traced-program execute/traced_program.cpp)
@@ -61,7 +62,7 @@ else()
   overrun_tests(core_tests base/*.cpp frameworks/*.cpp formats/*.cpp cache/*.cpp sources/*.cpp advice/*.cpp
     failures/*.cpp compare/*.cpp patch/*.cpp execute/*_test.cpp report/*.cpp fuzz/*_test.cpp e2e/*.cpp)
   target_link_libraries(core_tests PRIVATE rapidcheck overrun_runner_plain overrun_fuzzed)
-  add_dependencies(core_tests overrun-tracer gtest-program ${kokkos_programs})
+  add_dependencies(core_tests overrun-tracer gtest-program framework-programs ${kokkos_programs})
 endif()
 target_link_libraries(core_tests PRIVATE GTest::gtest_main SQLite::SQLite3)
 target_compile_definitions(core_tests PRIVATE "CACHE_FORMATS=\"${CMAKE_CURRENT_SOURCE_DIR}/cache/formats\""

@@ -27,6 +27,11 @@ bool was_not_asked(const Risk& risk, const TestFramework& framework) {
   return true;
 }
 
+bool lost_its_log(const StoredRun& run, const TestFramework& framework) {
+  return run.timed_out() && run.log() != nullptr && run.log()->cases.empty() &&
+         framework.holds_log_back(run.details->command);
+}
+
 bool lacks_output(const StoredRun* run) {
   return run->log() == nullptr;
 }
@@ -34,12 +39,15 @@ bool lacks_output(const StoredRun* run) {
 }  // namespace
 
 std::string_view name_of(MissingTimes why) {
-  constexpr std::array names{"not_asked", "truncated", "dropped", "not_fetched"};
+  constexpr std::array names{"not_asked", "truncated", "dropped", "not_fetched", "held_back"};
   return names.at(static_cast<std::size_t>(why));
 }
 
 std::optional<MissingTimes> find_missing_times(const Risk& risk, const std::vector<Risk>& builds,
                                                const TestFramework* framework) {
+  const auto& runs = risk.worst().current;
+  if (framework != nullptr && !runs.empty() && lost_its_log(*runs.back(), *framework))
+    return MissingTimes::held_back;
   if (framework != nullptr && was_not_asked(risk, *framework)) return MissingTimes::not_asked;
   auto passes = passes_at_worst_site(risk);
   if (passes.empty()) {

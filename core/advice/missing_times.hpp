@@ -11,6 +11,7 @@ enum class MissingTimes {
   truncated,    // CTest cut the output of passing runs
   dropped,      // the log has no output of passing runs, as under --output-on-failure
   not_fetched,  // a server may have it
+  held_back,    // the framework had not yet printed its log when the timeout came
 };
 
 std::string_view name_of(MissingTimes why);

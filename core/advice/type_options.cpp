@@ -62,10 +62,15 @@ void offer_type_options(const std::vector<Advice*>& at_risk, const std::vector<T
       const auto* on = effect->on(advice->risk.test);
       const double least_saving = policy.least_saving_share * *advice->risk.limit.seconds;
       if (on == nullptr || on->before.seconds - on->after.seconds < least_saving) continue;
-      advice->offers.push_back(
-          {.change = advice->change_to(DisableType{effect->option, on->cases}, on->after),
-           .losses = losses_with_option(*on, *advice),
-           .option_effect = effect});
+      // It is listed before the remedies of last resort.
+      const auto last_resort = std::ranges::find_if(advice->offers, [](const Offer& offer) {
+        return offer.change.as<RaiseLimit>() != nullptr ||
+               offer.change.as<DisableTest>() != nullptr;
+      });
+      advice->offers.insert(last_resort, {.change = advice->change_to(
+                                              DisableType{effect->option, on->cases}, on->after),
+                                          .losses = losses_with_option(*on, *advice),
+                                          .option_effect = effect});
     }
   }
 }

@@ -76,6 +76,8 @@ class TestFramework {
   virtual std::optional<int> rounds_in(std::string_view /*command*/) const { return std::nullopt; }
   /// The setting that makes it print each case's time. Empty if it always does.
   virtual std::string_view timing_setting() const { return ""; }
+  /// Whether, under this command, it prints its log only at the end, so that a timeout loses it.
+  virtual bool holds_log_back(std::string_view /*command*/) const { return false; }
 
   // Names.
 

@@ -100,6 +100,10 @@ std::string_view missing_output_hint(const Advice& advice) {
     case MissingTimes::not_fetched:
       return "The output of its passing runs has not been fetched; `sync --outputs` sets how many "
              "are.";
+    case MissingTimes::held_back:
+      return "The report format that its command asks for is printed at the end, so a timeout "
+             "loses "
+             "it. The console format is not.";
     case MissingTimes::not_asked: break;
   }
   return "";

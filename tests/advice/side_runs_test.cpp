@@ -30,7 +30,8 @@ TEST_F(BesideTheNightlies, ExperimentalPasses) {
   for (int night = 14; night < 17; ++night)
     add("gnu-debug", night, {cases_taking(100)}).group = "Experimental";
   expect_timeouts_to_stand();
-  EXPECT_THAT(reason_text(advice()), HasSubstr("Not counted: 3 runs in the group Experimental."));
+  EXPECT_THAT(reason_text(advice()),
+              HasSubstr("Not counted: 3 runs of a pull request or in the group Experimental."));
   EXPECT_EQ(failure_state(), before);
 }
 

@@ -121,6 +121,12 @@ class BoostTest final : public TestFramework {
 
   std::string_view timing_setting() const override { return "BOOST_TEST_LOG_LEVEL=test_suite"; }
 
+  bool holds_log_back(std::string_view command) const override {
+    static const Pattern report(
+        R"((?:--log_format|--output_format|--logger|"-[fo]")["= ]+(?:XML|JUNIT))");
+    return report.find(command);
+  }
+
   std::optional<NameLayout> lay_out(std::string_view name) const override {
     if (!name.ends_with('>') && !contains(name, "/")) return std::nullopt;
     auto layout = lay_out_template(name);
