@@ -23,6 +23,8 @@ Template as_template(std::string_view type, int depth) {
   const auto open = type.find('<');
   if (open == std::string_view::npos || !type.ends_with('>') || depth == deepest_template)
     return {std::string(type)};
+  // The type of a constant is not one under test.
+  if (type.substr(0, open).ends_with("integral_constant")) return {std::string(type)};
   Template result{std::string(type.substr(0, open)), {""}};
   int open_brackets = 0;
   for (const char c : type.substr(open + 1, type.size() - open - 2)) {

@@ -47,6 +47,11 @@ TEST(CaseTypes, ComeFromTheParameterAndNotThePosition) {
   EXPECT_FALSE(are_twins({{"S/0.a", "list<int,seq>"}, {"S/1.a", "list<long,simd>"}}));
 }
 
+TEST(CaseTypes, LeaveOutTheTypeOfAConstant) {
+  EXPECT_THAT(split_case_name("S/0.a", "list<double,std::integral_constant<long,100l> >").types(),
+              ElementsAre(CaseType{TypeKind::scalar, "double"}));
+}
+
 TEST(CaseTypes, AreLearntFromThePatternOfNames) {
   EXPECT_TRUE(are_twins({{"S.sum_dual_t"}, {"S.sum_double"}, {"S.sum_int"}}));
   EXPECT_FALSE(are_twins({{"S.sum_dual_t"}, {"S.sum_double"}}));

@@ -78,6 +78,8 @@ void names(std::string_view bytes) {
   GtestFilter filter(bytes.substr(bytes.size() / 2));
   filter.exclude(bytes);
   require(bytes.empty() || !GtestFilter(filter.text()).runs(bytes), "an excluded case is not run");
+  for (const auto* framework : all_frameworks()) framework->read_filter(bytes)->runs(bytes);
+  split_case_name("S/0.a", bytes);
   short_label(bytes);
   Selector(bytes).has("b", "s", facets_from_name(bytes));
 }
