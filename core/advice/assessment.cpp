@@ -47,16 +47,24 @@ void read_newest_output(const Risk& risk, Advice& advice) {
 
 /// A timeout may leave no output, as doctest holds its own back. Other builds then show whose it
 /// is. Their filter is not this build's, so only a framework that must be asked for times is taken.
-const TestFramework* framework_of_other_builds(const Risk& own, const std::vector<Risk>& builds) {
+void read_output_of_other_builds(const Risk& own, const std::vector<Risk>& builds,
+                                 Invocation& invocation) {
   for (const auto& other : builds) {
     if (other.test != own.test) continue;
     for (const auto* run : other.worst().current) {
       const auto* framework =
           run->log() == nullptr ? nullptr : framework_with(run->log()->framework);
-      if (framework != nullptr && !framework->timing_setting().empty()) return framework;
+      if (framework == nullptr || framework->timing_setting().empty()) continue;
+      invocation.framework = framework;
+      if (const auto& details = own.worst().series->runs.back().details) {
+        invocation.command = details->command;
+        invocation.filter = framework->filter_in(details->command).value_or("");
+      }
+      if (run->log()->announced == 1)
+        invocation.only_case = only_case_of({}, *invocation.read_filter());
+      return;
     }
   }
-  return nullptr;
 }
 
 /// The site's record without the runs that the diagnosis calls untypical.
@@ -246,7 +254,7 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     if (risk.limit.seconds && !risk.worst().outdated)
       diagnose_and_fit(assessment, builds, references, table, policy);
     if (advice.invocation.framework == nullptr)
-      advice.invocation.framework = framework_of_other_builds(risk, builds);
+      read_output_of_other_builds(risk, builds, advice.invocation);
     if (advice.invocation.only_case.empty())
       advice.missing_times = find_missing_times(risk, builds, advice.invocation.framework);
     if (may_mistake_sections(advice, references)) advice.doubts_of_evidence.insert(Doubt::sections);

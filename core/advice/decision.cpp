@@ -193,6 +193,11 @@ class Decision {
   void give_merits_for_slow_cases(std::size_t build) {
     auto& own = builds_[build];
     auto& advice = own.advice;
+    if (!advice.model && merit_of_disabling_test(own) == Merit::twin_test_passes) {
+      advice.no_case_set = NoCaseSet::single_case;
+      advice.doubts_of_evidence.insert(Doubt::hang);
+      return give_merit(advice, Action::disable_test, Merit::twin_test_passes);
+    }
     if (!advice.model) {
       advice.cause = Cause::unknown;
       advice.may_be_a_hang = true;

@@ -1,8 +1,15 @@
 #include "frameworks/filter_text.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace overrun {
+namespace {
+
+/// A name of the project's own is unlikely to hold this.
+constexpr std::string_view namesake_mark = " (same name) #";
+
+}  // namespace
 
 std::string with_wildcards(std::string_view name, std::string_view kept) {
   std::string pattern(name);
@@ -16,6 +23,18 @@ bool is_safe_in_lists(std::string_view name) {
   return !name.empty() && name == trim(name) && name == one_line(name) &&
          name.find_first_of(";\"\\") == std::string_view::npos &&
          std::ranges::count(name, '[') == std::ranges::count(name, ']');
+}
+
+void number_namesakes(std::vector<CaseResult>& cases) {
+  std::map<std::string, int> counts;
+  for (auto& result : cases) {
+    if (const int number = ++counts[result.name]; number > 1)
+      result.name += std::string(namesake_mark) + std::to_string(number);
+  }
+}
+
+std::string_view without_namesake_number(std::string_view name) {
+  return name.substr(0, name.find(namesake_mark));
 }
 
 Names command_words(std::string_view command) {

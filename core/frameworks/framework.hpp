@@ -99,6 +99,10 @@ class TestFramework {
   virtual std::optional<std::size_t> most_exclusions() const { return std::nullopt; }
   /// A case's name as a checkout's rules list it. Empty if no filter can name that case.
   virtual std::optional<std::string> pattern_for(std::string_view name) const = 0;
+  /// Whether such a pattern often fits other names of its length too.
+  virtual bool has_inexact_patterns() const { return false; }
+  /// What the user must check after any filter, as no output shows it.
+  virtual std::string_view filter_caveat() const { return ""; }
   /// Why rules cannot be added to this filter, if they cannot.
   virtual std::optional<std::string_view> obstacle_in(std::string_view /*filter*/) const {
     return std::nullopt;

@@ -8,11 +8,7 @@
 namespace overrun {
 namespace {
 
-/// A word that is spelt like no type must stand in for one in so many families, and in one of so
-/// many that have types.
-constexpr std::size_t least_families_for_plain_word = 3;
-constexpr std::size_t plain_word_in_one_of = 2;
-/// Any other must do so in so many names.
+/// A word must stand in for a known type so often to be taken for one.
 constexpr std::size_t least_sightings = 2;
 
 /// Type spellings, with `_` for any space.
@@ -109,33 +105,21 @@ std::string with_gaps(const NameLayout& name, const std::vector<Token>& tokens,
   return text + name.tail;
 }
 
-std::string without_types(const NameLayout& name, const std::vector<Token>& tokens) {
-  auto text = name.head + name.label + name.middle;
-  for (const auto& token : tokens) {
-    if (token.kind == WordKind::word) text += token.text + "_";
-  }
-  return text + name.tail;
-}
-
 /// A place in names that are otherwise the same, and the known types that stand there.
 struct TypePlace {
-  std::string family;
   WordKind kind = WordKind::word;
   std::set<std::string> types;
 };
 
 /// What speaks for one word being a type.
 struct Sightings {
-  std::set<std::string_view> families;
-  std::set<std::string_view> types;  // that it stands in for
   std::size_t count = 0;
   WordKind kind = WordKind::word;
-  bool is_among_types = false;  // it stands next to a type, or to itself
+  bool is_doubled = false;  // as in `gemm_quad_quad`
 
-  bool prove(std::string_view word, std::size_t typed_families) const {
-    if (is_spelt_like_a_type(word) || is_among_types) return count >= least_sightings;
-    return families.size() >= least_families_for_plain_word && types.size() > 1 &&
-           families.size() * plain_word_in_one_of >= typed_families;
+  /// Standing where types do is not enough: `solve_singular` stands beside `solve_double`.
+  bool prove(std::string_view word) const {
+    return count >= least_sightings && (is_spelt_like_a_type(word) || is_doubled);
   }
 };
 
@@ -241,13 +225,11 @@ Token TypeWords::token_of_cpp_type(std::string_view type) const {
 void TypeWords::learn(const std::vector<NameLayout>& names) {
   std::vector<std::vector<Token>> all_tokens;
   std::map<std::string, TypePlace> places;
-  std::set<std::string> typed_families;
   for (const auto& name : names) {
     const auto& tokens = all_tokens.emplace_back(with_t_suffixes_joined(tokens_of(name.words)));
     for (const auto& token : tokens) {
       if (token.kind == WordKind::word) continue;
       auto& place = places[with_gaps(name, tokens, token.text)];
-      place.family = *typed_families.insert(without_types(name, tokens)).first;
       place.kind = token.kind;
       place.types.insert(token.text);
     }
@@ -265,24 +247,20 @@ void TypeWords::learn(const std::vector<NameLayout>& names) {
       const auto place = places.find(with_gaps(names[n], tokens, word));
       if (place == places.end()) continue;
       auto& seen = words[word];
-      seen.families.insert(place->second.family);
-      seen.types.insert(place->second.types.begin(), place->second.types.end());
       seen.count += place->second.types.size();
       seen.kind = place->second.kind;
-      seen.is_among_types |=
-          i + 1 < tokens.size() && (tokens[i + 1].is_number_type() || tokens[i + 1].text == word);
+      seen.is_doubled |= i + 1 < tokens.size() && tokens[i + 1].text == word;
     }
   }
   for (const auto& [word, seen] : words) {
-    if (seen.prove(word, typed_families.size())) own_.try_emplace(word, seen.kind);
+    if (seen.prove(word)) own_.try_emplace(word, seen.kind);
   }
   learn_short_layouts(names);
 }
 
-/// `left` may be short for LayoutLeft, or the side of a shift. It is a layout at the end of a list
-/// of types, or after the type in several families.
+/// `left` may be short for LayoutLeft, or the side of a shift or of a product. It is a layout only
+/// at the end of a list of several types.
 void TypeWords::learn_short_layouts(const std::vector<NameLayout>& names) {
-  std::map<std::string, std::set<std::string>> families_by_word;
   for (const auto& name : names) {
     const auto last_word = name.words.substr(name.words.rfind('_') + 1);
     if (usual_kind("layout" + lower(last_word)) != WordKind::layout) continue;
@@ -290,11 +268,7 @@ void TypeWords::learn_short_layouts(const std::vector<NameLayout>& names) {
     const auto is_type = [&](std::size_t from_end) {
       return tokens.size() > from_end && tokens[tokens.size() - 1 - from_end].is_number_type();
     };
-    if (!is_type(1)) continue;
-    auto& families = families_by_word[last_word];
-    families.insert(without_types(name, tokens));
-    if ((is_type(2) || families.size() >= least_families_for_plain_word) &&
-        !has(short_layouts_, last_word))
+    if (is_type(1) && is_type(2) && !has(short_layouts_, last_word))
       short_layouts_.push_back(last_word);
   }
 }

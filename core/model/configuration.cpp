@@ -9,12 +9,17 @@ bool is_separator(char c) {
 
 /// Where the word that starts at `begin` ends, if it numbers a pull request.
 std::optional<std::size_t> end_of_numbered_word(std::string_view name, std::size_t begin) {
-  if (!has({"pr", "mr"}, lower(name.substr(begin, 2)))) return std::nullopt;
-  auto digits = begin + 2;
+  const auto rest = lower(name.substr(begin));
+  static const Names words{"refs/pull", "pull", "pr", "mr"};
+  const auto word =
+      std::ranges::find_if(words, [&](const auto& each) { return rest.starts_with(each); });
+  if (word == words.end()) return std::nullopt;
+  auto digits = begin + word->size();
   if (digits < name.size() && (is_separator(name[digits]) || name[digits] == '#')) ++digits;
   const auto end = std::min(name.find_first_not_of("0123456789", digits), name.size());
   if (end <= digits || (end < name.size() && !is_separator(name[end]))) return std::nullopt;
-  return end;
+  constexpr std::string_view merge_ref = "/merge";
+  return name.substr(end).starts_with(merge_ref) ? end + merge_ref.size() : end;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 // build.
 namespace overrun {
 
-/// The name without a word such as `PR-123`, `PR123` or `MR_123`.
+/// The name without a word such as `PR-123`, `MR123` or `refs/pull/123/merge`.
 std::string configuration_of(std::string_view build);
 
 /// The submissions that tell how long tests take, oldest first. Those of numbered pull requests go

@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "model/configuration.hpp"
 
+#include <span>
+
 namespace overrun {
 namespace {
 
@@ -27,6 +29,9 @@ std::string dotted(const std::string& digits, std::initializer_list<std::size_t>
 std::string unpacked(const std::string& product, const std::string& version) {
   constexpr std::size_t year = 4;
   const auto length = version.size();
+  // CUDA went from 9 to 10, so `92` is 9.2 and `12` is 12.
+  if (product == "cuda" && all_digits(version) && length == 2 && version >= "50")
+    return dotted(version, {1});
   if (!all_digits(version) || length < 3) return version;
   if (version.starts_with("20") && length == year + 2) return dotted(version, {year, 1});
   if (product == "nvhpc" && length <= 4) return dotted(version, {2});
@@ -70,7 +75,9 @@ class NameReader {
     return at_ + 1 < words_.size() ? std::string_view(words_[at_ + 1]) : std::string_view();
   }
 
-  bool is_denied() const { return (at_ > 0 && words_[at_ - 1] == "no") || next_word() == "off"; }
+  bool is_denied() const {
+    return (at_ > 0 && has({"no", "non", "without"}, words_[at_ - 1])) || next_word() == "off";
+  }
 
   /// `gcc` for `gcc12`.
   std::string product() const {
@@ -80,7 +87,9 @@ class NameReader {
   /// From `gcc12`, `gcc-12.3` or `gcc_12_3_0`.
   std::string take_version(const std::string& of) {
     auto version = words_[at_].substr(product().size());
-    if (!version.empty() || next_word().empty() || !is_digit(next_word()[0]))
+    const bool is_word_size = at_ + 2 < words_.size() && words_[at_ + 2] == "bit";
+    if (!version.empty() || next_word().empty() || !is_digit(next_word()[0]) || is_word_size ||
+        next_word().ends_with("bit"))
       return unpacked(of, version);
     auto spelling = words_[at_] + "_" + words_[at_ + 1];
     Names numbers{words_[++at_]};
@@ -106,7 +115,8 @@ class NameReader {
     const auto version = take_version(name);
     auto& compiler = facets_["compiler"];
     // nvcc drives a host compiler, which says more.
-    const bool adds_nothing = name == "nvcc" || (version.empty() && compiler.starts_with(name));
+    const bool adds_nothing = name == "nvcc" || next_word() == "toolchain" ||
+                              (version.empty() && compiler.starts_with(name));
     if (compiler.empty() || !adds_nothing) compiler = version.empty() ? name : name + "-" + version;
     return true;
   }
@@ -127,8 +137,11 @@ class NameReader {
         "amd64 x86 ppc64le k80 p100 v100 t4 a100 h100",
         " ");
     const auto& word = words_[at_];
-    // `rel-2.1` is a version of the project.
-    const bool is_release_number = word == "rel" && contains(next_word(), ".");
+    // `rel-2.1` is a version of the project, and so is `release-2.1` before a mode.
+    const auto is_mode = [](const std::string& later) { return has(mode_words(), later); };
+    const bool mode_follows = std::ranges::any_of(std::span(words_).subspan(at_ + 1), is_mode);
+    const bool is_release_number =
+        (word == "rel" || (word == "release" && mode_follows)) && contains(next_word(), ".");
     if (has(backends, word)) {
       note_backend(word == "omp" ? "openmp" : word);
     } else if (has(architectures, word)) {

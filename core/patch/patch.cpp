@@ -100,6 +100,10 @@ Names warnings_for(const PatchItem& item) {
                        " names cases by their position in a list of types; it will skip "
                        "other types if that list changes");
   }
+  const auto* framework = advice.invocation.framework;
+  const bool filters = item.change.scope() == Scope::cases || item.change.as<Split>() != nullptr;
+  if (filters && framework != nullptr && !framework->filter_caveat().empty())
+    warnings.push_back(fmt::format("{} needs a check: {}", subject, framework->filter_caveat()));
   if (!item.change.cases().enable.empty())
     warnings.push_back(subject + " puts cases back; check that they were off for their time alone");
   for (const auto& offer : item.advice->offers) {

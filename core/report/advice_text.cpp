@@ -82,7 +82,10 @@ std::string lack_of_case_times_text(const Advice& advice) {
   if (!has_stored_output(advice.risk))
     return "No output of these runs is stored, so no case times are known.";
   if (advice.invocation.framework == nullptr)
-    return "Its output names no cases that Overrun can read.";
+    return "Its output names no cases that Overrun can read. Catch2 and doctest print them under "
+           "--durations yes or --duration=true with the XML reporter, and Boost.Test under "
+           "BOOST_TEST_LOG_LEVEL=test_suite.";
+  if (!advice.invocation.only_case.empty()) return "The test is a single case.";
   return "The case times in its output do not account for its time.";
 }
 

@@ -2,6 +2,7 @@
 
 #include "cache/known_names.hpp"
 #include "cache/scans.hpp"
+#include "formats/policy_file.hpp"
 
 #include <fmt/core.h>
 
@@ -65,6 +66,14 @@ Names unmatched_rules(Workspace& workspace) {
     check_build("[[test]] build", rule.build);
     for (const auto& glob : rule.protect) check_case("[[test]] protect", glob);
     for (const auto& glob : rule.force) check_case("[[test]] force", glob);
+  }
+  const auto built_in = default_policy().libraries;
+  for (const auto& library : policy.libraries) {
+    const auto known = std::ranges::find(built_in, library.name, &Library::name);
+    for (const auto& glob : library.tests) {
+      if (known == built_in.end() || !has(known->tests, glob))
+        check_test("[[library]] tests", glob);
+    }
   }
   return warnings;
 }

@@ -20,8 +20,19 @@ TEST(Builds, OfTodayGiveTheirFacets) {
   }
 }
 
+TEST(Builds, AreNotMisledByLookalikeWords) {
+  for (const auto& [name, key, value] : {std::tuple{"release/4.2/gcc-12-Debug", "mode", "debug"},
+                                         {"gcc-12-without-openmp", "backend", ""},
+                                         {"clang-16-gcc-12-toolchain", "compiler", "clang-16"},
+                                         {"gcc-32-bit", "compiler", "gcc"},
+                                         {"cuda92-gcc7", "cuda", "9.2"},
+                                         {"cuda12-gcc7", "cuda", "12"}})
+    EXPECT_EQ(facet(facets_from_name(name), key), value) << name;
+}
+
 TEST(Builds, LoseOnlyTheNumberOfAPullRequest) {
-  for (const auto* name : {"PR-15_gcc-debug", "gcc-debug-PR15", "gcc-mr_7-debug", "PR#3 gcc-debug"})
+  for (const auto* name : {"PR-15_gcc-debug", "gcc-debug-PR15", "gcc-mr_7-debug", "PR#3 gcc-debug",
+                           "refs/pull/120/merge gcc-debug", "pull/7/merge-gcc-debug"})
     EXPECT_EQ(configuration_of(name), "gcc-debug");
   for (const auto* name : {"PR_HOPPER90_CUDA", "SPR2-gcc", "pr12x-gcc", "PR-15"})
     EXPECT_EQ(configuration_of(name), name);
@@ -83,12 +94,16 @@ match = "nod"
 match = "t"
 build = "PR-*"
 protect = ["S.gs_*", "S.gz_*"]
+[[library]]
+name = "Own"
+tests = ["tt"]
 )");
   const auto result = story.box().run({"advise", "--policy", policy});
   EXPECT_EQ(result.code, 0);
   auto warnings = split(result.err, "\n");
   std::erase_if(warnings, [](const auto& line) { return !contains(line, "matches no known"); });
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("\"nod\""), HasSubstr("\"S.gz_*\"")));
+  EXPECT_THAT(warnings,
+              ElementsAre(HasSubstr("\"nod\""), HasSubstr("\"S.gz_*\""), HasSubstr("\"tt\"")));
 }
 
 }  // namespace

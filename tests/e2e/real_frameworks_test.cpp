@@ -18,6 +18,7 @@ struct FrameworkProgram {
   std::string console_times;
   std::string xml_times;
   std::string without_quick_int;  // a filter of the project's own
+  std::string terse;              // an argument of its own that hides the times
 
   const TestFramework& framework() const { return *framework_with(id); }
   const std::string& times_that_outlast_a_timeout() const {
@@ -33,13 +34,13 @@ const std::array framework_programs{
     FrameworkProgram{Framework::boost_test, "Outer/slow<int>", "Outer/slow<unsigned long>",
                      "Outer/answers", "--log_level=test_suite",
                      "--log_level=test_suite --log_format=XML",
-                     "\"--run_test=!Outer/Inner/quick<int>\""},
+                     "\"--run_test=!Outer/Inner/quick<int>\"", "--log_level=error"},
     FrameworkProgram{Framework::catch2_v2, "slow - int", "slow - unsigned long",
                      "answers, if asked", "--durations yes", "--durations yes --reporter xml",
                      "\"~[.]\" \"~quick - int\""},
     FrameworkProgram{Framework::catch2, "slow - int", "slow - unsigned long", "answers, if asked",
                      "--durations yes --order decl", "--durations yes --reporter xml --order decl",
-                     "\"~quick - int\""},
+                     "\"~quick - int\"", "--reporter compact"},
     FrameworkProgram{Framework::doctest, "slow<int>", "slow<long unsigned int>",
                      "answers, if asked", "--duration=true", "--duration=true --reporters=xml",
                      "\"-tce=quick<int>\""},
@@ -88,7 +89,7 @@ TEST_P(RealFramework, GivesCasesAndFailuresOnTheConsoleAndInXml) {
 }
 
 TEST_P(RealFramework, GetsCaseTimesAndThenLosesTheLessPreferredTwin) {
-  make_project("add_test(NAME unit COMMAND t)\n");
+  make_project(fmt::format("add_test(NAME unit COMMAND t {})\n", tested.terse));
   const auto blind = box.json({"advise"});
   EXPECT_EQ(blind.at(0)["action"].text(), "investigate");
   EXPECT_EQ(blind.at(0)["missing_times"].text(), "not_asked");
@@ -118,6 +119,15 @@ TEST_P(RealFramework, RunsEachCaseOnceAfterASplit) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, RealFramework, ValuesIn(framework_programs));
+
+TEST_F(RealProject, FailsIfABoostCaseLosesWhatItDependsOn) {
+  test_program = program("boost-program");
+  make_project("add_test(NAME unit COMMAND t --log_level=test_suite --run_test=+Outer/follows)\n");
+  apply_patch({"--disable", "Outer/answers", "--disable", "Outer/slow<int>"});
+  EXPECT_NE(test(debug), 0);
+  import_afresh();
+  EXPECT_THAT(box.json({"runs", "--build", debug}).column("status"), ElementsAre("failed"));
+}
 
 TEST_F(RealProject, ATimeoutLosesBoostTestsXml) {
   test_program = program("boost-program");

@@ -59,6 +59,17 @@ TEST(CaseTypes, AreLearntFromThePatternOfNames) {
   EXPECT_FALSE(are_twins({{"S.shift_int_left"}, {"S.shift_int_right"}}));
 }
 
+TEST(CaseTypes, AreNotTheEndingsThatManyFamiliesShare) {
+  for (const Names& endings :
+       {Names{"singular", "double", "float"}, {"double_left", "double_right", "float_left"}}) {
+    std::vector<TypedName> cases;
+    for (const auto* family : {"S.lu_", "S.qr_", "S.trsm_", "S.symm_"}) {
+      for (const auto& ending : endings) cases.push_back({family + ending});
+    }
+    EXPECT_FALSE(are_twins(cases)) << endings[0];
+  }
+}
+
 TEST(CaseTypes, CanBeDeclaredOrDenied) {
   EXPECT_TRUE(are_twins({{"S.sum_quad"}, {"S.sum_double"}}, {.scalars = {"quad"}}));
   EXPECT_FALSE(

@@ -161,6 +161,12 @@ class BoostTest final : public TestFramework {
       return std::nullopt;
     return std::string(name);
   }
+
+  std::string_view filter_caveat() const override {
+    return "ctest fails if a case that goes or moves is one that another depends_on, or if the "
+           "test "
+           "sets BOOST_TEST_RUN_FILTERS in place of --run_test";
+  }
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "frameworks/catch2/catch2_filter.hpp"
 
+#include "frameworks/filter_text.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -38,7 +40,7 @@ bool Catch2Filter::Term::lets_run(std::string_view name) const {
   const bool may_go_on = core.ends_with('*');
   if (may_go_on) core.remove_suffix(1);
   const auto wanted = lower(core);
-  const auto own = lower(name);
+  const auto own = lower(without_namesake_number(name));
   bool matches = own == wanted;
   if (may_start_earlier) matches |= own.ends_with(wanted);
   if (may_go_on) matches |= own.starts_with(wanted);
@@ -133,7 +135,7 @@ std::string Catch2Filter::text() const {
 void Catch2Filter::exclude(std::string_view name) {
   if (!runs(name)) return;
   for (auto& terms : alternatives_)
-    terms.push_back({.text = std::string(name), .is_negated = true});
+    terms.push_back({.text = std::string(without_namesake_number(name)), .is_negated = true});
 }
 
 void Catch2Filter::put_back(std::string_view name) {

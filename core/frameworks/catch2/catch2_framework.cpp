@@ -78,6 +78,8 @@ class Catch2Base : public TestFramework {
     return std::string(name);
   }
 
+  bool has_inexact_patterns() const override { return true; }
+
   std::optional<std::string_view> obstacle_in(std::string_view filter) const override {
     if (!Catch2Filter(filter).has_alternatives()) return std::nullopt;
     return "its filter has alternatives, and Catch2 adds further arguments only to the last";

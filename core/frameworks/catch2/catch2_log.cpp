@@ -3,6 +3,7 @@
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
 #include "frameworks/catch2/catch2_filter.hpp"
+#include "frameworks/filter_text.hpp"
 #include "frameworks/xml_tags.hpp"
 
 #include <algorithm>
@@ -34,6 +35,7 @@ CaseLog read_catch2_xml(std::string_view output, Framework version) {
       log.announced = static_cast<int>(log.cases.size());
     }
   }
+  number_namesakes(log.cases);
   return log;
 }
 

@@ -14,7 +14,7 @@ namespace overrun {
 namespace {
 
 std::string doctest_pattern(std::string_view name) {
-  return with_wildcards(name, "<>:./-");
+  return with_wildcards(without_namesake_number(name), "<>:./-");
 }
 
 /// `--test-case=a,b --test-case-exclude=c`, each with globs that ignore the case of letters.
@@ -22,7 +22,9 @@ class DoctestFilter final : public CaseFilter {
  public:
   explicit DoctestFilter(std::string_view arguments) {
     static const Pattern flag(R"(^-+(?:dt-)?(tc|tce|test-case|test-case-exclude)=(.*))");
+    static const Pattern range(R"(^--?(?:dt-)?(?:f|l|first|last)=\d+$)");
     for (const auto& word : command_words(arguments)) {
+      if (range.find(word)) range_.push_back(word);
       std::string name;
       std::string list;
       if (!flag.find(word, &name, &list)) continue;
@@ -34,7 +36,7 @@ class DoctestFilter final : public CaseFilter {
   }
 
   bool runs(std::string_view name) const override {
-    const auto matches = [folded = lower(name)](const std::string& glob) {
+    const auto matches = [folded = lower(without_namesake_number(name))](const std::string& glob) {
       return glob_matches(lower(glob), folded);
     };
     return (selected_.empty() || std::ranges::any_of(selected_, matches)) &&
@@ -51,7 +53,7 @@ class DoctestFilter final : public CaseFilter {
   Names selected() const override { return selected_; }
   Names excluded() const override { return excluded_; }
   std::string text() const override {
-    Names arguments;
+    auto arguments = range_;
     if (!selected_.empty()) arguments.push_back("--test-case=" + join(selected_, ","));
     if (!excluded_.empty()) arguments.push_back("--test-case-exclude=" + join(excluded_, ","));
     return join(arguments, " ");
@@ -62,7 +64,10 @@ class DoctestFilter final : public CaseFilter {
   }
   void put_back(std::string_view name) override { std::erase(excluded_, doctest_pattern(name)); }
 
+  bool has_range() const { return !range_.empty(); }
+
  private:
+  Names range_;  // the arguments --first and --last
   Names selected_;
   Names excluded_;
 };
@@ -76,6 +81,7 @@ class Doctest final : public TestFramework {
   std::optional<CaseLog> read_log(std::string_view output, bool truncated) const override {
     auto log = read_doctest_log(truncated ? before_truncation(output) : output);
     if (log && truncated && log->interrupted() != nullptr) log->cases.pop_back();
+    if (log) number_namesakes(log->cases);
     return log;
   }
 
@@ -118,6 +124,13 @@ class Doctest final : public TestFramework {
 
   std::optional<std::string> pattern_for(std::string_view name) const override {
     return doctest_pattern(name);
+  }
+
+  bool has_inexact_patterns() const override { return true; }
+
+  std::optional<std::string_view> obstacle_in(std::string_view filter) const override {
+    if (!DoctestFilter(filter).has_range()) return std::nullopt;
+    return "it runs a range of the cases, and a filter would shift that range";
   }
 };
 

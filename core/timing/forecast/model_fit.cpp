@@ -1,5 +1,6 @@
 #include "timing/forecast/model_fit.hpp"
 
+#include "frameworks/filter_text.hpp"
 #include "frameworks/frameworks.hpp"
 #include "timing/parameters.hpp"
 
@@ -93,6 +94,7 @@ class ModelFitter {
     model_.unnamed_cases += std::max(own_.announced.value_or(0) - running_names_, 0);
     model_.may_have_more_rounds = own_.may_have_more_rounds;
     model_.number_families();
+    pin_lookalikes();
     follow_cut_twins();
 
     const bool all_logged = std::ranges::all_of(input_.runs, [](const StoredRun* run) {
@@ -189,6 +191,24 @@ class ModelFitter {
       return;
     }
     model_.cases.push_back(std::move(estimate));
+  }
+
+  /// Some filters ignore the case of letters, or need a wildcard for a space. A case whose pattern
+  /// fits another can neither go nor move.
+  void pin_lookalikes() {
+    if (input_.framework == nullptr || !input_.framework->has_inexact_patterns()) return;
+    std::map<std::size_t, std::vector<CaseEstimate*>> by_length;
+    for (auto& estimate : model_.cases)
+      by_length[without_namesake_number(estimate.name).size()].push_back(&estimate);
+    for (const auto& [length, cases] : by_length) {
+      for (auto* estimate : cases) {
+        const auto filter = input_.framework->read_filter("");
+        filter->exclude(estimate->name);
+        estimate->can_be_filtered &= std::ranges::all_of(cases, [&](const CaseEstimate* other) {
+          return other == estimate || filter->runs(other->name);
+        });
+      }
+    }
   }
 
   /// If a cut case outran its estimate, so will its unseen twins.

@@ -25,6 +25,12 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(quick, Index, Indices) {
 }
 BOOST_AUTO_TEST_SUITE_END()
 
+// It runs only on request.
+BOOST_AUTO_TEST_CASE(follows, *boost::unit_test::disabled() *
+                                  boost::unit_test::depends_on("Outer/answers")) {
+  BOOST_CHECK(answer() > 0);
+}
+
 BOOST_AUTO_TEST_CASE(hidden, *boost::unit_test::disabled()) {
   BOOST_FAIL("no filter may bring this out");
 }
