@@ -4,12 +4,14 @@
 
 namespace overrun {
 
-QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions) {
+QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions,
+                              const Names& expected) {
   std::map<std::string, std::set<Day>> days_by_build;
+  for (const auto& build : expected) days_by_build[build];
   std::set<Day> all_days;
   for (const auto& submission : submissions) {
     auto& own = days_by_build[submission->build];
-    if (submission->extent == Extent::none) continue;
+    if (submission->extent == Extent::none || submission->run_count == 0) continue;
     own.insert(submission->day);
     all_days.insert(submission->day);
   }

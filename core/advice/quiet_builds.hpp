@@ -12,6 +12,7 @@ struct QuietBuilds {
   std::size_t nights = 0;                              // on which any build had some
 };
 
-QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions);
+/// `expected` are builds that should report, with or without a submission.
+QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions, const Names& expected);
 
 }  // namespace overrun

@@ -1,5 +1,8 @@
 #include "workspace/findings.hpp"
 
+#include "model/configuration.hpp"
+#include "workspace/nights.hpp"
+
 #include "cache/past.hpp"
 #include "report/advice_text.hpp"
 #include "report/timing_text.hpp"
@@ -31,9 +34,17 @@ void note_quiet_builds(Workspace& workspace, const History& history, const Filte
                        Names& notes) {
   auto selected = history.submissions;
   std::erase_if(selected, [&](const SubmissionPtr& submission) {
-    return !workspace.selects(filter, submission->build, submission->site);
+    return !history.days.contains(submission->day) ||
+           !workspace.selects(filter, submission->build, submission->site);
   });
-  const auto quiet = find_quiet_builds(selected);
+  auto of_project = filter;
+  of_project.project = history.project;
+  Names expected;
+  for (const auto& row : find_nights(workspace, of_project)) {
+    // Pull requests are timed under the name of their configuration.
+    if (configuration_of(row.build) == row.build) expected.push_back(row.build);
+  }
+  const auto quiet = find_quiet_builds(selected, expected);
   if (!quiet.nights_by_build.empty()) notes.push_back(quiet_builds_text(quiet));
 }
 
