@@ -102,6 +102,14 @@ class HintMatcher {
 
 }  // namespace
 
+const Failure& FailureGroup::origin() const {
+  const auto older = std::ranges::find_if(failures, [&](const Failure& failure) {
+    return (failure.state == FailureState::persistent || failure.state == FailureState::flaky) &&
+           failure.first_bad->day < lead().first_bad->day;
+  });
+  return lead().state == FailureState::fresh && older != failures.end() ? *older : lead();
+}
+
 bool FailureGroup::is_known() const {
   return std::ranges::all_of(failures,
                              [](const Failure& failure) { return failure.issue.has_value(); });

@@ -16,6 +16,10 @@ struct FailureGroup {
   std::optional<Hint> hint;
 
   const Failure& lead() const { return failures.front(); }
+  /// The member that gives the group its state. A group is not new if it has an older member that
+  /// still fails.
+  const Failure& origin() const;
+  FailureState state() const { return origin().state; }
   /// Whether every member is linked to an issue.
   bool is_known() const;
 };

@@ -124,7 +124,7 @@ std::string state_counts(const FailureGroup& group) {
 }
 
 std::string lead_evidence(const FailureGroup& group) {
-  const auto& lead = group.lead();
+  const auto& lead = group.origin();
   if (group.builds.size() > 1) return "In " + lead.build + ": " + evidence_text(lead);
   return evidence_text(lead);
 }
@@ -197,7 +197,7 @@ std::vector<LabelledFact> group_findings(const FailureGroup& group) {
   const auto add = [&](const char* label, const std::string& text) {
     if (!text.empty()) facts.push_back({label, text});
   };
-  const auto& lead = group.lead();
+  const auto& lead = group.origin();
   add("States", state_counts(group));
   add("Pull request", lead.pull_request);
   add("Why", lead_evidence(group));
@@ -224,7 +224,7 @@ std::vector<LabelledFact> group_facts(const FailureGroup& group) {
 
 std::string group_text(const FailureGroup& group) {
   const auto& lead = group.lead();
-  auto state = upper(name_of(lead.state));
+  auto state = upper(name_of(group.state()));
   if (group.is_known()) state += ", known";
   auto text = one_line(state + ": " + lead.signature.text) + "\n";
   text += "  " + one_line(lead.project + ": " + group_extent(group)) + "\n";

@@ -81,10 +81,10 @@ void add_failures(Document& report, const ReportContent& content, const std::str
     if (lead.project != project) continue;
     Text issue;
     if (lead.issue) issue = {lead.issue->label, lead.issue->url};
-    table.rows.push_back({{std::string(name_of(lead.state))},
+    table.rows.push_back({{std::string(name_of(group.state()))},
                           {lead.signature.text, lead.url},
                           {group_extent(group)},
-                          {day_text(lead.first_bad->day)},
+                          {day_text(group.origin().first_bad->day)},
                           issue});
     if (lead.state == FailureState::fresh && !group.is_known() && fresh.size() < most_sections)
       fresh.push_back(&group);
