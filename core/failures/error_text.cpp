@@ -37,6 +37,12 @@ std::string first_line(std::string_view text) {
   return first_lines(text, 1);
 }
 
+std::string without_durations(std::string text) {
+  static const Pattern duration(R"(\b\d+(?:\.\d+)?( ?(?:us|ms|s|sec|seconds))\b)");
+  RE2::GlobalReplace(&text, duration, "…\\1");
+  return text;
+}
+
 std::string gpu_error(std::string_view text) {
   static const Pattern name(
       R"(\b((?:cuda|hip)Error[A-Z]\w+|CU(?:DA|BLAS|SPARSE)_(?:ERROR|STATUS)_\w+))");

@@ -16,6 +16,8 @@ std::optional<std::string_view> from_line_with(std::string_view text, const Patt
 /// The first lines that are not blank, as one. It stops at the next marker of a test framework.
 std::string first_lines(std::string_view text, int count);
 std::string first_line(std::string_view text);
+/// With `…` for the number in `12 ms` or `0.5 s`.
+std::string without_durations(std::string text);
 
 // Each of these takes the output from the line on which its kind of error begins.
 
