@@ -19,6 +19,6 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 
 if(OVERRUN_GUI)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
   find_package(Qt6Keychain REQUIRED)
 endif()

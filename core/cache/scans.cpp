@@ -7,9 +7,42 @@ namespace overrun {
 void scan_runs(Cache& cache, SubmissionId submission,
                const std::function<void(TestId, Status, double)>& visit) {
   for (auto rows = cache.for_reading().query(
-           "SELECT test, status, duration FROM run WHERE submission = ?", submission);
+           "SELECT test, status, duration FROM run WHERE submission = ? AND occurrence >= 0",
+           submission);
        rows.next();)
     visit(rows.get<TestId>(0), rows.get<Status>(1), *to_seconds(rows.get<std::int64_t>(2)));
+}
+
+void scan_labels(Cache& cache, SubmissionId submission,
+                 const std::function<void(TestId, const std::string&)>& visit) {
+  auto& database = cache.for_reading();
+  for (auto rows = database.query(
+           "SELECT test, labels FROM run WHERE submission = ? AND labels NOT NULL", submission);
+       rows.next();)
+    visit(rows.get<TestId>(0), database.name(rows.get<std::int64_t>(1)));
+}
+
+std::vector<CaseOfTest> list_cases_of_tests(Cache& cache,
+                                            std::span<const SubmissionPtr> submissions) {
+  auto& database = cache.for_reading();
+  std::set<std::pair<std::int64_t, std::int64_t>> ids;
+  for (const auto& submission : submissions) {
+    for (auto rows = database.query("SELECT test, name FROM case_result WHERE submission = ?",
+                                    submission->id);
+         rows.next();)
+      ids.emplace(rows.get<std::int64_t>(0), rows.get<std::int64_t>(1));
+  }
+  std::vector<CaseOfTest> cases;
+  for (const auto& [test, name] : ids) cases.push_back({database.name(test), database.name(name)});
+  return cases;
+}
+
+std::string newest_project(Cache& cache) {
+  return cache.for_reading()
+      .value<std::string>(
+          "SELECT text FROM submission JOIN name ON name.id = project "
+          "ORDER BY submission.id DESC LIMIT 1")
+      .value_or("");
 }
 
 bool ran_any_test(Cache& cache, SubmissionId submission) {

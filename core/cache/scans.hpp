@@ -13,6 +13,20 @@ namespace overrun {
 
 void scan_runs(Cache& cache, SubmissionId submission,
                const std::function<void(TestId, Status, double seconds)>& visit);
+void scan_labels(Cache& cache, SubmissionId submission,
+                 const std::function<void(TestId, const std::string&)>& visit);
+
+struct CaseOfTest {
+  std::string test;
+  std::string name;
+};
+/// Each once.
+std::vector<CaseOfTest> list_cases_of_tests(Cache& cache,
+                                            std::span<const SubmissionPtr> submissions);
+
+/// That of the submission which arrived last. Empty for an empty cache.
+std::string newest_project(Cache& cache);
+
 bool ran_any_test(Cache& cache, SubmissionId submission);
 /// Each test's longest run, if that took `least_seconds`. It is infinite if a run timed out or used
 /// `near_share` of a limit that its log states.

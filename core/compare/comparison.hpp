@@ -27,6 +27,15 @@ struct Ratio {
   std::optional<double> high;
 };
 
+/// How a test fared on one side: in the paired builds, or in all where no pair has results.
+struct SideOutcome {
+  int runs = 0;
+  int failures = 0;               // with the timeouts
+  bool fails = false;             // in some build, and not just once long ago
+  std::optional<double> seconds;  // the median pass
+  const StoredRun* last_bad = nullptr;
+};
+
 struct ComparedTest {
   const TestHistory* history = nullptr;
   Verdict verdict = Verdict::inconclusive;
@@ -36,6 +45,8 @@ struct ComparedTest {
   bool outcomes_differ = false;  // one side failed on more nights
   bool stands_out = false;       // from the overall ratio
   std::vector<comparison_evidence::Any> evidence;
+  SideOutcome a;
+  SideOutcome b;
 };
 
 struct Comparison {

@@ -165,19 +165,51 @@ class OutcomeTally {
   std::vector<comparison_evidence::Any> evidence_;
 };
 
+SideOutcome outcome_of(const RunsByBuild& builds, const Names& left_out) {
+  SideOutcome outcome;
+  stats::Values seconds;
+  for (const auto& [build, runs] : builds) {
+    if (runs.empty() || has(left_out, build)) continue;
+    outcome.fails |= fails(runs);
+    for (const auto* run : runs) {
+      ++outcome.runs;
+      if (!is_bad(*run)) {
+        if (run->seconds) seconds.push_back(*run->seconds);
+        continue;
+      }
+      ++outcome.failures;
+      if (outcome.last_bad == nullptr ||
+          outcome.last_bad->submission->started < run->submission->started)
+        outcome.last_bad = run;
+    }
+  }
+  if (!seconds.empty()) outcome.seconds = stats::median(seconds);
+  return outcome;
+}
+
+ComparedTest judge_sides(const TestHistory& test, const Pairing& pairing, RunsByBuild& a,
+                         RunsByBuild& b) {
+  if (a.empty()) return missing_on_side(test, Side::a, b);
+  if (b.empty()) return missing_on_side(test, Side::b, a);
+
+  OutcomeTally tally;
+  for (const auto& pair : pairing.pairs)
+    tally.add_pair(pair, a[pair.a], b[pair.b], pairing.is_over_time());
+  tally.add_unpaired(pairing.unpaired, a, b);
+  return tally.result_for(test);
+}
+
 }  // namespace
 
 std::optional<ComparedTest> compare_outcomes(const TestHistory& test, const Pairing& pairing) {
   auto a = results_on(test, pairing.a);
   auto b = results_on(test, pairing.b);
   if (a.empty() && b.empty()) return std::nullopt;
-  if (a.empty()) return missing_on_side(test, Side::a, b);
-  if (b.empty()) return missing_on_side(test, Side::b, a);
-  OutcomeTally tally;
-  for (const auto& pair : pairing.pairs)
-    tally.add_pair(pair, a[pair.a], b[pair.b], pairing.is_over_time());
-  tally.add_unpaired(pairing.unpaired, a, b);
-  return tally.result_for(test);
+  auto compared = judge_sides(test, pairing, a, b);
+  const auto left_out = compared.like_for_like ? pairing.unpaired : Names();
+  compared.a = outcome_of(a, left_out);
+  compared.b = outcome_of(b, left_out);
+  return compared;
 }
 
 }  // namespace overrun

@@ -106,15 +106,6 @@ Names comparison_notes(const Pairing& pairing, DayRange days, const Ratio& overa
   return notes;
 }
 
-std::string side_text(const Pairing& pairing, const Series& series) {
-  if (!pairing.pairs.empty() && has(pairing.unpaired, series.build())) return "unpaired";
-  const bool starts_in_a = pairing.a.contains(series.runs.front().submission);
-  const bool ends_in_a = pairing.a.contains(series.runs.back().submission);
-  if (starts_in_a != ends_in_a) return "A and B";
-  if (starts_in_a) return "A";
-  return "B";
-}
-
 StepMark step_mark(const PastStep& found, const std::vector<Commit>& commits) {
   constexpr std::size_t most_commits = 12;
   const auto& night = found.night();

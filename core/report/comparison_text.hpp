@@ -14,8 +14,6 @@ std::string evidence_text(const ComparedTest& test);
 Names other_difference_texts(const Pairing& pairing);
 /// What was compared over these days, what was left out, and the overall ratio.
 Names comparison_notes(const Pairing& pairing, DayRange days, const Ratio& overall);
-/// "A", "B", "A and B" or "unpaired".
-std::string side_text(const Pairing& pairing, const Series& series);
 
 /// A change in a test's time, for a chart.
 struct StepMark {

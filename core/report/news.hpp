@@ -1,36 +1,39 @@
 #pragma once
 
-#include <map>
+#include "advice/advice.hpp"
+#include "advice/follow_up.hpp"
 #include "failures/failure_groups.hpp"
 #include "failures/nights.hpp"
-#include "timing/risk.hpp"
 
 namespace overrun {
 
-/// Something that a maintainer has not seen yet.
+/// Something that a maintainer should see once.
 struct News {
-  enum class Kind { timeout, failure, near_limit, missing_build };
+  enum class Kind { timeout, failure, patch_without_effect, near_limit, slower, no_results, fixed };
 
   Kind kind = Kind::timeout;
-  std::string project;
-  std::string test;
-  std::string build;
-  Day day{};
+  std::string test;  // the first, if it is about several; empty if it is about builds
+  Names builds;      // the worst first
   std::string text;
+  /// One for each test and build in it. They stay the same for as long as it lasts, so that it is
+  /// news again when it gains one.
+  Names keys;
+  const Risk* risk = nullptr;
+  const FailureGroup* group = nullptr;
+  const BuildNights* nights = nullptr;
 };
 
-/// Where the maintainer's knowledge ends.
-struct LastVisit {
-  std::optional<SubmissionId> newest_seen;  // without it, a project's last few nights are new
-  std::map<std::string, Day> last_days;     // by project
+/// Whether it still fails in the nightly builds, for another reason than time, and has no issue.
+bool is_open_failure(const FailureGroup& group);
+Names news_keys(const FailureGroup& group);
 
-  bool has_seen(const StoredSubmission& submission) const;
-};
+/// By kind. It points into its arguments. `advice` has the most urgent first.
+std::vector<News> collect_news(const std::vector<const Advice*>& advice,
+                               const std::vector<FailureGroup>& groups,
+                               const std::vector<BuildNights>& nights,
+                               const std::vector<FollowUp>& follow_ups);
 
-/// What began since the visit, most urgent first. Builds that are down are always listed. `risks`
-/// has the most urgent first.
-std::vector<News> collect_news(const LastVisit& visit, const std::vector<FailureGroup>& groups,
-                               const std::vector<const Risk*>& risks,
-                               const std::vector<BuildNights>& nights, const Policy& policy);
+/// "No results last night. It reported on 4 of the last 14."
+std::string last_night_text(const BuildNights& row);
 
 }  // namespace overrun

@@ -181,7 +181,7 @@ std::string worst_text(const Risk& risk) {
 
 std::string_view limit_source_text(LimitSource source) {
   switch (source) {
-    case LimitSource::flag: return "given by --limit";
+    case LimitSource::flag: return "the one that you gave";
     case LimitSource::policy: return "set in the policy";
     case LimitSource::log: return "stated in a log";
     case LimitSource::test_timeouts: return "taken from this test's timeouts";

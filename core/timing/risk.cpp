@@ -130,6 +130,18 @@ bool Risk::is_healthy() const {
          !worst().current.empty() && worst().current.back()->status == Status::passed;
 }
 
+int Risk::runs() const {
+  int sum = 0;
+  for (const auto& site : sites) sum += site.runs;
+  return sum;
+}
+
+int Risk::timeouts() const {
+  int sum = 0;
+  for (const auto& site : sites) sum += site.timeouts;
+  return sum;
+}
+
 double Risk::share() const {
   return limit.seconds ? worst().worst_seconds.value_or(0) / *limit.seconds : 0;
 }

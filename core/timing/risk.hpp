@@ -50,6 +50,9 @@ struct Risk {
 
   const SiteRisk& worst() const { return sites.front(); }
   Level level() const { return worst().level; }
+  /// At all its sites together.
+  int runs() const;
+  int timeouts() const;
   /// As how many tests its program last ran.
   int parts() const { return worst().series->runs.back().parts; }
   /// Whether its latest run passed, and with time to spare.

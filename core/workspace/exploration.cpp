@@ -5,12 +5,10 @@
 #include "compare/steps.hpp"
 
 namespace overrun {
+namespace {
 
-HeatMap heat_map(Workspace& workspace, const Filter& filter, const std::string& project,
-                 const Observer& observer) {
-  auto& cache = workspace.cache();
-  const auto days = workspace.window(workspace.projects({.project = project}).at(0), filter);
-  const auto submissions = workspace.timed_submissions(filter, project, days);
+HeatMap heat_map_of(Cache& cache, const std::vector<SubmissionPtr>& submissions,
+                    const Filter& filter, DayRange days, const Observer& observer) {
   HeatMapBuilder builder(days, submissions);
   for (const auto& submission : submissions) {
     observer.throw_if_cancelled();
@@ -19,7 +17,41 @@ HeatMap heat_map(Workspace& workspace, const Filter& filter, const std::string& 
       builder.add_run(test, status, seconds);
     });
   }
-  return std::move(builder).finish(project, [&](TestId test) { return test_name(cache, test); });
+  std::map<std::string_view, SubmissionId> newest;
+  for (const auto& submission : submissions) {
+    if (submission->run_count > 0) newest[submission->build] = submission->id;
+  }
+  for (const auto& [build, id] : newest)
+    scan_labels(cache, id,
+                [&](TestId test, const std::string& labels) { builder.add_labels(test, labels); });
+  auto map = std::move(builder).finish(filter.project,
+                                       [&](TestId test) { return test_name(cache, test); });
+  std::erase_if(map.rows, [&](const HeatMap::Row& row) { return !filter.has_test(row.test); });
+  return map;
+}
+
+}  // namespace
+
+HeatMap heat_map(Workspace& workspace, const Filter& filter, const Observer& observer) {
+  const auto days = workspace.window(workspace.projects(filter).at(0), filter);
+  return heat_map_of(workspace.cache(), workspace.timed_submissions(filter, filter.project, days),
+                     filter, days, observer);
+}
+
+HeatMap heat_map_of_build(Workspace& workspace, const Filter& filter, const std::string& build,
+                          DayRange days, const Observer& observer) {
+  auto submissions = workspace.selected_nights(filter, filter.project, days);
+  std::erase_if(submissions,
+                [&](const SubmissionPtr& submission) { return submission->build != build; });
+  return heat_map_of(workspace.cache(), submissions, filter, days, observer);
+}
+
+std::vector<CaseOfTest> known_cases(Workspace& workspace, const History& history) {
+  return list_cases_of_tests(workspace.cache(), history.submissions);
+}
+
+std::string project_of_newest_results(Workspace& workspace) {
+  return newest_project(workspace.cache());
 }
 
 std::vector<StepMark> step_marks(Workspace& workspace, const TestHistory& test,

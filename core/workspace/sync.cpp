@@ -16,6 +16,8 @@
 namespace overrun {
 namespace {
 
+constexpr std::string_view last_sync_key = "last_sync";
+
 /// The budget is spent on the ranking as a whole, outputs in the cache included, so that a second
 /// sync finds nothing left to ask for.
 void pull_outputs(Workspace& workspace, CdashApi& api, const PulledDays& pulled,
@@ -84,6 +86,7 @@ std::string pull_source(Workspace& workspace, const Source& source, const SyncOp
     if (name.empty()) name = url.host;
   }
   report.requests += http.requests_made();
+  if (report.failures.empty()) store_setting(workspace.cache(), last_sync_key, instant_text(now()));
   return name;
 }
 
@@ -134,6 +137,10 @@ PullReport fetch_output(Workspace& workspace, const RunKey& key, const SyncOptio
   CdashApi api(pull, read_cdash_link(parse_url(run->url))->base);
   pull_cdash_outputs(api, {key});
   return report;
+}
+
+std::optional<Instant> last_sync(Workspace& workspace) {
+  return parse_instant(load_setting(workspace.cache(), last_sync_key).value_or(""));
 }
 
 std::vector<Source> saved_sources(Workspace& workspace) {

@@ -24,6 +24,9 @@ PullReport sync_all(Workspace& workspace, const SyncOptions& options, const Obse
 PullReport fetch_output(Workspace& workspace, const RunKey& key, const SyncOptions& options,
                         const Observer& observer);
 
+/// When a source was last pulled without a failure.
+std::optional<Instant> last_sync(Workspace& workspace);
+
 std::vector<Source> saved_sources(Workspace& workspace);
 /// Adds a source, or replaces the one named `replaces`. Checks the address, without contacting it.
 void save_source(Workspace& workspace, const Source& source, const std::string& replaces = "");

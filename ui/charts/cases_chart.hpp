@@ -1,44 +1,35 @@
 #pragma once
 
-#include "model/case_name.hpp"
+#include "charts/chart_view.hpp"
+#include "model/policy.hpp"
 #include "model/run.hpp"
-
-#include <QWidget>
 
 namespace overrun::ui {
 
-/// A run's cases on a time line up to the limit: a row for each family, so twins stand side by
-/// side.
-class CasesChart : public QWidget {
+/// A run's cases on a time line up to the limit. A target's id is its place in `bars`.
+class CasesChart : public ChartView {
  public:
   struct Bar {
     CaseResult result;
     double start = 0;
     double seconds = 0;  // for the cut case, how long it had run
-    CaseName parts;
-  };
-  struct Row {
-    std::string family;
-    std::vector<Bar> bars;
-    double seconds = 0;
+    QString label;
   };
 
-  explicit CasesChart(QWidget* parent = nullptr);
-
-  void show_run(const CaseLog& log, std::optional<double> total, std::optional<double> limit);
-  const std::vector<Row>& rows() const { return rows_; }
+  CasesChart();
+  void show_run(const CaseLog& log, std::optional<double> total, std::optional<double> limit,
+                const DeclaredTypes& types);
+  const std::vector<Bar>& bars() const { return bars_; }
 
  protected:
-  void paintEvent(QPaintEvent* event) override;
-  bool event(QEvent* event) override;
+  Drawing draw() const override;
+  QString tip_of(std::size_t id) const override;
 
  private:
-  /// The slowest rows that fit, in running order.
-  std::vector<const Row*> visible_rows() const;
-  double x_of(double seconds) const;
-  QRectF rect_of(const Bar& bar, std::size_t row) const;
+  /// The cut and failed cases and the slowest, as many as fit, in running order.
+  std::vector<std::size_t> visible_bars(std::size_t most) const;
 
-  std::vector<Row> rows_;
+  std::vector<Bar> bars_;
   std::optional<double> limit_;
   double span_ = 1;
 };

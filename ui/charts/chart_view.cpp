@@ -1,271 +1,289 @@
 #include "charts/chart_view.hpp"
+
+#include "widgets/dialogs.hpp"
+#include "widgets/names.hpp"
+#include "widgets/widgets.hpp"
+#include "widgets/words.hpp"
+
 #include <QApplication>
 #include <QBuffer>
 #include <QCategoryAxis>
 #include <QClipboard>
 #include <QGraphicsLayout>
-#include <QLineSeries>
+#include <QGraphicsSimpleTextItem>
+#include <QHelpEvent>
 #include <QToolTip>
+
 #include <cmath>
-#include "widgets/dialogs.hpp"
-#include "widgets/look.hpp"
 
 namespace overrun::ui {
 namespace {
 
-using Axis = ChartView::Axis;
+constexpr double zoom_step = 0.7;
 
-double scaled(const Axis& axis, double value) {
-  return axis.log ? std::log10(std::max(value, axis.least)) : value;
+void label_axis(QCategoryAxis& labels, const Drawing::Axis& axis, const std::vector<Tick>& ticks) {
+  for (const auto& text : labels.categoriesLabels()) labels.remove(text);
+  labels.setStartValue(scaled(axis, axis.low) - 1);
+  labels.setRange(scaled(axis, axis.low), scaled(axis, axis.high));
+  for (const auto& tick : ticks) labels.append(tick.text, scaled(axis, tick.value));
+  labels.setLabelsFont(small_font());
+  labels.setLabelsColor(colour(Tone::muted));
+  labels.setGridLineColor(faded(colour(Surface::border), 0.6));
+  labels.setGridLineVisible(axis.unit != Drawing::Axis::Unit::nights);
 }
 
-double fraction_of(const Axis& axis, double value) {
-  const double low = scaled(axis, axis.low);
-  // Far outside the plot, coordinates would overflow the painter's.
-  return std::clamp((scaled(axis, value) - low) / (scaled(axis, axis.high) - low), -1e3, 1e3);
+/// The zoomed range, moved and cut to lie within the whole.
+Drawing::Axis within(Drawing::Axis whole, const QCategoryAxis& zoomed) {
+  constexpr double least_share = 0.004;
+  const double low = scaled(whole, whole.low);
+  const double high = scaled(whole, whole.high);
+  const double size =
+      std::clamp(zoomed.max() - zoomed.min(), least_share * (high - low), high - low);
+  const double start = std::max(std::min(zoomed.min(), high - size), low);
+  whole.low = unscaled(whole, start);
+  whole.high = unscaled(whole, start + size);
+  return whole;
 }
 
-double value_at(const Axis& axis, double fraction) {
-  const double value = std::lerp(scaled(axis, axis.low), scaled(axis, axis.high), fraction);
-  return axis.log ? std::pow(10, value) : value;
-}
-
-/// The next 2, 5 or 10 times a power of ten.
-double round_step(double least) {
-  const double unit = std::pow(10, std::floor(std::log10(least)));
-  if (least > 5 * unit) return 10 * unit;
-  if (least > 2 * unit) return 5 * unit;
-  return 2 * unit;
-}
-
-std::vector<double> ticks_of(const Axis& axis, int most) {
-  std::vector<double> ticks;
-  if (axis.log && axis.high > 8 * std::max(axis.low, axis.least)) {
-    const double decades = scaled(axis, axis.high) - scaled(axis, axis.low);
-    for (auto power = static_cast<int>(std::floor(scaled(axis, axis.low)));
-         power <= scaled(axis, axis.high); power += static_cast<int>(decades / most) + 1) {
-      ticks.push_back(std::pow(10, power));
-      if (2 * decades < most) ticks.push_back(3 * std::pow(10, power));
-    }
-    return ticks;
+int widest_label(const std::vector<Drawing::Label>& labels) {
+  int width = 0;
+  for (const auto& label : labels) {
+    auto font = small_font();
+    font.setBold(label.is_bold);
+    width = std::max(width, QFontMetrics(font).horizontalAdvance(label.text));
   }
-  const double least = (axis.high - axis.low) / most;
-  const double step = axis.unit == Axis::Unit::seconds ? round_step(least) : std::ceil(least);
-  for (int i = 0; i <= most; ++i) ticks.push_back((std::ceil(axis.low / step) + i) * step);
-  return ticks;
-}
-
-QString label_of(const Axis& axis, double value) {
-  if (axis.unit == Axis::Unit::day)
-    return qt(day_text(Day(Days(std::lround(value)))).substr(axis.high - axis.low > 200 ? 0 : 5));
-  if (axis.unit == Axis::Unit::count) return QString::number(value, 'g', 6);
-  if (value == 0 || value >= 0.1) return QString::number(value, 'g', 5) + " s";
-  if (value >= 1e-3) return QString::number(value * 1e3, 'g', 5) + " ms";
-  return QString::number(value * 1e6, 'g', 5) + " µs";
-}
-
-void label(QCategoryAxis& labels, const Axis& axis, int most) {
-  const auto old = labels.categoriesLabels();
-  for (const auto& text : old) labels.remove(text);
-  for (const double tick : ticks_of(axis, std::clamp(most, 2, 12))) {
-    if (const double fraction = fraction_of(axis, tick); tick >= axis.low && fraction <= 1)
-      labels.append(label_of(axis, tick), fraction);
-  }
+  return width;
 }
 
 }  // namespace
 
-Axis Axis::of(DayRange days) {
-  return {Unit::day, static_cast<double>(epoch_days(days.first)) - 0.5,
-          static_cast<double>(epoch_days(std::max(days.first, days.last))) + 0.5};
-}
-
-ChartView::ChartView(const char* name, const QString& accessible_name, QWidget* parent)
-    : QChartView(parent), x_labels_(new QCategoryAxis), y_labels_(new QCategoryAxis) {
+ChartView::ChartView(const char* name, const QString& accessible_name, BarDirection direction)
+    : x_labels_(new QCategoryAxis), y_labels_(new QCategoryAxis) {
   setObjectName(name);
   setAccessibleName(accessible_name);
-  setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(200, 120);
+  setMinimumSize(40 * gap, 15 * gap);
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  setFocusPolicy(Qt::ClickFocus);
+  setRenderHint(QPainter::Antialiasing);
   setViewportUpdateMode(FullViewportUpdate);
+  scene()->setItemIndexMethod(QGraphicsScene::NoIndex);
   chart()->layout()->setContentsMargins(0, 0, 0, 0);
   chart()->setMargins({});
   chart()->setBackgroundVisible(false);
   chart()->legend()->hide();
-  auto* carrier = new QLineSeries;  // axes have no range without a series
-  chart()->addSeries(carrier);
+  chart()->addAxis(x_labels_, Qt::AlignBottom);
+  chart()->addAxis(y_labels_, Qt::AlignLeft);
   for (auto* axis : {x_labels_, y_labels_}) {
-    chart()->addAxis(axis, axis == x_labels_ ? Qt::AlignBottom : Qt::AlignLeft);
-    carrier->attachAxis(axis);
     axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-    axis->setStartValue(-1);
-    axis->setRange(0, 1);
     axis->setTruncateLabels(false);
+    axis->setLineVisible(false);
   }
-  add_action(this, "zoom_in", "Zoom in", Qt::Key_Plus, [this] { zoom({0.2, 0.2, 0.6, 0.6}); });
-  add_action(this, "zoom_out", "Zoom out", Qt::Key_Minus, [this] {
-    zoom({-0.33, -0.33, 1.66, 1.66});
-  });
-  add_action(this, "zoom_reset", "Show all", Qt::Key_0, [this] { reset_zoom(); });
-  log_ = add_action(this, "log_scale", "Log scale", Qt::Key_L, [this] {
-    whole_y_.log = log_->isChecked();
-    if (whole_x_.unit == Axis::Unit::seconds) whole_x_.log = whole_y_.log;
-    reset_zoom();
-  });
-  log_->setCheckable(true);
-  add_action(this, "copy_image", "Copy the image", QKeySequence::Copy,
+  series_.emplace(chart(), x_labels_, y_labels_, direction);
+  add_action(this, "copy_image", tr("Copy the image"), QKeySequence::Copy,
              [this] { QApplication::clipboard()->setPixmap(grab()); });
-  add_action(this, "save_image", "Save the image…", QKeySequence("Ctrl+E"), [this] {
+  add_action(this, "save_image", tr("Save the image…"), QKeySequence("Ctrl+E"), [this] {
     QBuffer png;
     grab().save(&png, "PNG");
     save_as(this, "chart.png", png.data().toStdString());
   });
 }
 
-void ChartView::set_axes(const Axis& x, const Axis& y, Legend legend) {
-  const auto range = [](const Axis& axis) { return std::pair(axis.low, axis.high); };
-  const bool same = range(x) == range(whole_x_) && range(y) == range(whole_y_);
-  if (whole_y_.high == 1 && y.log) log_->setChecked(true);
-  std::tie(whole_x_, whole_y_, legend_) = std::tuple(x, y, std::move(legend));
-  whole_y_.log = log_->isChecked();
-  if (x.unit == Axis::Unit::seconds) whole_x_.log = whole_y_.log;
-  same ? lay_out() : reset_zoom();
+void ChartView::allow_zoom(RubberBand band) {
+  setRubberBand(band);
+  setFocusPolicy(Qt::StrongFocus);
+  add_action(this, "zoom_in", tr("Zoom in"), Qt::Key_Plus,
+             [this] { zoom_by(zoom_step, scale_.plot.center()); });
+  add_action(this, "zoom_out", tr("Zoom out"), Qt::Key_Minus,
+             [this] { zoom_by(1 / zoom_step, scale_.plot.center()); });
+  add_action(this, "zoom_reset", tr("Show all"), Qt::Key_0, [this] {
+    scale_ = {drawing_.x, drawing_.y};
+    show_drawing();
+  });
 }
 
-void ChartView::reset_zoom() {
-  std::tie(x_, y_) = std::tie(whole_x_, whole_y_);
-  lay_out();
-}
-
-void ChartView::zoom(const QRectF& part) {
-  const auto narrow = [](Axis& axis, const Axis& whole, double from, double to) {
-    double low = fraction_of(whole, value_at(axis, from));
-    const double size = std::clamp(fraction_of(whole, value_at(axis, to)) - low, 0.002, 1.0);
-    low = std::clamp(low, 0.0, 1 - size);
-    std::tie(axis.low, axis.high) = std::pair(value_at(whole, low), value_at(whole, low + size));
+void ChartView::redraw() {
+  const auto range = [](const Drawing::Axis& axis) {
+    return std::tuple(axis.low, axis.high, axis.is_log, axis.first_night, axis.unit);
   };
-  narrow(x_, whole_x_, part.left(), part.right());
-  narrow(y_, whole_y_, part.top(), part.bottom());
-  lay_out();
+  const auto before = std::pair(range(drawing_.x), range(drawing_.y));
+  drawing_ = draw();
+  if (before != std::pair(range(drawing_.x), range(drawing_.y))) scale_ = {drawing_.x, drawing_.y};
+  show_drawing();
 }
 
-int ChartView::legend_width() const {
-  int widest = 0;
-  for (const auto& [colour, text] : legend_)
-    widest = std::max(widest, fontMetrics().horizontalAdvance(text) + 28);
-  return std::clamp(widest, 24, std::max(width() / 3, 24));
+QRectF ChartView::plot_for(const std::vector<Tick>& heights) const {
+  const QFontMetrics metrics(small_font());
+  int left = std::min(widest_label(drawing_.left_labels), width() * 2 / 5);
+  for (const auto& tick : heights)
+    left = std::max(left, metrics.horizontalAdvance(tick.text) + gap);
+  const int right = std::max(std::min(widest_label(drawing_.right_labels), width() / 3), 3 * gap);
+  int top = 2 * gap;
+  int bottom = drawing_.x.unit == Drawing::Axis::Unit::none ? gap : metrics.height() + 3 * gap;
+  if (!drawing_.y.title.isEmpty()) top += metrics.height() + gap;
+  if (!drawing_.x.title.isEmpty()) bottom += metrics.height();
+  return QRectF(viewport()->rect()).adjusted(left + 2 * gap, top, -right - 3 * gap, -bottom);
 }
 
-QRectF ChartView::plot() const {
-  return plot_;
+void ChartView::show_drawing() {
+  const int digits_a_tick = scale_.x.unit == Drawing::Axis::Unit::nights ? 13 : 8;
+  constexpr int lines_a_tick = 3;
+  constexpr int most_ticks = 10;
+  if (!isVisible()) return;
+  const auto heights = ticks_of(
+      scale_.y, std::clamp(height() / (lines_a_tick * fontMetrics().height()), 2, most_ticks));
+  scale_.plot = plot_for(heights);
+  if (!scale_.plot.isValid()) return;
+  setBackgroundBrush(colour(Surface::card));
+  chart()->setPlotArea(scale_.plot);
+  series_->show(drawing_, scale_);
+  const int across = static_cast<int>(scale_.plot.width()) /
+                     (digits_a_tick * fontMetrics().horizontalAdvance('0'));
+  label_axis(*x_labels_, scale_.x, ticks_of(scale_.x, std::clamp(across, 2, most_ticks)));
+  label_axis(*y_labels_, scale_.y, heights);
+  show_labels();
 }
 
-void ChartView::lay_out() {
-  const int digit = fontMetrics().horizontalAdvance('0');
-  plot_ = QRectF(viewport()->rect())
-              .adjusted(9 * digit, 10, -legend_width(), -fontMetrics().height() - 14);
-  chart()->setPlotArea(plot_);
-  setBackgroundBrush(palette().base());
-  for (auto* axis : {x_labels_, y_labels_}) {
-    axis->setLabelsColor(palette().text().color());
-    axis->setLinePenColor(faded(palette().text().color(), 70));
-    axis->setGridLineColor(faded(palette().text().color(), 25));
+void ChartView::add_label(const Drawing::Label& label, QPointF pixel, int most_width) {
+  constexpr qreal above_series = 100;
+  auto font = small_font();
+  font.setBold(label.is_bold);
+  auto* item = labels_.emplace_back(new QGraphicsSimpleTextItem(
+      fit_name(label.text, {}, QFontMetrics(font), most_width), chart()));
+  item->setFont(font);
+  item->setBrush(label.colour);
+  item->setZValue(above_series);
+  const auto size = item->boundingRect().size();
+  QPointF corner_at = pixel - QPointF(size.width() / 2, size.height() / 2);
+  if (label.side.testFlag(Qt::AlignRight)) corner_at.setX(pixel.x() + 1.5 * gap);
+  if (label.side.testFlag(Qt::AlignLeft)) corner_at.setX(pixel.x() - size.width() - 1.5 * gap);
+  if (label.side.testFlag(Qt::AlignTop)) corner_at.setY(pixel.y() - size.height() - gap / 2.0);
+  if (label.side.testFlag(Qt::AlignBottom)) corner_at.setY(pixel.y() + gap / 2.0);
+  item->setPos(corner_at.toPoint());
+}
+
+void ChartView::show_labels() {
+  qDeleteAll(std::exchange(labels_, {}));
+  const auto& plot = scale_.plot;
+  const int line = QFontMetrics(small_font()).height();
+  for (const auto& label : drawing_.labels) {
+    if (const auto pixel = pixel_of(label.at); plot.adjusted(-1, -1, 1, 1).contains(pixel))
+      add_label(label, pixel, width());
   }
-  label(*x_labels_, x_, static_cast<int>(plot_.width()) / (13 * digit));
-  label(*y_labels_, y_, static_cast<int>(plot_.height()) / 26);
-  viewport()->update();
-}
-
-QPointF ChartView::at(double x, double y) const {
-  return {plot_.left() + plot_.width() * fraction_of(x_, x),
-          plot_.bottom() - plot_.height() * fraction_of(y_, y)};
-}
-
-void ChartView::drawForeground(QPainter* painter, const QRectF&) {
-  painter->save();
-  painter->translate(mapToScene(0, 0));
-  painter->setFont(font());
-  paint_legend(*painter);
-  if (hasFocus()) {
-    painter->setPen(palette().highlight().color());
-    painter->drawRect(viewport()->rect().adjusted(0, 0, -1, -1));
+  for (auto label : drawing_.left_labels) {
+    label.side = Qt::AlignLeft;
+    add_label(label, {plot.left(), pixel_of(label.at).y()},
+              static_cast<int>(plot.left()) - 2 * gap + 1);
   }
-  painter->setClipRect(plot_.adjusted(-2, -8, 4, 4));
-  paint_data(*painter);
-  painter->restore();
+  // From the bottom up, each stays clear of the one below, and leaves room for those above.
+  auto right = drawing_.right_labels;
+  std::ranges::stable_sort(right, {}, [](const Drawing::Label& label) { return label.at.y(); });
+  double below = plot.bottom() + line;
+  for (auto above = std::ssize(right); const auto& label : right) {
+    below = std::min(below - line, std::max(pixel_of(label.at).y(),
+                                            plot.top() + static_cast<double>(--above * line)));
+    add_label(label, {plot.right() + gap, below},
+              width() - static_cast<int>(plot.right()) - 3 * gap + 1);
+  }
+  add_label({.text = drawing_.y.title,
+             .colour = colour(Tone::muted),
+             .side = Qt::AlignRight | Qt::AlignBottom},
+            {-1.5 * gap, 0}, width());
+  add_label({.text = drawing_.x.title, .colour = colour(Tone::muted), .side = Qt::AlignTop},
+            QPointF(plot.center().x(), height()), width());
 }
 
-void ChartView::paint_legend(QPainter& painter) const {
-  QStringList texts;
-  for (const auto& [colour, text] : legend_) texts.append(text);
-  QRectF line(plot_.right() + 22, 6, legend_width() - 24, fontMetrics().height());
-  painter.setPen(palette().text().color());
-  for (const auto& [colour, text] : legend_) {
-    if (line.bottom() > height()) break;
-    if (colour.isValid())
-      painter.fillRect(QRectF(line.left() - 13, line.center().y() - 4, 9, 9), colour);
-    painter.drawText(line, fit_name(text, texts, fontMetrics(), static_cast<int>(line.width())));
-    line.translate(0, line.height());
+void ChartView::adopt_zoom() {
+  scale_.x = within(drawing_.x, *x_labels_);
+  scale_.y = within(drawing_.y, *y_labels_);
+  show_drawing();
+}
+
+void ChartView::zoom_by(double factor, QPointF centre) {
+  const auto& plot = scale_.plot;
+  QRectF part(centre + (plot.topLeft() - centre) * factor, plot.size() * factor);
+  if (rubberBand() == HorizontalRubberBand)
+    part = {part.left(), plot.top(), part.width(), plot.height()};
+  chart()->zoomIn(part);
+  adopt_zoom();
+}
+
+std::optional<std::size_t> ChartView::target_at(QPoint point) const {
+  double least = 5 * gap;
+  std::optional<std::size_t> nearest;
+  for (const auto& target : drawing_.targets) {
+    const auto area =
+        QRectF(pixel_of(target.area.topLeft()), pixel_of(target.area.bottomRight())).normalized();
+    if (area.contains(point)) return target.id;
+    const double distance = (area.center() - point).manhattanLength();
+    if (distance >= least) continue;
+    least = distance;
+    nearest = target.id;
   }
+  return nearest;
 }
 
 bool ChartView::viewportEvent(QEvent* event) {
   if (event->type() != QEvent::ToolTip) return QChartView::viewportEvent(event);
   const auto* help = static_cast<QHelpEvent*>(event);
-  const auto tip = tip_at(help->pos());
-  QToolTip::showText(help->globalPos(), tip.empty() ? QString() : tooltip(tip), this);
+  const auto target = target_at(help->pos());
+  QToolTip::showText(help->globalPos(), target ? tooltip(tip_of(*target)) : QString(), this);
   return true;
 }
 
 void ChartView::mousePressEvent(QMouseEvent* event) {
-  if (event->button() == Qt::LeftButton) pressed_ = event->pos();
-}
-
-void ChartView::mouseMoveEvent(QMouseEvent* event) {
-  if (!pressed_ || (event->pos() - *pressed_).manhattanLength() < QApplication::startDragDistance())
-    return;
-  band_.setGeometry(QRect(*pressed_, event->pos()).normalized());
-  band_.show();
+  if (event->button() != Qt::LeftButton) return;
+  pressed_ = event->pos();
+  QChartView::mousePressEvent(event);
 }
 
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {
-  const auto start = std::exchange(pressed_, std::nullopt);
-  band_.hide();
-  if (!start) return;
-  const auto box = QRectF(*start, event->pos()).normalized();
-  if (box.width() < QApplication::startDragDistance()) return click(event->pos());
-  // A flat drag picks nights, and leaves the height alone.
-  const bool flat = box.height() < 2 * QApplication::startDragDistance();
-  zoom({(box.left() - plot_.left()) / plot_.width(),
-        flat ? 0 : (plot_.bottom() - box.bottom()) / plot_.height(), box.width() / plot_.width(),
-        flat ? 1 : box.height() / plot_.height()});
+  if (event->button() != Qt::LeftButton) return;  // Qt Charts would zoom out
+  QChartView::mouseReleaseEvent(event);
+  if ((event->pos() - pressed_).manhattanLength() >= QApplication::startDragDistance())
+    return adopt_zoom();
+  show_drawing();  // undoes the zoom of a tiny drag
+  if (const auto target = target_at(event->pos())) Q_EMIT picked(*target);
 }
 
 void ChartView::wheelEvent(QWheelEvent* event) {
-  const double size = std::pow(0.8, event->angleDelta().y() / 120.0);
-  const double x = (event->position().x() - plot_.left()) / plot_.width();
-  const double y = (plot_.bottom() - event->position().y()) / plot_.height();
-  const bool nights_only = x_.unit == Axis::Unit::day && size < 1;
-  zoom({x * (1 - size), nights_only ? 0 : y * (1 - size), size, nights_only ? 1 : size});
+  if (rubberBand() != NoRubberBand)
+    zoom_by(std::pow(zoom_step, event->angleDelta().y() /
+                                    static_cast<double>(QWheelEvent::DefaultDeltasPerStep)),
+            event->position());
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
-  const auto step = [&](int less, int more) {
-    if (event->key() == less) return -0.2;
-    if (event->key() == more) return 0.2;
-    return 0.0;
-  };
-  const QPointF shift(step(Qt::Key_Left, Qt::Key_Right), step(Qt::Key_Down, Qt::Key_Up));
-  shift.isNull() ? event->ignore() : zoom({shift, QSizeF(1, 1)});
+  const double across = scale_.plot.width() / 5;
+  const double up = scale_.plot.height() / 5;
+  const std::map<int, QPointF> shifts{{Qt::Key_Left, {-across, 0}},
+                                      {Qt::Key_Right, {across, 0}},
+                                      {Qt::Key_Up, {0, up}},
+                                      {Qt::Key_Down, {0, -up}}};
+  const auto shift = shifts.find(event->key());
+  if (shift == shifts.end()) return event->ignore();
+  chart()->scroll(shift->second.x(), shift->second.y());
+  adopt_zoom();
 }
 
 void ChartView::resizeEvent(QResizeEvent* event) {
   QChartView::resizeEvent(event);
-  lay_out();
+  redraw();
+}
+
+void ChartView::showEvent(QShowEvent* event) {
+  QChartView::showEvent(event);
+  redraw();
 }
 
 void ChartView::changeEvent(QEvent* event) {
   QChartView::changeEvent(event);
-  if (event->type() == QEvent::PaletteChange && log_ != nullptr) lay_out();
+  if (event->type() == QEvent::StyleChange && isVisible()) redraw();
+}
+
+void ChartView::drawForeground(QPainter* painter, const QRectF& /*area*/) {
+  if (!hasFocus() || !window()->testAttribute(Qt::WA_KeyboardFocusChange)) return;
+  painter->setPen(colour(Tone::accent));
+  painter->drawRoundedRect(sceneRect().adjusted(1, 1, -1, -1), gap, gap);
 }
 
 }  // namespace overrun::ui

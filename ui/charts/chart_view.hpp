@@ -1,78 +1,69 @@
 #pragma once
 
+#include "charts/axis_ticks.hpp"
+#include "charts/chart_series.hpp"
+
 #include <QChartView>
-#include <QRubberBand>
-#include "base/time.hpp"
 
 class QCategoryAxis;
+class QGraphicsSimpleTextItem;
 
 namespace overrun::ui {
 
-/// Axes, zoom, hover, a legend and export, for a chart that paints its own data. Qt Charts' series
-/// make a graphics item of each point, which is too slow for a year of all builds.
-///
-/// Drag, the wheel, + and - zoom; Shift with an arrow pans; 0 resets; L turns the log scale on.
+/// Shows a drawing with Qt Charts, and adds labels, tooltips, keys and export.
 class ChartView : public QChartView {
   Q_OBJECT
+
  public:
-  struct Axis {
-    enum class Unit { day, seconds, count };
-
-    Unit unit = Unit::seconds;
-    double low = 0;
-    double high = 1;
-    bool log = false;
-    double least = 0.01;  // on a log scale, smaller values are drawn here
-
-    static Axis of(DayRange days);
-  };
-
-  ChartView(const char* name, const QString& accessible_name, QWidget* parent);
-
   /// In the viewport's coordinates.
-  QPointF at(double x, double y) const;
-  const Axis& x_axis() const { return x_; }
+  QPointF pixel_of(QPointF value) const { return scale_.pixel_of(value); }
+  /// As it is zoomed.
+  const Drawing::Axis& x_axis() const { return scale_.x; }
+  const Drawing& drawing() const { return drawing_; }
+
+ Q_SIGNALS:
+  void picked(std::size_t id);
 
  protected:
-  using Legend = std::vector<std::pair<QColor, QString>>;
+  ChartView(const char* name, const QString& accessible_name,
+            BarDirection direction = BarDirection::up);
 
-  /// Keeps the zoom, if the axes are the same as before.
-  void set_axes(const Axis& x, const Axis& y, Legend legend);
-  QRectF plot() const;
+  /// A drag, the wheel, + and - then zoom; Shift with an arrow pans; 0 shows all.
+  void allow_zoom(RubberBand band);
+  /// Asks for the drawing again. The zoom stays if the axes are the same.
+  void redraw();
 
-  virtual void paint_data(QPainter& painter) const = 0;
-  virtual std::string tip_at(QPoint point) const = 0;
-  virtual void click(QPoint) {}
+  /// It is called again when the size or the theme changes.
+  virtual Drawing draw() const = 0;
+  virtual QString tip_of(std::size_t /*id*/) const { return {}; }
 
-  void drawForeground(QPainter* painter, const QRectF& area) override;
   bool viewportEvent(QEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
-  void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
+  void showEvent(QShowEvent* event) override;
   void changeEvent(QEvent* event) override;
+  void drawForeground(QPainter* painter, const QRectF& area) override;
 
  private:
-  /// `part` is in fractions of the plot, from its lower left corner.
-  void zoom(const QRectF& part);
-  void reset_zoom();
-  void lay_out();
-  void paint_legend(QPainter& painter) const;
-  int legend_width() const;
+  void show_drawing();
+  QRectF plot_for(const std::vector<Tick>& heights) const;
+  void show_labels();
+  void add_label(const Drawing::Label& label, QPointF pixel, int most_width);
+  void zoom_by(double factor, QPointF centre);
+  /// Takes the ranges that the chart has been zoomed to, as far as the data goes.
+  void adopt_zoom();
+  std::optional<std::size_t> target_at(QPoint point) const;
 
-  Axis whole_x_;
-  Axis whole_y_;
-  Axis x_;
-  Axis y_;
-  Legend legend_;
-  QRectF plot_;
   QCategoryAxis* x_labels_;
   QCategoryAxis* y_labels_;
-  QAction* log_ = nullptr;
-  QRubberBand band_{QRubberBand::Rectangle, this};
-  std::optional<QPoint> pressed_;
+  std::optional<ChartSeries> series_;
+  std::vector<QGraphicsSimpleTextItem*> labels_;
+  Drawing drawing_;
+  PlotScale scale_;
+  QPoint pressed_;
 };
 
 }  // namespace overrun::ui

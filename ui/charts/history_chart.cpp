@@ -1,8 +1,11 @@
 #include "charts/history_chart.hpp"
+
+#include "widgets/run_cells.hpp"
+#include "widgets/words.hpp"
+
 #include <QKeyEvent>
-#include <algorithm>
-#include "widgets/look.hpp"
-#include "widgets/names.hpp"
+
+#include <set>
 
 namespace overrun::ui {
 namespace {
@@ -17,169 +20,199 @@ double slowest(const Series& series) {
   return seconds;
 }
 
-double x_of(Day day) {
-  return static_cast<double>(epoch_days(day));
-}
+/// Over more nights, single ones are too narrow to show as gaps or dots.
+constexpr int most_detailed_nights = 60;
 
 }  // namespace
 
-HistoryChart::HistoryChart(const char* name, QWidget* parent)
-    : ChartView(name, "Run times per build", parent) {}
+HistoryChart::HistoryChart() : ChartView("history", tr("Run times in each build")) {
+  allow_zoom(HorizontalRubberBand);
+  connect(this, &ChartView::picked, this, [this](std::size_t id) {
+    if (id < runs_.size()) Q_EMIT run_picked(RunKey(runs_[id]->key));
+  });
+}
 
-void HistoryChart::show_test(Content content) {
+void HistoryChart::show_test(Content content, std::optional<RunKey> marked) {
   content_ = std::move(content);
-  marked_ = nullptr;
-  lines_.clear();
-  if (content_.test == nullptr || content_.test->series.empty())
-    return set_axes({Axis::Unit::count}, {}, {});
-  // The chosen build, then the slowest others, get a colour and a place in the legend.
+  marked_ = marked;
   std::vector<std::tuple<bool, double, const Series*>> order;
-  double highest = 0.01;
-  for (const auto& series : content_.test->series) {
-    order.emplace_back(series.build() != content_.build, -slowest(series), &series);
-    highest = std::max(highest, -std::get<1>(order.back()));
+  if (content_.test) {
+    for (const auto& series : content_.test->series)
+      order.emplace_back(series.build() != content_.build, -slowest(series), &series);
   }
   std::ranges::sort(order);
-  const auto label = [&](const Series& series) {
-    return content_.label ? content_.label(series) : series.build();
-  };
-  Names labels;
-  for (const auto& [behind, seconds, series] : order) {
-    if (!has(labels, label(*series))) labels.push_back(label(*series));
-  }
-  if (content_.label) std::ranges::sort(labels);
-  for (const auto& [behind, seconds, series] : order)
-    lines_.push_back(
-        {series, series_colours.value(std::ranges::find(labels, label(*series)) - labels.begin())});
-  if (content_.limit >= 5 * highest) content_.limit.reset();
-  Legend legend{{{}, "▲ timeout  □ failed"}};
-  const auto prefix = shared_prefix(labels);
-  for (qsizetype i = 0; i < std::min<qsizetype>(std::ssize(labels), series_colours.size()); ++i)
-    legend.emplace_back(series_colours[i], qt(labels[static_cast<std::size_t>(i)].substr(prefix)));
-  set_axes(Axis::of(content_.days), {.high = 1.1 * std::max(highest, content_.limit.value_or(0))},
-           std::move(legend));
-}
-
-void HistoryChart::paint_line(QPainter& painter, const Line& line, bool dense) const {
-  const bool in_front = line.series->build() == content_.build;
-  auto grey = QColor::fromRgbF(0.6F, 0.6F, 0.6F, dense ? 1 : 0.5F);
-  if (is_dark(palette())) {
-    grey = grey.darker(170);
-  } else {
-    grey = grey.darker(dense ? 75 : 100);
-  }
-  const auto colour = line.colour.isValid() ? line.colour : grey;
-  const auto& runs = line.series->runs;
-  QList<QLineF> strokes;
-  const StoredRun* previous = nullptr;
-  painter.setPen(QPen(colour, 1));
-  for (const auto& run : runs) {
-    if (!is_drawn(run) || x_of(run.day()) < x_axis().low - 1 || x_of(run.day()) > x_axis().high + 1)
-      continue;
-    const auto point = position_of(run);
-    // A missing night is a gap.
-    const bool joined = previous != nullptr && run.day() <= previous->day() + Days(1);
-    if (joined) strokes.append({position_of(*previous), point});
-    const double size = in_front ? 6 : 4;
-    if (run.timed_out()) {
-      painter.setBrush(vermilion);
-      painter.drawPolygon(QPolygonF{point + QPointF(0, -size), point + QPointF(size, size),
-                                    point + QPointF(-size, size)});
-    } else if (run.status == Status::failed) {
-      painter.setBrush(Qt::NoBrush);
-      painter.drawRect(QRectF(point.x() - size, point.y() - size, 2 * size, 2 * size));
-    } else if (!joined || (in_front && !dense)) {
-      painter.fillRect(
-          QRectF(point.x() - size / 2.5, point.y() - size / 2.5, size / 1.25, size / 1.25), colour);
+  series_.clear();
+  runs_.clear();
+  for (const auto& [is_behind, seconds, series] : order) {
+    series_.push_back(series);
+    for (const auto& run : series->runs) {
+      if (is_drawn(run)) runs_.push_back(&run);
     }
-    previous = &run;
   }
-  painter.setPen(QPen(colour, in_front ? 2 : 1));
-  painter.drawLines(strokes);
+  redraw();
 }
 
-void HistoryChart::paint_data(QPainter& painter) const {
-  const bool dense = static_cast<double>(lines_.size()) * (x_axis().high - x_axis().low) > 1500;
-  painter.setRenderHint(QPainter::Antialiasing, !dense);
-  for (auto line = lines_.rbegin(); line != lines_.rend(); ++line)
-    paint_line(painter, *line, dense);
-  painter.setRenderHint(QPainter::Antialiasing);
-  if (content_.limit) {
-    const double y = at(0, *content_.limit).y();
-    painter.setPen(QPen(vermilion, 1, Qt::DashLine));
-    painter.drawLine(QLineF(plot().left(), y, plot().right(), y));
-    painter.drawText(QPointF(plot().left() + 4, y - 5),
-                     qt("limit " + seconds_text(*content_.limit)));
-  }
-  for (const auto& step : content_.steps) {
-    const double x = at(x_of(step.day) - 0.5, 0).x();
-    painter.setPen(QPen(palette().text().color(), 1, Qt::DotLine));
-    painter.drawLine(QLineF(x, plot().top(), x, plot().bottom()));
-    painter.drawText(QPointF(x + 3, plot().bottom() - 4), qt(step.title));
-  }
-  if (marked_ == nullptr || !is_drawn(*marked_)) return;
-  painter.setPen(QPen(palette().text().color(), 1.5));
-  painter.setBrush(Qt::NoBrush);
-  painter.drawEllipse(position_of(*marked_), 10, 10);
-}
-
-void HistoryChart::show_steps(std::vector<StepMark> steps) {
-  content_.steps = std::move(steps);
-  viewport()->update();
-}
-
-void HistoryChart::mark(const StoredRun* run) {
+void HistoryChart::mark(std::optional<RunKey> run) {
   marked_ = run;
-  viewport()->update();
+  redraw();
 }
 
-QPointF HistoryChart::position_of(const StoredRun& run) const {
-  return at(x_of(run.day()), run.seconds.value_or(0));
+void HistoryChart::set_log_scale(bool is_log) {
+  is_log_ = is_log;
+  redraw();
 }
 
-const StoredRun* HistoryChart::nearest(QPoint point) const {
-  const StoredRun* best = nullptr;
-  double least = 24;
-  for (const auto& line : lines_) {
-    // Timeouts of several builds lie on one spot; the chosen build's wins.
-    const double handicap = line.series->build() == content_.build ? 0 : 2;
-    for (const auto& run : line.series->runs) {
-      const double distance = (position_of(run) - point).manhattanLength() + handicap;
-      if (is_drawn(run) && distance < least) std::tie(least, best) = std::pair(distance, &run);
+QPointF HistoryChart::place_of(const StoredRun& run) const {
+  return {static_cast<double>((run.day() - content_.days.first).count()), run.seconds.value_or(0)};
+}
+
+void HistoryChart::draw_line(const Series& series, Drawing& drawing) const {
+  const bool is_chosen = series.build() == content_.build;
+  const bool shows_gaps = content_.days.length() <= most_detailed_nights;
+  Drawing::Line line{.colour = is_chosen ? colour(Tone::accent) : colour(Surface::outline),
+                     .width = is_chosen && shows_gaps ? 2.0 : 1.0};
+  const auto finish = [&] {
+    if (line.points.size() == 1) drawing.marks.front().points.append(line.points.front());
+    if (line.points.size() > 1) drawing.lines.push_back(line);
+    line.points.clear();
+  };
+  for (const auto& run : series.runs) {
+    if (!is_drawn(run)) continue;
+    if (shows_gaps && !line.points.isEmpty() && place_of(run).x() > line.points.back().x() + 1)
+      finish();
+    line.points.append(place_of(run));
+  }
+  finish();
+}
+
+/// As a band from each night's quickest run to its slowest.
+void HistoryChart::draw_crowd(const std::vector<const Series*>& crowd, Drawing& drawing) const {
+  std::map<double, std::pair<double, double>> nights;
+  std::set<std::string_view> builds;
+  for (const auto* series : crowd) {
+    builds.insert(series->build());
+    for (const auto& run : series->runs) {
+      if (!is_drawn(run)) continue;
+      auto& [low, high] =
+          nights.try_emplace(place_of(run).x(), *run.seconds, *run.seconds).first->second;
+      low = std::min(low, *run.seconds);
+      high = std::max(high, *run.seconds);
     }
   }
-  return best;
-}
-
-std::string HistoryChart::tip_at(QPoint point) const {
-  for (const auto& step : content_.steps) {
-    if (std::abs(at(x_of(step.day) - 0.5, 0).x() - point.x()) < 5) return step.details;
+  if (nights.empty()) return;
+  drawing.band.colour = ground(Tone::muted);
+  for (const auto& [night, range] : nights) {
+    drawing.band.low.append({night, range.first});
+    drawing.band.high.append({night, range.second});
   }
-  const auto* run = nearest(point);
-  if (run == nullptr) return "";
-  return fmt::format("{}\n{} on {}\n{}: {}{}", run->submission->build, day_text(run->day()),
-                     run->submission->site, name_of(run->status),
-                     run->timed_out() ? "at least " : "", seconds_text(*run->seconds));
+  drawing.right_labels.push_back(
+      {(drawing.band.low.back() + drawing.band.high.back()) / 2,
+       plural(builds.size(), tr("%n other build"), tr("%n other builds")), colour(Tone::muted)});
 }
 
-void HistoryChart::click(QPoint point) {
-  if (const auto* run = nearest(point)) Q_EMIT picked(run);
+void HistoryChart::draw_runs(Drawing& drawing) const {
+  using enum Drawing::Shape;
+  Drawing::Marks other_timeouts{.colour = colour(Tone::muted), .shape = triangle, .size = 8};
+  Drawing::Marks other_failures{.colour = colour(Tone::muted), .shape = diamond, .size = 7};
+  Drawing::Marks passes{.colour = colour(Tone::accent), .size = 5};
+  Drawing::Marks timeouts{.colour = colour(Tone::timeout), .shape = triangle, .size = 12};
+  Drawing::Marks failures{.colour = colour(Tone::failure), .shape = diamond, .size = 11};
+  Drawing::Marks current{.colour = colour(Tone::plain), .shape = ring, .size = 20};
+  for (std::size_t id = 0; id < runs_.size(); ++id) {
+    const auto& run = *runs_[id];
+    const auto place = place_of(run);
+    const bool is_chosen = run.submission->build == content_.build;
+    drawing.targets.push_back({{place, place}, id});
+    if (run.key == marked_) current.points.append(place);
+    if (run.timed_out()) {
+      (is_chosen ? timeouts : other_timeouts).points.append(place);
+    } else if (run.status == Status::failed) {
+      (is_chosen ? failures : other_failures).points.append(place);
+    } else if (is_chosen && content_.days.length() <= most_detailed_nights) {
+      passes.points.append(place);
+    }
+  }
+  drawing.marks.insert(drawing.marks.end(),
+                       {other_timeouts, other_failures, passes, timeouts, failures, current});
+}
+
+Drawing HistoryChart::draw() const {
+  constexpr std::size_t most_lines = 14;
+  constexpr std::size_t lines_beside_a_crowd = 3;
+  constexpr double farthest_limit = 5;  // times the slowest run; it would flatten the lines beyond
+  Drawing drawing{.x = Drawing::Axis::of(content_.days), .y = {.is_log = is_log_}};
+  if (runs_.empty()) return {.x = {Drawing::Axis::Unit::none}, .y = {Drawing::Axis::Unit::none}};
+  const auto [quickest, longest] = std::ranges::minmax(runs_, {}, &StoredRun::seconds);
+  double top = std::max(*longest->seconds, drawing.y.least);
+  if (is_log_) drawing.y.low = std::max(*quickest->seconds, drawing.y.least) / 2;
+
+  drawing.marks.push_back(
+      {.colour = colour(Surface::outline), .size = 5});  // runs that stand alone
+  const auto lines = series_.size() <= most_lines ? series_.size() : lines_beside_a_crowd;
+  std::vector<const Series*> crowd;
+  std::set<std::string_view> labelled;
+  for (std::size_t i = series_.size(); i-- > 0;) {
+    const auto& series = *series_[i];
+    const bool is_chosen = series.build() == content_.build;
+    if (i >= lines && !is_chosen) {
+      crowd.push_back(&series);
+      continue;
+    }
+    draw_line(series, drawing);
+    if (labelled.insert(series.build()).second)
+      drawing.right_labels.push_back({place_of(series.runs.back()), content_.label(series.build()),
+                                      colour(is_chosen ? Tone::accent : Tone::muted),
+                                      Qt::AlignRight, is_chosen});
+  }
+  draw_crowd(crowd, drawing);
+  draw_runs(drawing);
+
+  if (const auto limit = content_.limit; limit && *limit < farthest_limit * top) {
+    top = std::max(top, *limit);
+    drawing.lines.push_back({{{drawing.x.low, *limit}, {drawing.x.high, *limit}},
+                             colour(Tone::timeout),
+                             1,
+                             Qt::DashLine});
+    drawing.labels.push_back({{drawing.x.low, *limit},
+                              tr("limit"),
+                              colour(Tone::timeout),
+                              Qt::AlignRight | Qt::AlignTop});
+  }
+  drawing.y.high = top * (is_log_ ? 1.6 : 1.12);
+  for (std::size_t i = 0; i < content_.steps.size(); ++i) {
+    const double x = drawing.x.place_of(content_.steps[i].day) - 0.5;
+    drawing.lines.push_back(
+        {{{x, drawing.y.low}, {x, drawing.y.high}}, colour(Tone::muted), 1, Qt::DotLine});
+    drawing.labels.push_back({{x, drawing.y.high},
+                              qt(content_.steps[i].title),
+                              colour(Tone::muted),
+                              Qt::AlignRight | Qt::AlignBottom});
+    drawing.targets.push_back({{x, drawing.y.high, 0, 0}, runs_.size() + i});
+  }
+  return drawing;
+}
+
+QString HistoryChart::tip_of(std::size_t id) const {
+  if (id >= runs_.size()) return qt(content_.steps[id - runs_.size()].details);
+  const auto& run = *runs_[id];
+  return tr("%1\n%2 on %3\n%4 after %5")
+      .arg(qt(run.submission->build), date_label(run.day()), qt(run.submission->site),
+           status_label(run.status), seconds_label(*run.seconds));
 }
 
 void HistoryChart::keyPressEvent(QKeyEvent* event) {
-  if (lines_.empty() || event->modifiers() != Qt::NoModifier ||
+  if (event->modifiers() != Qt::NoModifier ||
       (event->key() != Qt::Key_Left && event->key() != Qt::Key_Right))
     return ChartView::keyPressEvent(event);
-  RunList runs;
-  for (const auto& line : lines_) {
-    for (const auto& run : line.series->runs) {
-      if (content_.build.empty() || line.series->build() == content_.build) runs.push_back(&run);
-    }
-  }
+  auto runs = runs_;
+  std::erase_if(runs,
+                [&](const StoredRun* run) { return run->submission->build != content_.build; });
   std::ranges::stable_sort(runs, {}, [](const StoredRun* run) { return run->submission->started; });
-  const auto next =
-      std::ranges::find(runs, marked_) - runs.begin() + (event->key() == Qt::Key_Left ? -1 : 1);
-  if (next >= 0 && next < std::ssize(runs)) Q_EMIT picked(runs[static_cast<std::size_t>(next)]);
+  const auto current =
+      std::ranges::find_if(runs, [&](const StoredRun* run) { return run->key == marked_; });
+  const auto next = current - runs.begin() + (event->key() == Qt::Key_Left ? -1 : 1);
+  if (next >= 0 && next < std::ssize(runs))
+    Q_EMIT run_picked(RunKey(runs[static_cast<std::size_t>(next)]->key));
 }
 
 }  // namespace overrun::ui

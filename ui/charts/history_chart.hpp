@@ -1,52 +1,52 @@
 #pragma once
 
 #include "charts/chart_view.hpp"
-#include "workspace/exploration.hpp"
+#include "model/history.hpp"
+#include "report/comparison_text.hpp"
+
+#include <functional>
 
 namespace overrun::ui {
 
-/// One test's run times per build, against its limit. Left and Right step through the runs.
+/// One test's run times against its limit. The build in question is coloured, and the others are
+/// grey. Left and Right step through its runs.
 class HistoryChart : public ChartView {
   Q_OBJECT
+
  public:
   struct Content {
-    const TestHistory* test = nullptr;  // must outlive its showing
-    std::string build;                  // drawn in front
+    std::shared_ptr<const TestHistory> test;
+    std::string build;
     DayRange days{};
     std::optional<double> limit;
     std::vector<StepMark> steps;
-    /// Names the series that share a colour. By default, each build has its own.
-    std::function<std::string(const Series&)> label;
+    std::function<QString(const std::string& build)> label;
   };
 
-  HistoryChart(const char* name, QWidget* parent);
-
-  void show_test(Content content);
-  void show_steps(std::vector<StepMark> steps);
-  void mark(const StoredRun* run);
-  QPointF position_of(const StoredRun& run) const;
+  HistoryChart();
+  void show_test(Content content, std::optional<RunKey> marked);
+  void mark(std::optional<RunKey> run);
+  void set_log_scale(bool is_log);
+  QPointF place_of(const StoredRun& run) const;
 
  Q_SIGNALS:
-  void picked(const overrun::StoredRun* run);
+  void run_picked(const overrun::RunKey& key);
 
  protected:
-  void paint_data(QPainter& painter) const override;
-  std::string tip_at(QPoint point) const override;
-  void click(QPoint point) override;
+  Drawing draw() const override;
+  QString tip_of(std::size_t id) const override;
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  struct Line {
-    const Series* series = nullptr;
-    QColor colour;  // invalid for the crowd behind
-  };
-
-  void paint_line(QPainter& painter, const Line& line, bool dense) const;
-  const StoredRun* nearest(QPoint point) const;
+  void draw_line(const Series& series, Drawing& drawing) const;
+  void draw_crowd(const std::vector<const Series*>& crowd, Drawing& drawing) const;
+  void draw_runs(Drawing& drawing) const;
 
   Content content_;
-  std::vector<Line> lines_;  // the front one first
-  const StoredRun* marked_ = nullptr;
+  std::vector<const Series*> series_;   // the chosen build's first, then the slowest
+  std::vector<const StoredRun*> runs_;  // those with a time, in that order
+  std::optional<RunKey> marked_;
+  bool is_log_ = false;
 };
 
 }  // namespace overrun::ui

@@ -1,84 +1,74 @@
 #include "charts/replay_chart.hpp"
+
 #include "report/replay_text.hpp"
 #include "timing/statistics.hpp"
-#include "widgets/look.hpp"
+#include "widgets/theme.hpp"
+#include "widgets/words.hpp"
 
 namespace overrun::ui {
-namespace {
 
-QColor colour_of(const Measurement& m) {
-  if (m.is_baseline) return green;
-  return m.offset == "size_t" ? orange : blue;
+ReplayChart::ReplayChart() : ChartView("replay_chart", tr("Replay times")) {
+  allow_zoom(RectangleRubberBand);
 }
-
-double typical(const Measurement& m) {
-  return m.seconds.value_or(stats::median(m.sample_seconds));
-}
-
-}  // namespace
-
-ReplayChart::ReplayChart(QWidget* parent) : ChartView("replay_chart", "Replay times", parent) {}
 
 void ReplayChart::show_measurements(std::vector<Measurement> measurements) {
   measurements_ = std::move(measurements);
-  double top = 0;
-  for (const auto& m : measurements_) top = std::max(top, 1.6 * typical(m));
-  set_axes({Axis::Unit::count, 0.5,
-            static_cast<double>(std::max<std::size_t>(measurements_.size(), 2)) + 0.5},
-           {.high = top > 0 ? top : 1, .least = 1e-7},
-           {{blue, "int, or no offsets"},
-            {orange, "size_t"},
-            {green, "NVIDIA's library"},
-            {{}, "dots: samples"}});
+  redraw();
 }
 
-void ReplayChart::paint_data(QPainter& painter) const {
-  QStringList captions;
-  for (const auto& m : measurements_) {
-    const auto if_varies = [&](std::string Measurement::*field) {
-      return std::ranges::all_of(measurements_,
-                                 [&](const Measurement& other) { return other.*field == m.*field; })
-                 ? ""
-                 : m.*field + " ";
-    };
-    captions.append(qt(if_varies(&Measurement::sizes) + if_varies(&Measurement::runner) +
-                       if_varies(&Measurement::variant) + if_varies(&Measurement::offset)));
+/// What sets it apart from the others.
+QString ReplayChart::caption_for(const Measurement& measurement) const {
+  Names words;
+  for (const auto field : {&Measurement::variant, &Measurement::offset}) {
+    if (std::ranges::count(measurements_, measurement.*field, field) < std::ssize(measurements_))
+      words.push_back(measurement.*field);
   }
-  double x = 0;
-  for (const auto& m : measurements_) {
-    ++x;
-    painter.setPen(palette().text().color());
-    if (!m.is_running && !m.seconds)
-      painter.drawText(QRectF(at(x - 0.5, 0) - QPointF(0, 40), at(x + 0.5, 0)), Qt::AlignCenter,
-                       "✕");
-    if (m.seconds)
-      painter.fillRect(QRectF(at(x - 0.35, *m.seconds), at(x + 0.35, 0)), faded(colour_of(m), 90));
-    for (std::size_t i = 0; i < m.sample_seconds.size(); ++i) {
-      const double across =
-          (static_cast<double>(i) + 0.5) / static_cast<double>(m.sample_seconds.size());
-      painter.fillRect(
-          QRectF(at(x - 0.3 + 0.6 * across, m.sample_seconds[i]) - QPointF(1, 1), QSizeF(3, 3)),
-          colour_of(m));
-    }
-    const QRectF caption(at(x - 0.5, 0).x(), plot().top(), at(x + 0.5, 0).x() - at(x - 0.5, 0).x(),
-                         fontMetrics().height());
-    painter.drawText(caption, Qt::AlignCenter,
-                     fit_name(captions[static_cast<qsizetype>(x) - 1], captions, fontMetrics(),
-                              static_cast<int>(caption.width()) - 6));
-    for (const auto& bound : {m.low, m.high}) {
-      if (bound) painter.drawLine(at(x - 0.35, *bound), at(x + 0.35, *bound));
-    }
-  }
+  return qt(join(words, " "));
 }
 
-std::string ReplayChart::tip_at(QPoint point) const {
-  double x = 0;
-  for (const auto& m : measurements_) {
-    if (++x; point.x() > at(x - 0.5, 0).x() && point.x() <= at(x + 0.5, 0).x())
-      return fmt::format("{} {} {}\n{} on {}\n{}\n{} {}", m.kernel, m.variant, m.offset, m.runner,
-                         m.ran_on.device, m.sizes, time_text(m), m.note);
+Drawing ReplayChart::draw() const {
+  constexpr double headroom = 1.6;
+  constexpr double half_width = 0.35;
+  constexpr std::size_t most_captions = 6;
+  if (measurements_.empty())
+    return {.x = {Drawing::Axis::Unit::none}, .y = {Drawing::Axis::Unit::none}};
+  const auto count = std::max<std::size_t>(measurements_.size(), 2);
+  Drawing drawing{.x = {Drawing::Axis::Unit::count, 0.5, static_cast<double>(count) + 0.5},
+                  .y = {.high = 1e-7}};
+  for (const auto& each : measurements_)
+    drawing.y.high = std::max(drawing.y.high,
+                              headroom * each.seconds.value_or(stats::median(each.sample_seconds)));
+  Drawing::Bars medians{{0}, colour(Tone::passed)};
+  Drawing::Marks samples{.colour = colour(Tone::accent), .size = 4};
+  for (std::size_t id = 0; id < measurements_.size(); ++id) {
+    const auto& each = measurements_[id];
+    const double x = static_cast<double>(id) + 1;
+    medians.values.append(each.seconds.value_or(0));
+    const double step = 2 * half_width / static_cast<double>(each.sample_seconds.size() + 1);
+    for (double across = x - half_width; const double seconds : each.sample_seconds)
+      samples.points.append({across += step, seconds});
+    for (const auto& bound : {each.low, each.high}) {
+      if (bound)
+        drawing.lines.push_back(
+            {{{x - half_width, *bound}, {x + half_width, *bound}}, colour(Tone::plain)});
+    }
+    if (!each.is_running && !each.seconds)
+      drawing.labels.push_back({{x, 0}, "✕", colour(Tone::failure), Qt::AlignTop});
+    if (count <= most_captions)
+      drawing.labels.push_back(
+          {{x, drawing.y.high}, caption_for(each), colour(Tone::muted), Qt::AlignBottom});
+    drawing.targets.push_back({{x - 0.5, 0, 1, drawing.y.high}, id});
   }
-  return "";
+  drawing.bars = {medians};
+  drawing.marks = {samples};
+  return drawing;
+}
+
+QString ReplayChart::tip_of(std::size_t id) const {
+  const auto& each = measurements_[id];
+  return tr("%1 %2 %3\n%4 on %5\n%6\n%7 %8")
+      .arg(qt(each.kernel), qt(each.variant), qt(each.offset), qt(each.runner),
+           qt(each.ran_on.device), qt(each.sizes), qt(time_text(each)), qt(each.note));
 }
 
 }  // namespace overrun::ui

@@ -1,22 +1,23 @@
 #pragma once
 
 #include "charts/chart_view.hpp"
-#include "model/replay.hpp"
+#include "workspace/replays.hpp"
 
 namespace overrun::ui {
 
 /// A column for each measurement, numbered as in the table: its samples, median and interval.
 class ReplayChart : public ChartView {
  public:
-  explicit ReplayChart(QWidget* parent);
-
+  ReplayChart();
   void show_measurements(std::vector<Measurement> measurements);
 
  protected:
-  void paint_data(QPainter& painter) const override;
-  std::string tip_at(QPoint point) const override;
+  Drawing draw() const override;
+  QString tip_of(std::size_t id) const override;
 
  private:
+  QString caption_for(const Measurement& measurement) const;
+
   std::vector<Measurement> measurements_;
 };
 

@@ -1,71 +1,71 @@
 #include "charts/scatter_chart.hpp"
-#include "widgets/look.hpp"
+
+#include "widgets/words.hpp"
 
 namespace overrun::ui {
 
-ScatterChart::ScatterChart(QWidget* parent)
-    : ChartView("scatter", "B's times against A's", parent) {}
+ScatterChart::ScatterChart() : ChartView("scatter", tr("One side's times against the other's")) {
+  allow_zoom(RectangleRubberBand);
+}
 
-void ScatterChart::show_points(std::vector<Point> points) {
+void ScatterChart::show_points(std::vector<Point> points, const QString& a, const QString& b) {
   points_ = std::move(points);
-  Axis axis{
-      .low = points_.empty() ? 1 : points_.front().a, .high = 0.1, .log = true, .least = 0.0005};
+  a_ = a;
+  b_ = b;
+  redraw();
+}
+
+void ScatterChart::mark(const QString& test) {
+  if (std::exchange(marked_, test) != test) redraw();
+}
+
+Drawing ScatterChart::draw() const {
+  constexpr double margin = 1.6;  // as a factor, on the log scale
+  constexpr double least_seconds = 0.0005;
+  if (points_.empty()) return {.x = {Drawing::Axis::Unit::none}, .y = {Drawing::Axis::Unit::none}};
+  Drawing::Axis axis{.low = points_.front().a,
+                     .high = margin * least_seconds,
+                     .is_log = true,
+                     .least = least_seconds};
+  std::map<Tone, Drawing::Marks> marks;
+  for (const auto tone : {Tone::passed, Tone::good, Tone::near_limit})
+    marks[tone] = {.colour = colour(tone), .size = 7};
+  marks[Tone::failure] = {
+      .colour = colour(Tone::failure), .shape = Drawing::Shape::diamond, .size = 10};
+  marks[Tone::timeout] = {
+      .colour = colour(Tone::timeout), .shape = Drawing::Shape::triangle, .size = 11};
+  Drawing::Marks current{.colour = colour(Tone::plain), .shape = Drawing::Shape::ring, .size = 18};
+  Drawing drawing;
   for (const auto& point : points_) {
-    axis.low = std::min({axis.low, point.a / 1.5, point.b / 1.5});
-    axis.high = std::max({axis.high, point.a * 1.5, point.b * 1.5});
+    const QPointF place(point.a, point.b);
+    axis.low = std::max(std::min({axis.low, point.a / margin, point.b / margin}), least_seconds);
+    axis.high = std::max({axis.high, point.a * margin, point.b * margin});
+    marks[point.tone].points.append(place);
+    if (point.test == marked_) current.points.append(place);
+    drawing.targets.push_back({{place, place}, drawing.targets.size()});
   }
-  if (points_.empty()) axis.high = 1000;
-  set_axes(axis, axis,
-           {{{}, "→ A   ↑ B"},
-            {vermilion, "fails"},
-            {orange, "slower"},
-            {green, "faster"},
-            {blue, "same"},
-            {Qt::gray, "unclear"},
-            {{}, "▲ timeout"}});
+  drawing.x = drawing.y = axis;
+  drawing.x.title = a_;
+  drawing.y.title = b_;
+  for (const auto& [tone, each] : marks) drawing.marks.push_back(each);
+  drawing.marks.push_back(current);
+  drawing.lines.push_back(
+      {{{axis.low, axis.low}, {axis.high, axis.high}}, colour(Tone::muted), 1, Qt::DashLine});
+  drawing.labels = {{{axis.low, axis.high},
+                     tr("slower on %1").arg(b_),
+                     colour(Tone::muted),
+                     Qt::AlignRight | Qt::AlignBottom},
+                    {{axis.high, axis.low},
+                     tr("faster on %1").arg(b_),
+                     colour(Tone::muted),
+                     Qt::AlignLeft | Qt::AlignTop}};
+  return drawing;
 }
 
-void ScatterChart::mark(std::optional<std::size_t> row) {
-  marked_ = row;
-  viewport()->update();
-}
-
-void ScatterChart::paint_data(QPainter& painter) const {
-  painter.setPen(QPen(palette().text().color(), 1, Qt::DashLine));
-  painter.drawLine(at(x_axis().low, x_axis().low), at(x_axis().high, x_axis().high));
-  for (auto point = points_.rbegin(); point != points_.rend(); ++point) {
-    const auto centre = at(point->a, point->b);
-    if (!point->is_bound) {
-      painter.fillRect(QRectF(centre - QPointF(2.5, 2.5), QSizeF(5, 5)), point->colour);
-      continue;
-    }
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(point->colour);
-    painter.drawPolygon(
-        QPolygonF{centre + QPointF(0, -6), centre + QPointF(6, 5), centre + QPointF(-6, 5)});
-  }
-  const auto marked =
-      std::ranges::find_if(points_, [&](const Point& point) { return point.row == marked_; });
-  if (marked == points_.end()) return;
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(palette().text().color(), 1.5));
-  painter.setBrush(Qt::NoBrush);
-  painter.drawEllipse(at(marked->a, marked->b), 10, 10);
-}
-
-const ScatterChart::Point* ScatterChart::nearest(QPoint point) const {
-  const auto distance = [&](const Point& p) { return (at(p.a, p.b) - point).manhattanLength(); };
-  const auto best = std::ranges::min_element(points_, {}, distance);
-  return best != points_.end() && distance(*best) < 20 ? &*best : nullptr;
-}
-
-std::string ScatterChart::tip_at(QPoint point) const {
-  const auto* found = nearest(point);
-  return found != nullptr ? found->tip : "";
-}
-
-void ScatterChart::click(QPoint point) {
-  if (const auto* found = nearest(point)) Q_EMIT picked(found->row);
+QString ScatterChart::tip_of(std::size_t id) const {
+  const auto& point = points_[id];
+  return QString("%1\n%2: %3\n%4: %5")
+      .arg(point.test, a_, seconds_label(point.a), b_, seconds_label(point.b));
 }
 
 }  // namespace overrun::ui

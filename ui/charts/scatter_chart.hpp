@@ -1,41 +1,35 @@
 #pragma once
 
 #include "charts/chart_view.hpp"
+#include "widgets/theme.hpp"
 
 namespace overrun::ui {
 
 /// B's times against A's, with the diagonal on which they are equal.
 class ScatterChart : public ChartView {
-  Q_OBJECT
  public:
   struct Point {
-    std::size_t row = 0;
+    QString test;
     double a = 0;
     double b = 0;
-    QColor colour;
-    bool is_bound = false;  // a timeout is in it
-    std::string tip;
+    Tone tone = Tone::passed;  // `timeout` if one of the times is only a bound
   };
 
-  explicit ScatterChart(QWidget* parent);
-
-  void show_points(std::vector<Point> points);
-  void mark(std::optional<std::size_t> row);
+  ScatterChart();
+  /// A target's id is its place among the points.
+  void show_points(std::vector<Point> points, const QString& a, const QString& b);
+  void mark(const QString& test);
   const std::vector<Point>& points() const { return points_; }
 
- Q_SIGNALS:
-  void picked(std::size_t row);
-
  protected:
-  void paint_data(QPainter& painter) const override;
-  std::string tip_at(QPoint point) const override;
-  void click(QPoint point) override;
+  Drawing draw() const override;
+  QString tip_of(std::size_t id) const override;
 
  private:
-  const Point* nearest(QPoint point) const;
-
   std::vector<Point> points_;
-  std::optional<std::size_t> marked_;
+  QString a_;
+  QString b_;
+  QString marked_;
 };
 
 }  // namespace overrun::ui

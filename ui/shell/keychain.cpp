@@ -46,10 +46,12 @@ void write(QObject* owner, const QString& host, const QString& token,
     const bool worked =
         job->error() == QKeychain::NoError || job->error() == QKeychain::EntryNotFound;
     if (!worked) {
-      return done(token.isEmpty()
-                      ? "The keychain did not forget the token (" + job->errorString() + ")."
-                      : "The keychain did not take the token (" + job->errorString() +
-                            "). Put it in ~/.netrc instead.");
+      const auto text =
+          token.isEmpty()
+              ? QObject::tr("The keychain did not forget the token (%1).")
+              : QObject::tr(
+                    "The keychain did not take the token (%1). Put it in ~/.netrc instead.");
+      return done(text.arg(job->errorString()));
     }
     auto hosts = QSettings().value(hosts_setting).toStringList();
     hosts.removeAll(host);

@@ -1,27 +1,41 @@
 #include "shell/page.hpp"
 
+#include "widgets/table.hpp"
+#include "widgets/widgets.hpp"
+
+#include <QMenu>
+
 namespace overrun::ui {
 
-Page::Page(QWidget* parent) : QWidget(parent) {
-  connect(&job_, &Job::failed, this, &Page::message);
+Page::Page(PageId id, const Context& context) : context_(context), id_(id) {
+  connect(&job_, &Job::failed, this,
+          [this](const QString& why) { Q_EMIT context_.loader.problems({why}); });
+}
+
+void Page::set_content(QWidget* content, QWidget* first_focus) {
+  fill(this, content, {4 * gap, 3 * gap, 4 * gap, 3 * gap});
+  for (auto* table : findChildren<Table*>())
+    connect(table, &Table::link_followed, this,
+            [this](const Place& place) { context_.navigator.go(place); });
+  order_tabs(this);
+  first_focus_ = first_focus;
 }
 
 void Page::show_session(SessionPtr session) {
-  waiting_ = std::move(session);
-  if (!isVisible() && session_) forget();
+  auto previous = std::exchange(session_, std::move(session));
+  if (std::exchange(is_loaded_, false) && !isVisible()) {
+    job_.abandon();
+    for (auto* table : findChildren<Table*>()) table->clear();
+    forget();
+  }
   catch_up();
+  release_later(std::move(previous));
 }
 
-void Page::set_search(const Search& search) {
-  search_ = search;
-  must_list_ = true;
-  catch_up();
-}
-
-void Page::show_focus(const Focus& focus) {
-  focus_ = focus;
-  must_list_ = true;
-  catch_up();
+void Page::catch_up() {
+  if (!isVisible() || !session_ || session_->is_empty()) return;
+  if (!std::exchange(is_loaded_, true)) load();
+  if (const auto place = context_.navigator.place(); place.page == id_) select(place);
 }
 
 void Page::showEvent(QShowEvent* event) {
@@ -29,17 +43,14 @@ void Page::showEvent(QShowEvent* event) {
   catch_up();
 }
 
-void Page::catch_up() {
-  if (!isVisible()) return;
-  const bool must_list = std::exchange(must_list_, false);
-  if (waiting_) {
-    // Widgets point into the old session until they have been given the new one.
-    auto previous = std::exchange(session_, std::exchange(waiting_, nullptr));
-    load();
-    release_later(std::move(previous));
-  } else if (must_list && session_) {
-    list();
-  }
+void Page::offer_snooze(QMenu* menu, const Names& keys) {
+  if (context_.marks.hides(keys))
+    menu->addAction(tr("Show it &again"), this, [this, keys] { context_.marks.show_again(keys); });
+  for (const auto& time :
+       {std::pair{1, tr("Until &tomorrow")}, {7, tr("For a &week")}, {30, tr("For a &month")}})
+    menu->addAction(time.second, this, [this, keys, days = time.first] {
+      context_.marks.snooze(keys, QDate::currentDate().addDays(days));
+    });
 }
 
 }  // namespace overrun::ui

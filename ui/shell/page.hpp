@@ -1,57 +1,68 @@
 #pragma once
 
+#include "shell/choices.hpp"
+#include "shell/loader.hpp"
+#include "shell/read_marks.hpp"
+
 #include <QWidget>
-#include "shell/job.hpp"
-#include "shell/session.hpp"
-#include "widgets/names.hpp"
+
+class QMenu;
 
 namespace overrun::ui {
 
-/// What a row is about, for another page to show.
-struct Focus {
-  std::string project;
-  std::string test;
-  std::string build;
-  std::string case_name;
+/// What all pages share.
+struct Context {
+  Navigator& navigator;
+  Loader& loader;
+  Choices& choices;
+  ReadMarks& marks;
 };
 
-/// A tab of the main window. It does its work only while it is on show.
+/// One page of the window. It does its work only while it is on show.
 class Page : public QWidget {
   Q_OBJECT
+
  public:
-  explicit Page(QWidget* parent);
+  Page(PageId id, const Context& context);
 
+  PageId id() const { return id_; }
   void show_session(SessionPtr session);
-  void set_search(const Search& search);
-  /// Selects the row that is about this, now or when the rows arrive.
-  void show_focus(const Focus& focus);
-
- Q_SIGNALS:
-  void message(const QString& text);
-  void output_wanted(const overrun::RunKey& key);
-  /// `change` edits the cache or the policy on a worker, and returns what to tell the user.
-  void change_wanted(const std::function<std::string(overrun::Workspace&)>& change);
-  void page_wanted(const QString& name, const overrun::ui::Focus& focus);
+  /// Brings the page up to the session, and to the row that the navigator names.
+  void catch_up();
+  /// A focus proxy would do this too, but Tab would then skip all that comes before it.
+  void take_focus() { first_focus_->setFocus(); }
 
  protected:
   /// The session is new.
   virtual void load() = 0;
-  /// The search or the focus is new.
-  virtual void list() = 0;
-  /// The page is hidden and what it shows is out of date. It may free large results.
+  /// It is called again after each load.
+  virtual void select(const Place& /*place*/) {}
+  /// The page is hidden and out of date, and its tables are empty. It frees all else that it holds.
   virtual void forget() {}
+
+  /// Runs a part of `load` on a worker.
+  template <typename Work, typename Done>
+  void fetch(Work work, Done done) {
+    job_.start(work, [this, done](auto result) {
+      done(std::move(result));
+      catch_up();
+    });
+  }
+
+  void set_content(QWidget* content, QWidget* first_focus);
+  void say(const QString& text) const { Q_EMIT context_.loader.message(text); }
+  /// Adds the times for which news can be snoozed.
+  void offer_snooze(QMenu* menu, const Names& keys);
   void showEvent(QShowEvent* event) override;
 
+  Context context_;
   SessionPtr session_;
-  Search search_;
-  std::optional<Focus> focus_;
-  Job job_;
+  Job job_{this};
 
  private:
-  void catch_up();
-
-  SessionPtr waiting_;
-  bool must_list_ = false;
+  PageId id_;
+  QWidget* first_focus_ = nullptr;
+  bool is_loaded_ = false;
 };
 
 }  // namespace overrun::ui

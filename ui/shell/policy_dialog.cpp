@@ -5,24 +5,24 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include "formats/policy_file.hpp"
-#include "widgets/look.hpp"
 #include "widgets/widgets.hpp"
+#include "widgets/words.hpp"
 
 namespace overrun::ui {
 
 PolicyDialog::PolicyDialog(const Path& file, QWidget* parent) : QDialog(parent) {
   setObjectName("policy_dialog");
-  setWindowTitle(qt("Policy: " + file.string()));
+  setWindowTitle(tr("Policy: %1").arg(qt(file.string())));
   setAttribute(Qt::WA_DeleteOnClose);
   resize(1150, 600);
-  auto* own = text_box("policy_text", "Your policy", this);
-  auto* defaults = text_box("policy_defaults", "The defaults", this);
+  auto* own = text_box("policy_text", tr("Your policy"), this);
+  auto* defaults = text_box("policy_defaults", tr("The defaults"), this);
   auto* problem = plain_label("policy_problem", this);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel, this);
   buttons->button(QDialogButtonBox::Save)->setObjectName("save_policy");
   buttons->button(QDialogButtonBox::Save)->setShortcut(QKeySequence::Save);
   own->setReadOnly(false);
-  own->setPlaceholderText("Only the keys that you change.");
+  own->setPlaceholderText(tr("Only the keys that you change."));
   defaults->setPlainText(qt(default_policy_text()));
   for (auto* text : {own, defaults}) {
     text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
@@ -42,8 +42,8 @@ PolicyDialog::PolicyDialog(const Path& file, QWidget* parent) : QDialog(parent) 
     own->setPlainText(qt(read_policy_text(file)));
   }));
   fill(this,
-       column({{row({{column({{label_for("&Your policy", own), 0}, {own, 1}}), 2},
-                     {column({{label_for("The &defaults", defaults), 0}, {defaults, 1}}), 3}}),
+       column({{row({{column({{label_for(tr("&Your policy"), own), 0}, {own, 1}}), 2},
+                     {column({{label_for(tr("The &defaults"), defaults), 0}, {defaults, 1}}), 3}}),
                 1},
                {row({{problem, 1}, {buttons, 0}}), 0}}));
   layout()->setContentsMargins(8, 8, 8, 8);

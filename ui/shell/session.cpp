@@ -1,41 +1,50 @@
 #include "shell/session.hpp"
-#include "pages/risks/patch_settings.hpp"
-#include "widgets/look.hpp"
+
+#include "patch/repository.hpp"
 #include "widgets/names.hpp"
+#include "widgets/words.hpp"
 #include "workspace/hindsight.hpp"
 #include "workspace/sample.hpp"
+#include "workspace/sync.hpp"
 
 namespace overrun::ui {
 
-Session::Session(WorkspaceOptions from, Filter selected, std::string selected_text, Tests tests,
-                 const Observer& observer)
-    : options(std::move(from)), filter(std::move(selected)), filter_text(std::move(selected_text)) {
+Session::Session(WorkspaceOptions from, View selected, const Observer& observer)
+    : options(std::move(from)), view(std::move(selected)) {
   Workspace workspace(options);
   cache = workspace.cache_path();
-  for (const auto& project : workspace.projects({})) projects.push_back(project.name);
-  if (!has(projects, filter.project)) filter.project.clear();  // it belongs to the other cache
-  is_sample = workspace.is_sample();
-  findings =
-      assess_timeouts(workspace, filter, std::nullopt, observer, tests, chosen_target(is_sample));
-  for (const auto& survey : findings.surveys) {
-    std::set<std::string> builds;
-    for (const auto& submission : survey.history.submissions) builds.insert(submission->build);
-    if (!builds.empty())
-      build_prefixes_[survey.history.project] =
-          builds.begin()->substr(0, shared_prefix({builds.begin(), builds.end()}));
-  }
+  const auto all = workspace.projects({});
+  for (const auto& project : all) projects.push_back(project.name);
+  synced = last_sync(workspace);
+  has_sources = !saved_sources(workspace).empty();
+  if (projects.empty()) return;
+  if (!has(projects, view.project))
+    view.project =
+        workspace.is_sample() ? sample_cases.front().project : project_of_newest_results(workspace);
+  if (!has(projects, view.project)) view.project = projects.front();
 
-  if (is_sample) notes.emplace_back(sample_notice);
-  std::ranges::move(follow_up_news(workspace), std::back_inserter(notes));
-  notes.insert(notes.end(), findings.notes.begin(), findings.notes.end());
-  for (const auto& survey : findings.surveys) {
-    for (const auto& submission : survey.history.submissions)
-      selects_results |= workspace.selects(filter, submission->build, submission->site);
+  filter = view.filter(std::ranges::find(all, view.project, &Project::name)->days.last);
+  scope = ProjectSettings::scope_of(cache, view.project);
+  settings = ProjectSettings::load(scope, workspace.is_sample());
+  findings =
+      assess_timeouts(workspace, filter, settings.limit, observer, Tests::at_risk, settings.target);
+  follow_ups = overrun::follow_ups(workspace, filter);
+  policy = workspace.policy();
+  repository_ = settings.repository;
+  if (repository_.empty() && settings.target.source)
+    repository_ = repository_address(*settings.target.source);
+
+  std::set<std::string> builds;
+  for (const auto& submission : history().submissions) {
+    builds.insert(submission->build);
+    selects_results |= workspace.selects(filter, submission->build, submission->site);
   }
+  if (!builds.empty())
+    build_prefix_ = builds.begin()->substr(0, shared_prefix({builds.begin(), builds.end()}));
 }
 
 std::shared_ptr<const Failures> Session::failures(const Observer& observer) const {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(failures_mutex_);
   if (!failures_) {
     Workspace workspace(options);
     failures_ = std::make_shared<const Failures>(find_failures(workspace, filter, observer));
@@ -43,17 +52,33 @@ std::shared_ptr<const Failures> Session::failures(const Observer& observer) cons
   return failures_;
 }
 
-std::string Session::main_project() const {
-  const auto busiest = std::ranges::max_element(
-      findings.surveys, {}, [](const Survey& survey) { return survey.history.submissions.size(); });
-  return busiest == findings.surveys.end() ? "" : busiest->history.project;
+std::shared_ptr<const HeatMap> Session::heat_map(const Observer& observer) const {
+  const std::scoped_lock lock(map_mutex_);
+  if (!map_) {
+    Workspace workspace(options);
+    map_ = std::make_shared<const HeatMap>(overrun::heat_map(workspace, filter, observer));
+  }
+  return map_;
 }
 
-std::string Session::short_build(const std::string& project, const std::string& build) const {
-  const auto prefix = build_prefixes_.find(project);
-  return prefix != build_prefixes_.end() && build.starts_with(prefix->second)
-             ? build.substr(prefix->second.size())
-             : build;
+const TestHistory* Session::test_named(const std::string& test) const {
+  const auto found = std::ranges::lower_bound(history().tests, test, {}, &TestHistory::test);
+  return found != history().tests.end() && found->test == test ? &*found : nullptr;
+}
+
+std::optional<double> Session::near_seconds(const Risk& risk) const {
+  if (!risk.limit.seconds) return std::nullopt;
+  return policy.act_share * *risk.limit.seconds;
+}
+
+QString Session::short_build(const std::string& build) const {
+  const bool is_longer = build.starts_with(build_prefix_) && build.size() > build_prefix_.size();
+  return qt(is_longer ? build.substr(build_prefix_.size()) : build);
+}
+
+std::string Session::commit_address(const std::string& id) const {
+  if (repository_.empty() || !std::ranges::all_of(id, is_word_char)) return "";
+  return repository_ + (repository_.ends_with('/') ? "commit/" : "/commit/") + id;
 }
 
 }  // namespace overrun::ui

@@ -2,7 +2,7 @@
 #include "widgets/widgets.hpp"
 
 #include "shell/keychain.hpp"
-#include "widgets/look.hpp"
+#include "widgets/words.hpp"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -20,17 +20,19 @@ SourcesDialog::SourcesDialog(WorkspaceOptions options, QWidget* parent)
       form_(new QFormLayout),
       problem_(plain_label("source_problem", this)) {
   setObjectName("sources_dialog");
-  setWindowTitle("Sources");
+  setWindowTitle(tr("Sources"));
   resize(760, 320);
   list_->setObjectName("source_list");
-  fields_ = {{add_field("source_name", "&Name", ""), &Source::name},
-             {add_field("source_url", "&Address", "A CDash page, or a Jenkins job or folder"),
-              &Source::url},
-             {add_field("source_project", "&Project", "As the server names it"), &Source::project},
-             {add_field("source_build", "&Build name", "Jenkins only, such as {job}-{ARCH}"),
-              &Source::build_template},
-             {add_field("source_ca", "CA &file", "The system's certificates"), &Source::ca_file}};
-  token_ = add_field("source_token", "&Token", "Kept in the keychain; user:token for Jenkins");
+  fields_ = {
+      {add_field("source_name", tr("&Name"), ""), &Source::name},
+      {add_field("source_url", tr("&Address"), tr("A CDash page, or a Jenkins job or folder")),
+       &Source::url},
+      {add_field("source_project", tr("&Project"), tr("As the server names it")), &Source::project},
+      {add_field("source_build", tr("&Build name"), tr("Jenkins only, such as {job}-{ARCH}")),
+       &Source::build_template},
+      {add_field("source_ca", tr("CA &file"), tr("The system's certificates")), &Source::ca_file}};
+  token_ =
+      add_field("source_token", tr("&Token"), tr("Kept in the keychain; user:token for Jenkins"));
   token_->setEchoMode(QLineEdit::Password);
   form_->addRow(problem_);
 
@@ -41,18 +43,18 @@ SourcesDialog::SourcesDialog(WorkspaceOptions options, QWidget* parent)
     connect(made, &QPushButton::clicked, this, act);
     return made;
   };
-  button("source_new", "Ne&w", [this] { list_->setCurrentRow(-1); });
-  button("source_remove", "&Remove", [this] {
+  button("source_new", tr("Ne&w"), [this] { list_->setCurrentRow(-1); });
+  button("source_remove", tr("&Remove"), [this] {
     if (const auto* source = current())
       change([name = source->name](Workspace& workspace) { forget_source(workspace, name); }, "");
   });
-  button("source_forget_token", "Forget token", [this] {
+  button("source_forget_token", tr("Forget token"), [this] {
     if (const auto* source = current())
       keychain::write(this, qt(host_of(source->url)), "", [this](const QString& why) {
-        problem_->setText(why.isEmpty() ? "The token is forgotten." : why);
+        problem_->setText(why.isEmpty() ? tr("The token is forgotten.") : why);
       });
   });
-  button("source_save", "&Save", [this] { save(); })->setDefault(true);
+  button("source_save", tr("&Save"), [this] { save(); })->setDefault(true);
   auto* columns = new QHBoxLayout;
   columns->addWidget(list_, 1);
   columns->addLayout(form_, 3);

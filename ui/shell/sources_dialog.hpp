@@ -14,6 +14,8 @@ namespace overrun::ui {
 
 /// Lists, adds, edits and removes the saved sources.
 class SourcesDialog : public QDialog {
+  Q_OBJECT
+
  public:
   SourcesDialog(WorkspaceOptions options, QWidget* parent);
 
@@ -31,7 +33,7 @@ class SourcesDialog : public QDialog {
   std::vector<std::pair<QLineEdit*, std::string Source::*>> fields_;
   QLineEdit* token_;
   QLabel* problem_;
-  Job job_;
+  Job job_{this};
 };
 
 }  // namespace overrun::ui

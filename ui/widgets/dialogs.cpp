@@ -3,22 +3,24 @@
 #include <QMessageBox>
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "widgets/look.hpp"
+#include "widgets/words.hpp"
 
 namespace overrun::ui {
 
 Dialogs& dialogs() {
-  static Dialogs current{
-      [](QWidget* parent) { return QFileDialog::getOpenFileNames(parent, "Open test results"); },
-      [](QWidget* parent, const QString& title) {
-        return QFileDialog::getExistingDirectory(parent, title);
-      },
-      [](QWidget* parent, const QString& title) {
-        return QFileDialog::getOpenFileName(parent, title);
-      },
-      [](QWidget* parent, const QString& name) {
-        return QFileDialog::getSaveFileName(parent, "Save", name);
-      }};
+  static Dialogs current{[](QWidget* parent) {
+                           return QFileDialog::getOpenFileNames(parent,
+                                                                QObject::tr("Open test results"));
+                         },
+                         [](QWidget* parent, const QString& title) {
+                           return QFileDialog::getExistingDirectory(parent, title);
+                         },
+                         [](QWidget* parent, const QString& title) {
+                           return QFileDialog::getOpenFileName(parent, title);
+                         },
+                         [](QWidget* parent, const QString& name) {
+                           return QFileDialog::getSaveFileName(parent, QObject::tr("Save"), name);
+                         }};
   return current;
 }
 
@@ -27,7 +29,7 @@ void save_as(QWidget* parent, const QString& suggested_name, const std::string& 
     if (const auto file = dialogs().new_file(parent, suggested_name); !file.isEmpty())
       write_file(file.toStdString(), bytes);
   } catch (const Error& error) {
-    QMessageBox::warning(parent, "Not saved", tooltip(error.what()));
+    QMessageBox::warning(parent, QObject::tr("Not saved"), tooltip(qt(error.what())));
   }
 }
 

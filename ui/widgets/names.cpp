@@ -1,6 +1,8 @@
 #include "widgets/names.hpp"
-#include <QFontMetrics>
-#include <algorithm>
+
+#include "widgets/words.hpp"
+
+#include <set>
 
 namespace overrun::ui {
 
@@ -21,20 +23,6 @@ QString fit_name(const QString& name, const QStringList& neighbours, const QFont
              : metrics.elidedText(from_difference, Qt::ElideRight, width);
 }
 
-void NameDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const {
-  QStyledItemDelegate::initStyleOption(option, index);
-  const int width = option->rect.width() - 8;
-  if (width <= 0 ||
-      option->features.testAnyFlags(QStyleOptionViewItem::HasDecoration |
-                                    QStyleOptionViewItem::HasCheckIndicator) ||
-      option->fontMetrics.horizontalAdvance(option->text) <= width)
-    return;
-  option->text = fit_name(option->text,
-                          {index.siblingAtRow(index.row() - 1).data().toString(),
-                           index.siblingAtRow(index.row() + 1).data().toString()},
-                          option->fontMetrics, width);
-}
-
 bool Search::finds(std::initializer_list<std::string_view> texts) const {
   const auto same = [](char letter, char wanted) { return lower_letter(letter) == wanted; };
   return std::ranges::all_of(words_, [&](const std::string& word) {
@@ -50,25 +38,49 @@ std::size_t shared_prefix(const Names& names) {
   for (const auto& name : names)
     shared = shared.substr(
         0, static_cast<std::size_t>(std::ranges::mismatch(shared, name).in1 - shared.begin()));
-  return shared.find_last_of("-_/") + 1;
+  // A dot before a digit is part of a version.
+  const auto dot = shared.rfind('.') + 1;
+  const bool ends_a_suite = dot < names.front().size() && !is_digit(names.front()[dot]);
+  return std::max(shared.find_last_of("-_/") + 1, ends_a_suite ? dot : 0);
 }
 
-std::string short_family(const CaseName& parts) {
-  const auto family = parts.family_label();
-  return backend_of_suite(family).empty() ? family : family.substr(family.find('.') + 1);
+const std::string& type_of(const CaseName& parts, TypeKind kind) {
+  switch (kind) {
+    case TypeKind::scalar: return parts.scalar;
+    case TypeKind::ordinal: return parts.ordinal;
+    case TypeKind::offset: return parts.offset;
+    case TypeKind::layout: return parts.layout;
+    case TypeKind::space: break;
+  }
+  return parts.space;
 }
 
-std::string telling_type(CaseName parts) {
-  if (!parts.offset.empty() && parts.scalar == "double" && parts.ordinal == "int")
-    parts.scalar = parts.ordinal = "";
-  Names types{parts.scalar, parts.ordinal, parts.offset, parts.layout};
-  std::erase(types, "");
-  return join(types, ", ");
+CaseLabels::CaseLabels(const std::vector<CaseName>& cases) {
+  std::set<std::string> families;
+  for (const auto& parts : cases) families.insert(parts.family_label());
+  if (families.empty()) return;
+  prefix_ = families.begin()->substr(0, shared_prefix({families.begin(), families.end()}));
+  if (families.size() == 1) prefix_ = families.begin()->substr(0, families.begin()->find('.') + 1);
+  using enum TypeKind;
+  for (const auto kind : {offset, ordinal, layout, scalar, space}) {
+    std::set<std::string_view> types{""};
+    for (const auto& parts : cases) types.insert(type_of(parts, kind));
+    if (types.size() > 2) kinds_.push_back(kind);
+  }
 }
 
-std::string short_case(const CaseName& parts) {
-  const auto type = telling_type(parts);
-  return short_family(parts) + (type.empty() ? "" : " (" + type + ")");
+std::string CaseLabels::family(const CaseName& parts) const {
+  const auto label = parts.family_label();
+  return label.size() > prefix_.size() && label.starts_with(prefix_) ? label.substr(prefix_.size())
+                                                                     : label;
+}
+
+QString CaseLabels::whole(const CaseName& parts, std::optional<TypeKind> left_out) const {
+  Names words{family(parts)};
+  for (auto kind = kinds_.rbegin(); kind != kinds_.rend(); ++kind) {
+    if (*kind != left_out && !type_of(parts, *kind).empty()) words.push_back(type_of(parts, *kind));
+  }
+  return qt(join(words, " · "));
 }
 
 }  // namespace overrun::ui

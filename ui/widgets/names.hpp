@@ -1,43 +1,42 @@
 #pragma once
 
-#include <QStyledItemDelegate>
 #include "model/case_name.hpp"
+
+#include <QFontMetrics>
+#include <QStringList>
 
 namespace overrun::ui {
 
 /// How many leading characters all names share, up to a separator. Cutting them shows what differs.
 std::size_t shared_prefix(const Names& names);
-/// A case's family without a suite that only names the backend.
-std::string short_family(const CaseName& parts);
-/// The types that set a case apart from its twins. Before an offset, `double, int` goes unsaid.
-std::string telling_type(CaseName parts);
 
-/// The two together: `sparse_spgemm (size_t)`.
-std::string short_case(const CaseName& parts);
 /// Shortens a name to a width, and keeps in view where it first differs from its neighbours.
 QString fit_name(const QString& name, const QStringList& neighbours, const QFontMetrics& metrics,
                  int width);
 
-/// Shortens each cell with `fit_name`, against the cells above and below.
-class NameDelegate : public QStyledItemDelegate {
+/// Names the cases of one test without what all of them share.
+class CaseLabels {
  public:
-  using QStyledItemDelegate::QStyledItemDelegate;
+  CaseLabels() = default;
+  explicit CaseLabels(const std::vector<CaseName>& cases);
 
-  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    return QStyledItemDelegate().sizeHint(option, index) + QSize(4, 0);
-  }
+  std::string family(const CaseName& parts) const;
+  /// `spgemm · size_t`, without the type of the kind `left_out`.
+  QString whole(const CaseName& parts, std::optional<TypeKind> left_out = std::nullopt) const;
+  /// The kinds of type in which the cases differ, the one that twins most often differ in first.
+  const std::vector<TypeKind>& telling_kinds() const { return kinds_; }
 
- protected:
-  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override;
+ private:
+  std::string prefix_;
+  std::vector<TypeKind> kinds_;
 };
 
-/// The words typed into the search field.
+const std::string& type_of(const CaseName& parts, TypeKind kind);
+
+/// The words typed into a search field.
 class Search {
  public:
-  Search() = default;
   explicit Search(const QString& text) : words_(split(lower(text.toStdString()), " ")) {}
-
-  bool empty() const { return words_.empty(); }
   /// Whether each word is in one of the texts, in any case.
   bool finds(std::initializer_list<std::string_view> texts) const;
 

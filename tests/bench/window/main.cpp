@@ -1,7 +1,7 @@
 #include <sys/resource.h>
+#include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
-#include <QCheckBox>
 #include <QElapsedTimer>
 #include <QLabel>
 #include <QLineEdit>
@@ -62,14 +62,15 @@ class Driver {
   }
 
   void run(const QElapsedTimer& since_launch) {
-    wait_for([&] { return rows("urgent") > 0; });
+    wait_for([&] { return rows("news") > 0; });
     window_.repaint();
     fmt::print(
-        "  launch to the ranked list: {} ms (goal 1000, and for a year at most 1.5 times that for "
+        "  launch to the inbox of timeouts: {} ms (goal 1000, and for a year at most 1.5 times "
+        "that for "
         "14 nights)\n",
         since_launch.elapsed());
-    wait_for([&] { return rows("news") > 0; });
-    fmt::print("  launch to the overview's changes, which read all history: {} ms\n",
+    wait_until_idle();
+    fmt::print("  launch to the whole overview, which reads all history: {} ms\n",
                since_launch.elapsed());
     const double at_launch = peak_megabytes();
     draw_histories();
@@ -90,21 +91,32 @@ class Driver {
   }
   int rows(const char* table) { return find<QTableView>(table)->model()->rowCount(); }
 
+  void wait_until_idle() {
+    wait_for([&] {
+      return std::ranges::none_of(window_.findChildren<ui::Job*>(), &ui::Job::is_running);
+    });
+  }
+  void go(const ui::Place& place) { window_.context().navigator.go(place); }
+
   void draw_histories() {
-    window_.show_page("explore");
-    auto* title = find<QLabel>("explored");
-    wait_for([&] { return !title->text().isEmpty(); });
-    auto* map = find<QTableView>("heat_map");
+    const auto map = window_.context().loader.session()->heat_map({});
+    go({ui::PageId::test, map->rows.front().test});
+    wait_until_idle();
+    auto* chart = find<ui::HistoryChart>("history");
+    find<QAbstractButton>("all_nights")->click();
+    wait_until_idle();
+    const auto* title = find<QWidget>("test_page")->findChild<QLabel*>("headline");
     for (const auto* state : {"first reading", "warm"}) {
       std::vector<qint64> times;
-      for (int row = 100; row <= 900; row += 100) {
-        const auto before = title->text();
+      for (std::size_t row = 100; row <= 900; row += 100) {
+        const auto& test = map->rows.at(row).test;
         QElapsedTimer timer;
         timer.start();
-        map->setCurrentIndex(map->model()->index(row, 1));
-        wait_for([&] { return title->text() != before; });
-        find<ui::HistoryChart>("whole_history")->viewport()->repaint();
+        go({ui::PageId::test, test});
+        wait_for([&] { return title->text().toStdString() == test; });
+        chart->viewport()->repaint();
         times.push_back(timer.elapsed());
+        wait_until_idle();
       }
       std::ranges::sort(times);
       fmt::print(
@@ -116,18 +128,24 @@ class Driver {
 
   void interact(const char* when) {
     std::string figures;
-    for (const auto& [page, table, chart] : {std::tuple{"overview", "urgent", ""},
-                                             {"risks", "risks", "history"},
-                                             {"failures", "groups", ""},
-                                             {"compare", "compared_tests", "scatter"},
-                                             {"explore", "heat_map", "whole_history"}}) {
-      window_.show_page(page);
+    using enum ui::PageId;
+    for (const auto& [page, table, chart] : {std::tuple{overview, "news", ""},
+                                             {timeouts, "risks", ""},
+                                             {changes, "changes", ""},
+                                             {failures, "groups", ""},
+                                             {builds, "builds", ""},
+                                             {compare, "compared_tests", "scatter"},
+                                             {tests, "tests", ""},
+                                             {test, "test_builds", "history"}}) {
+      window_.context().navigator.switch_to(page);
       wait_for([&, name = table] { return rows(name) > 0; });
       QTest::qWait(500);
       application_.longest = 0;
-      QTest::keyClicks(find<QLineEdit>("search"), "group1", {}, 60);
-      for (int i = 0; i < 6; ++i)
-        QTest::keyClick(find<QLineEdit>("search"), Qt::Key_Backspace, {}, 60);
+      if (page == tests) {
+        auto* search = find<QWidget>("tests_page")->findChild<QLineEdit*>("find");
+        QTest::keyClicks(search, "group1", {}, 60);
+        for (int i = 0; i < 6; ++i) QTest::keyClick(search, Qt::Key_Backspace, {}, 60);
+      }
       for (int i = 0; i < 10; ++i)
         QTest::keyClick(find<QTableView>(table), Qt::Key_PageDown, {}, 60);
       for (int i = 0; i < 8 && *chart != '\0'; ++i) {
@@ -136,7 +154,7 @@ class Driver {
         QApplication::sendEvent(find<ui::ChartView>(chart)->viewport(), &wheel);
         QTest::qWait(60);
       }
-      figures += fmt::format(" {} {:.0f}", page, application_.longest);
+      figures += fmt::format(" {} {:.0f}", table, application_.longest);
     }
     fmt::print("  longest event while typing, scrolling and zooming, {}, in ms:{} (goal 50)\n",
                when, figures);
@@ -145,7 +163,7 @@ class Driver {
   /// The same runs are stored again, so the cache stays as it is, and the window is told as in a
   /// sync.
   void interact_while_storing() {
-    auto* loader = find<ui::Job>("loader");
+    auto* loader = find<ui::Job>("transfer");
     loader->start(
         [file = cache_](const Observer& observer) {
           Cache cache(file);

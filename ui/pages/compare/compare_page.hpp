@@ -1,57 +1,61 @@
 #pragma once
 
+#include "pages/compare/outcome.hpp"
 #include "shell/page.hpp"
+#include "widgets/cards.hpp"
+#include "widgets/table.hpp"
 #include "workspace/comparisons.hpp"
 
 class QComboBox;
-class QLabel;
-class QPlainTextEdit;
 
 namespace overrun::ui {
 
-class HistoryChart;
-class RunPane;
 class ScatterChart;
-class Table;
 
-/// Two sets of builds side by side, test by test and case by case.
+/// Two sets of builds side by side: what breaks, and then what takes longer.
 class ComparePage : public Page {
   Q_OBJECT
+
  public:
-  explicit ComparePage(QWidget* parent = nullptr);
+  explicit ComparePage(const Context& context);
 
  protected:
   void load() override;
-  void list() override;
-  void forget() override;
+  void select(const Place& place) override;
+  void forget() override { result_.reset(); }
 
  private:
-  using Results = std::shared_ptr<const std::vector<ProjectComparison>>;
-  struct Row {
-    const ProjectComparison* project = nullptr;
-    const ComparedTest* test = nullptr;
+  struct Result {
+    ProjectComparison compared;
+    std::map<const ComparedTest*, QString> errors;
   };
+  using Row = const ComparedTest*;
 
+  QWidget* make_sides();
   void offer_sides();
   void compare();
-  void show_results(Results results, const std::string& notes);
-  void show_test();
-  void show_history(const TestHistory* history);
+  void show_problem(const QString& text);
+  void show_result(std::shared_ptr<const Result> result);
+  void show_pairing();
+  void list_tests();
+  void list_cases();
+  void explain_pairing();
   void ask_for_facet();
 
   QComboBox* a_;
   QComboBox* b_;
-  QPlainTextEdit* notes_;
-  Table* tests_;
-  Table* cases_;
+  LineLabel* pairing_;
+  QPushButton* details_ = nullptr;
+  LineLabel* headline_;
+  QButtonGroup outcomes_;
+  QWidget* body_;
+  TableOf<Row>* tests_;
+  TableOf<Row>* cases_;
+  LineLabel* overall_;
   ScatterChart* scatter_;
-  HistoryChart* history_;
-  RunPane* run_;
-  Results results_;
-  std::vector<Row> rows_;
-  std::shared_ptr<const CaseComparison> case_results_;
-  bool sides_chosen_ = false;
-  Job case_job_;
+  std::shared_ptr<const Result> result_;
+  SideNames sides_;
+  Job case_job_{this};
 };
 
 }  // namespace overrun::ui

@@ -1,260 +1,135 @@
 #include "pages/failures/failures_page.hpp"
-#include <QComboBox>
-#include <QLabel>
-#include <QPlainTextEdit>
-#include <QPushButton>
-#include <QTabWidget>
-#include "charts/history_chart.hpp"
+
+#include "pages/failures/failure_cells.hpp"
+#include "pages/failures/failure_pane.hpp"
 #include "report/failure_text.hpp"
-#include "widgets/form_dialog.hpp"
-#include "widgets/grid.hpp"
-#include "widgets/look.hpp"
-#include "widgets/names.hpp"
-#include "widgets/run_pane.hpp"
-#include "widgets/widgets.hpp"
-#include "workspace/tracking.hpp"
+#include "report/news.hpp"
+#include "widgets/words.hpp"
 
 namespace overrun::ui {
-namespace {
 
-enum Which { all, without_issue, with_issue };
+FailuresPage::FailuresPage(const Context& context)
+    : Page(PageId::failures, context),
+      headline_(title_label("headline")),
+      shelves_(new Chips({{"open_failures", ""},
+                          {"timeout_failures", ""},
+                          {"known_failures", ""},
+                          {"other_failures", ""}})),
+      groups_(new TableOf<const FailureGroup*>("groups", tr("Failures, by cause"),
+                                               Table::Rows::two_lines)),
+      pane_(new FailurePane(context, menu_button("snooze", tr("Sn&ooze"), [this](QMenu* menu) {
+                              offer_snooze(menu, news_keys(**groups_->current_row()));
+                            }))) {
+  shelves_->chip(known)->setToolTip(tr("Linked to an issue, or snoozed"));
+  shelves_->chip(other)->setToolTip(tr("Fixed, or only in a pull request"));
+  auto* ranking = card({{row({{shelves_, 0}, {nullptr, 1}}), 0}, {groups_, 1}});
+  set_content(column({{headline_, 0},
+                      {splitter("failures", Qt::Horizontal, {{ranking, 40}, {pane_, 60}}), 1}}),
+              groups_);
+  pane_->hide();
+  connect(&context_.navigator, &Navigator::moved, this, [this] { selected_ = {}; });
 
-QColor state_colour(FailureState state) {
-  switch (state) {
-    case FailureState::fresh: return vermilion;
-    case FailureState::persistent: return orange;
-    case FailureState::flaky: return purple;
-    case FailureState::inconclusive: return Qt::gray;
-    case FailureState::infrastructure: return sky;
-    case FailureState::fixed: return green;
-  }
-  return {};
-}
-
-Cell state_cell(const Failure& failure) {
-  return {std::string(name_of(failure.state)), static_cast<double>(urgency_rank(failure.state)),
-          state_colour(failure.state), evidence_text(failure)};
-}
-
-Cell day_cell(const StoredSubmission* submission) {
-  return {submission != nullptr ? day_text(submission->day) : ""};
-}
-
-std::pair<QColor, QString> night_look(NightState state) {
-  switch (state) {
-    case NightState::ok: return {faded(blue, 110), ""};
-    case NightState::partial: return {faded(sky, 70), "+"};
-    case NightState::no_tests: return {faded(sky, 30), "o"};
-    case NightState::broken: return {faded(vermilion, 170), "✕"};
-    case NightState::silent: return {faded(orange, 70), "·"};
-    case NightState::missing: return {faded(orange, 170), "?"};
-    case NightState::not_begun: return {};
-  }
-  return {};
-}
-
-QString groups_headline(const std::vector<FailureGroup>& groups, std::size_t listed) {
-  if (groups.empty()) return "No test that ran has failed.";
-  if (listed == 0) return "Nothing matches the search.";
-  const auto known =
-      static_cast<std::size_t>(std::ranges::count_if(groups, &FailureGroup::is_known));
-  return qt(
-      fmt::format("{} without an issue, {} known", counted(groups.size() - known, "group"), known));
-}
-
-Grid::Tile tile_of(const BuildNights::Night& night) {
-  const auto [colour, mark] = night_look(night.state);
-  return {colour, mark,
-          std::string(trim(replace_all(name_of(night.state), "_", " ") + " " + night_note(night)))};
-}
-
-}  // namespace
-
-FailuresPage::FailuresPage(QWidget* parent)
-    : Page(parent),
-      headline_(heading("failures_headline", this)),
-      which_(new QComboBox(this)),
-      link_(button("link_issue", "&Link to an issue…", this, [this] { link_issue(); })),
-      groups_(new Table("groups", "Failures by signature",
-                        {{"State", 15}, {"Signature"}, {"Where"}, {"First bad", 11}, {"Issue", 8}},
-                        this)),
-      members_(new Table("members", "The group's tests and builds",
-                         {{"State", 15}, {"Test"}, {"Build"}, {"Last good", 11}, {"First bad", 11}},
-                         this)),
-      nights_(new Grid("nights", "Builds by night", this)),
-      tabs_(new QTabWidget(this)),
-      facts_(text_box("failure_facts", "What is known", this)),
-      history_(new HistoryChart("failure_history", this)),
-      run_(new RunPane(this)) {
-  which_->setObjectName("known_or_new");
-  which_->setAccessibleName("Which failures");
-  which_->addItems({"All", "Without an issue", "Known"});
-  nights_->setToolTip(
-      "+ some results   o no tests   ✕ broken   · no submission   ? expected but missing");
-  tabs_->setAccessibleName("Details");
-  tabs_->addTab(members_, "&Tests");
-  tabs_->addTab(history_, "&History");
-  run_->prefer_output();
-  auto* top = column({{row({{headline_, 1}, {which_, 0}, {link_, 0}}), 0}, {groups_, 1}});
-  fill(this,
-       splitter(
-           "failures", Qt::Horizontal,
-           {{splitter("failures_left", Qt::Vertical, {{top, 38}, {tabs_, 30}, {nights_, 32}}), 62},
-            {splitter("failures_right", Qt::Vertical, {{facts_, 58}, {run_, 42}}), 38}}),
-       6);
-  setFocusProxy(groups_);
-  link_->setEnabled(false);
-  connect(&job_, &Job::failed, headline_, &QLabel::setText);
-  connect(which_, &QComboBox::currentIndexChanged, this, &FailuresPage::list);
-  connect(groups_, &Table::picked, this, &FailuresPage::show_group);
-  connect(members_, &Table::picked, this, &FailuresPage::show_member);
-  connect(members_, &Table::opened, this, [this](std::size_t index) {
-    const auto& failure = group()->failures[index];
-    Q_EMIT page_wanted("explore", {failure.project, failure.test, failure.build});
+  connect(shelves_, &Chips::changed, this, &FailuresPage::list);
+  connect(&context_.marks, &ReadMarks::changed, this, &FailuresPage::list);
+  connect(groups_, &Table::picked, this, [this] {
+    const auto* current = groups_->current_row();
+    pane_->show_group(session_, failures_, current != nullptr ? *current : nullptr);
+    pane_->setVisible(current != nullptr);
   });
-  connect(history_, &HistoryChart::picked, this, [this](const StoredRun* run) {
-    history_->mark(run);
-    run_->show_run(session_, run, std::nullopt);
+  connect(groups_, &Table::picked_by_user, this, [this] {
+    const auto& lead = (*groups_->current_row())->lead();
+    context_.navigator.note(selected_ = {id(), lead.test, lead.build});
   });
-  connect(run_, &RunPane::output_wanted, this, &Page::output_wanted);
+  connect(groups_, &Table::opened, this,
+          [this] { pane_->findChild<QPushButton*>("to_history")->click(); });
 }
 
 void FailuresPage::load() {
-  job_.start([session = session_](const Observer& observer) { return session->failures(observer); },
-             [this](std::shared_ptr<const Failures> failures) {
-               auto previous = std::exchange(failures_, std::move(failures));
-               list();
-               release_later(std::move(previous));
-             });
+  if (!failures_) headline_->setText(tr("Looking for failures…"));
+  fetch([session = session_](const Observer& observer) { return session->failures(observer); },
+        [this](std::shared_ptr<const Failures> failures) {
+          if (!std::exchange(failures_, std::move(failures))) selected_ = {};
+          list();
+          if (std::exchange(listed_view_, session_->view) == session_->view) return;
+          // Other results begin with the most pressing list that has any.
+          selected_ = {};
+          Shelf first = failures_->groups.empty() ? open : other;
+          for (const auto& group : failures_->groups) first = std::min(first, shelf_of(group));
+          shelves_->chip(first)->setChecked(true);
+        });
+}
+
+FailuresPage::Shelf FailuresPage::shelf_of(const FailureGroup& group) const {
+  if (group.is_known() || context_.marks.is_snoozed(news_keys(group))) return known;
+  if (is_open_failure(group)) return open;
+  return group.state() != FailureState::fixed && group.lead().pull_request.empty() ? timeouts
+                                                                                   : other;
 }
 
 void FailuresPage::list() {
   if (!failures_) return;
-  rows_.clear();
-  std::optional<std::size_t> wanted;
-  const auto is_focus = [&](const Failure& f) {
-    return f.project == focus_->project && f.test == focus_->test && f.build == focus_->build;
+  using Row = const FailureGroup*;
+  std::vector<Row> rows;
+  std::map<int, std::size_t> counts;
+  std::set<std::string> tests;
+  std::size_t fresh = 0;
+  for (const auto& group : failures_->groups) {
+    const auto shelf = shelf_of(group);
+    ++counts[shelf];
+    if (shelf == shelves_->chosen()) rows.push_back(&group);
+    if (shelf != open) continue;
+    tests.insert(group.tests.begin(), group.tests.end());
+    fresh += static_cast<std::size_t>(group.state() == FailureState::fresh);
+  }
+  tests.erase("");
+  const QStringList titles{tr("Open %1"), tr("Timeouts %1"), tr("Known %1"), tr("Other %1")};
+  for (int shelf = open; shelf <= other; ++shelf)
+    shelves_->chip(shelf)->setText(titles[shelf].arg(counts[shelf]));
+  auto headline = plural(counts[open], tr("%1 from %n cause"), tr("%1 from %n causes"))
+                      .arg(plural(tests.size(), tr("%n test fails"), tr("%n tests fail")));
+  if (fresh > 0)
+    headline = fresh == counts[open]
+                   ? plural(fresh, tr("%1, which is new"), tr("%1, all new")).arg(headline)
+                   : tr("%1, %2 of them new").arg(headline, QString::number(fresh));
+  if (counts[open] > 0 && tests.empty())
+    headline =
+        plural(counts[open], tr("Jobs break, from %n cause"), tr("Jobs break, from %n causes"));
+  if (counts[open] == 0) headline = tr("No failure is waiting for an issue");
+  if (counts[open] == 0 && counts[timeouts] > 0)
+    headline = plural(counts[timeouts], tr("%n timeout, and no other failure is open"),
+                      tr("%n timeouts, and no other failure is open"));
+  if (failures_->groups.empty()) headline = tr("No test that ran has failed");
+  headline_->setText(headline);
+  groups_->set_empty_text(tr("There are none of these."));
+  const auto name = [](Row group) {
+    const auto& error = group->lead().signature.text;
+    return Cell{.text = group_title(*group),
+                .tip = qt(join(group->tests, "\n") + "\n" + error),
+                .note = qt(one_line(error))};
   };
-  for (const auto& listed : failures_->groups) {
-    const auto is_found = [&](const Failure& f) {
-      return search_.finds({f.test, f.build, f.project, f.signature.text});
+  const auto state = [](Row group) { return state_cell(group->origin()); };
+  groups_->show_rows(
+      std::move(rows),
+      {{tr("Test and error"), ColumnKind::name, name}, {tr("State"), ColumnKind::pill, state}},
+      failures_);
+}
+
+void FailuresPage::select(const Place& place) {
+  // Once only, as the user may since have moved that failure to another list.
+  if (!failures_ || job_.is_running() || place.test.empty() ||
+      std::exchange(selected_, place) == place)
+    return;
+  for (const bool in_any_build : {false, true}) {
+    const auto is_wanted = [&](const Failure& failure) {
+      return failure.test == place.test && (in_any_build || failure.build == place.build);
     };
-    if (which_->currentIndex() == (listed.is_known() ? without_issue : with_issue) ||
-        !std::ranges::any_of(listed.failures, is_found))
-      continue;
-    if (focus_ && std::ranges::any_of(listed.failures, is_focus)) wanted = rows_.size();
-    rows_.push_back(&listed);
-  }
-  headline_->setText(groups_headline(failures_->groups, rows_.size()));
-  groups_->show_rows(rows_.size(), [this](std::size_t index, int column) -> Cell {
-    const auto& lead = rows_[index]->lead();
-    switch (column) {
-      case 0: return state_cell(lead);
-      case 1: return {lead.signature.text};
-      case 2: return {group_extent(*rows_[index])};
-      case 3: return day_cell(lead.first_bad);
-      default:
-        return {lead.issue ? lead.issue->label : "",
-                {},
-                {},
-                lead.issue ? lead.issue->url + "\n" + lead.issue->note : ""};
+    for (const auto& group : failures_->groups) {
+      if (std::ranges::none_of(group.failures, is_wanted)) continue;
+      shelves_->chip(shelf_of(group))->setChecked(true);
+      groups_->select_if([&](const FailureGroup* listed) { return listed == &group; });
+      return pane_->select_member(place.test, place.build);
     }
-  });
-  if (wanted) {
-    groups_->select(*wanted);
-    const auto& members = rows_[*wanted]->failures;
-    members_->select(
-        static_cast<std::size_t>(std::ranges::find_if(members, is_focus) - members.begin()));
   }
-  if (!job_.is_running()) focus_.reset();
-}
-
-/// Projects have different nights, so the grid shows that of the current group.
-void FailuresPage::list_nights() {
-  auto project = session_->main_project();
-  if (group() != nullptr) project = group()->lead().project;
-  if (focus_) project = focus_->project;
-  std::vector<const BuildNights*> rows;
-  Names builds;
-  for (const auto& build : failures_->nights) {
-    if (build.project == project) builds.push_back(rows.emplace_back(&build)->build);
-  }
-  std::ranges::stable_sort(rows, {}, &BuildNights::delivered);
-  const auto prefix = shared_prefix(builds);
-  std::ranges::transform(rows, builds.begin(),
-                         [&](const BuildNights* build) { return build->build.substr(prefix); });
-  const auto [days, titles] =
-      day_columns(rows.empty() ? std::nullopt : std::optional(rows.front()->days));
-  nights_->show_tiles(builds, days, titles, [rows](std::size_t index, std::size_t night) {
-    return tile_of(rows[index]->nights[night]);
-  });
-  const auto wanted =
-      focus_ ? std::ranges::find(rows, focus_->build, &BuildNights::build) : rows.end();
-  if (wanted != rows.end())
-    nights_->select(static_cast<std::size_t>(wanted - rows.begin()), days.size() - 1);
-}
-
-const FailureGroup* FailuresPage::group() const {
-  return groups_->current() ? rows_[*groups_->current()] : nullptr;
-}
-
-void FailuresPage::show_group() {
-  const auto* shown = group();
-  link_->setEnabled(shown != nullptr);
-  Names lines;
-  if (shown != nullptr) {
-    lines.push_back(shown->lead().project + ": " + shown->lead().signature.text);
-    for (const auto& fact : group_findings(*shown)) lines.push_back(fact.label + ": " + fact.text);
-  }
-  facts_->setPlainText(qt(join(lines, "\n\n")));
-  const auto prefix = shown != nullptr ? shared_prefix(shown->builds) : 0;
-  members_->show_rows(
-      shown != nullptr ? shown->failures.size() : 0,
-      [shown, prefix](std::size_t index, int column) -> Cell {
-        const auto& failure = shown->failures[index];
-        switch (column) {
-          case 0: return state_cell(failure);
-          case 1: return {failure.test};
-          case 2:
-            return {failure.build.substr(prefix) +
-                        (failure.pull_request.empty() ? "" : ", PR " + failure.pull_request),
-                    {},
-                    {},
-                    failure.build + " on " + join(failure.sites, ", ")};
-          default: return day_cell(column == 3 ? failure.last_good : failure.first_bad);
-        }
-      });
-  if (failures_) list_nights();
-}
-
-void FailuresPage::show_member() {
-  const auto* failure = members_->current() ? &group()->failures[*members_->current()] : nullptr;
-  run_->show_run(session_, failure != nullptr ? failure->latest : nullptr, std::nullopt);
-  if (failure == nullptr) return history_->show_test({});
-  history_->show_test(
-      {failures_->history_of(*failure),
-       failure->build,
-       std::ranges::find(failures_->windows, failure->project, &History::project)->days,
-       {},
-       {{failure->first_bad->day, "first bad",
-         counted(failure->commits.size(), "commit") + " since the last good night"}}});
-  history_->mark(failure->latest);
-}
-
-void FailuresPage::link_issue() {
-  const auto old = group()->lead().issue;
-  ask(this, "Link to an issue; an empty address removes the link",
-      {{"&Address", {old ? qt(old->url) : ""}}, {"&Note", {old ? qt(old->note) : ""}}},
-      [this, owner = failures_, chosen = group()](const Names& answers) {
-        Q_EMIT change_wanted([owner, chosen, answers](Workspace& workspace) -> std::string {
-          if (answers[0].empty()) {
-            unlink_group(workspace, *chosen);
-            return "The group has no link now.";
-          }
-          overrun::link_issue(workspace, *chosen, answers[0], answers[1]);
-          return "Linked to " + answers[0];
-        });
-      });
 }
 
 }  // namespace overrun::ui

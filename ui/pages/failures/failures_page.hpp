@@ -1,50 +1,39 @@
 #pragma once
 
 #include "shell/page.hpp"
-#include "workspace/failures.hpp"
-
-class QComboBox;
-class QLabel;
-class QPlainTextEdit;
-class QPushButton;
-class QTabWidget;
+#include "widgets/cards.hpp"
+#include "widgets/table.hpp"
 
 namespace overrun::ui {
 
-class Grid;
-class HistoryChart;
-class RunPane;
-class Table;
+class FailurePane;
 
-/// Failures by signature, and the builds that did not report.
+/// What broke, by cause.
 class FailuresPage : public Page {
   Q_OBJECT
+
  public:
-  explicit FailuresPage(QWidget* parent = nullptr);
+  explicit FailuresPage(const Context& context);
 
  protected:
   void load() override;
-  void list() override;
+  void select(const Place& place) override;
+  void forget() override { failures_.reset(); }
 
  private:
-  const FailureGroup* group() const;
-  void list_nights();
-  void show_group();
-  void show_member();
-  void link_issue();
+  /// In the order of their chips.
+  enum Shelf { open, timeouts, known, other };
 
-  QLabel* headline_;
-  QComboBox* which_;
-  QPushButton* link_;
-  Table* groups_;
-  Table* members_;
-  Grid* nights_;
-  QTabWidget* tabs_;
-  QPlainTextEdit* facts_;
-  HistoryChart* history_;
-  RunPane* run_;
+  Shelf shelf_of(const FailureGroup& group) const;
+  void list();
+
+  LineLabel* headline_;
+  Chips* shelves_;
+  TableOf<const FailureGroup*>* groups_;
+  FailurePane* pane_;
   std::shared_ptr<const Failures> failures_;
-  std::vector<const FailureGroup*> rows_;
+  std::optional<View> listed_view_;
+  Place selected_;
 };
 
 }  // namespace overrun::ui

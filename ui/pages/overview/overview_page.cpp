@@ -1,135 +1,287 @@
 #include "pages/overview/overview_page.hpp"
-#include <QLabel>
-#include <QPushButton>
+
+#include "charts/stack_chart.hpp"
+#include "pages/overview/news_cells.hpp"
+#include "widgets/run_cells.hpp"
+#include "widgets/words.hpp"
+#include "workspace/sample.hpp"
+
+#include <QLayout>
+#include <QMenu>
 #include <QSettings>
-#include "pages/risks/risk_model.hpp"
-#include "report/timing_text.hpp"
-#include "widgets/look.hpp"
-#include "widgets/table.hpp"
 
 namespace overrun::ui {
 namespace {
 
-const QList<std::pair<const char*, QColor>> kinds{{"new timeout", vermilion},
-                                                  {"new failure", purple},
-                                                  {"near its limit", orange},
-                                                  {"missing build", Qt::gray}};
+QString overview_headline(std::map<News::Kind, std::size_t> counts, const Findings& findings) {
+  const auto timeouts = counts[News::Kind::timeout];
+  const auto close = counts[News::Kind::near_limit];
+  const auto failures = counts[News::Kind::failure];
+  if (timeouts > 0) {
+    const auto first =
+        plural(timeouts, QObject::tr("%n test times out"), QObject::tr("%n tests time out"));
+    return close == 0 ? first
+                      : plural(close, QObject::tr("%1, and %n more is close"),
+                               QObject::tr("%1, and %n more are close"))
+                            .arg(first);
+  }
+  if (close > 0)
+    return plural(close, QObject::tr("%n test is close to its limit"),
+                  QObject::tr("%n tests are close to their limit"));
+  if (failures > 0)
+    return plural(failures, QObject::tr("No test times out, but %n failure needs a look"),
+                  QObject::tr("No test times out, but %n failures need a look"));
+  if (const auto silent = counts[News::Kind::no_results]; silent > 0)
+    return plural(silent, QObject::tr("%n build had no results last night"),
+                  QObject::tr("%n builds had no results last night"));
+  if (std::ranges::none_of(findings.risks, [](const Risk* risk) {
+        return risk->limit.source < LimitSource::ctest_default;
+      }))
+    return QObject::tr("No test times out, and no time limit is known");
+  return QObject::tr("No test that ran times out or is close to its limit");
+}
 
 }  // namespace
 
-OverviewPage::OverviewPage(QWidget* parent)
-    : Page(parent),
-      headline_(heading("overview_headline", this)),
-      ranking_(heading("ranking_headline", this)),
-      news_table_(new Table("news", "What changed",
-                            {{"What", 16}, {"Night", 11}, {"Test"}, {"Build"}, {"Details"}}, this)),
-      urgent_table_(new Table("urgent", "Tests that need action",
-                              {{"Risk", 16}, {"Worst", 11}, {"Test"}, {"Build"}, {"Advice"}},
-                              this)) {
-  auto* patch = button("to_patch", "Review the patch (Ctrl+S)", this,
-                       [this] { Q_EMIT page_wanted("risks", {}); });
-  patch->setShortcut(QKeySequence::Save);
-  fill(this,
-       splitter("overview", Qt::Vertical,
-                {{column({{headline_, 0}, {news_table_, 1}}), 50},
-                 {column({{row({{ranking_, 1}, {patch, 0}}), 0}, {urgent_table_, 1}}), 50}}),
-       6);
-  setFocusProxy(news_table_);
-  connect(&job_, &Job::failed, headline_, &QLabel::setText);
-  connect(news_table_, &Table::opened, this, [this](std::size_t index) {
-    const auto& news = *news_rows_[index];
-    Q_EMIT page_wanted(news.kind == News::Kind::timeout || news.kind == News::Kind::near_limit
-                           ? "risks"
-                           : "failures",
-                       {news.project, news.test, news.build});
+OverviewPage::OverviewPage(const Context& context)
+    : Page(PageId::overview, context),
+      headline_(title_label("headline")),
+      sample_notice_(new Notice("sample_notice", Tone::accent)),
+      trend_(
+          new StackChart("trend", tr("Tests not passing, by night"), Drawing::Axis::Unit::count)),
+      packages_(new TableOf<PackageTime>("package_times", tr("Where the test time goes"),
+                                         Table::Rows::compact)),
+      inbox_title_(heading("", "inbox_title")),
+      show_hidden_(link_button("show_hidden", "", this, [this] { list_news(); })),
+      news_(new TableOf<const News*>("news", tr("What needs you"))) {
+  auto* charts = row({{card({{heading(tr("Tests not passing, by night")), 0}, {trend_, 1}}), 62},
+                      {card({{heading(tr("Where the test time goes")), 0}, {packages_, 1}}), 38}});
+  packages_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  set_content(column({{headline_, 0},
+                      {sample_notice_, 0},
+                      {make_figures(), 0},
+                      {splitter("overview", Qt::Vertical, {{charts, 36}, {make_inbox(), 64}}), 1}}),
+              news_);
+
+  connect(trend_, &ChartView::picked, this, [this](std::size_t night) {
+    context_.navigator.go(
+        {.page = PageId::builds, .night = trend_->x_axis().first_night + Days(night)});
   });
-  connect(urgent_table_, &Table::opened, this, [this](std::size_t index) {
-    const auto& risk = urgent_rows_[index]->risk;
-    Q_EMIT page_wanted("risks", {risk.project, risk.test, risk.build});
+  connect(news_, &Table::picked_by_user, this, [this] {
+    const auto& news = **news_->current_row();
+    context_.navigator.note({id(), news.test, news.builds.front(), digest(news.keys.front())});
   });
+  connect(&context_.marks, &ReadMarks::changed, this, &OverviewPage::list_news);
 }
 
-OverviewPage::~OverviewPage() {
-  for (const auto& [setting, id] : seen_) QSettings().setValue(setting, static_cast<qlonglong>(id));
+QWidget* OverviewPage::make_figures() {
+  auto* figures = row({});
+  using enum News::Kind;
+  for (const auto& entry : {std::pair{timeout, "timing_out"},
+                            {near_limit, "near_limit"},
+                            {failure, "failing"},
+                            {no_results, "without_results"},
+                            {fixed, "fixed"}}) {
+    auto* made = figures_[entry.first] = new FigureCard(entry.second);
+    figures->layout()->addWidget(made);
+    connect(made, &QPushButton::clicked, this, [this, kind = entry.first] {
+      if (!inbox_) return;
+      const auto first = std::ranges::find(inbox_->news, kind, &News::kind);
+      if (first != inbox_->news.end()) context_.navigator.go(place_for(*first));
+    });
+  }
+  return figures;
+}
+
+QWidget* OverviewPage::make_inbox() {
+  show_hidden_->setCheckable(true);
+  snooze_ = menu_button("snooze", tr("Sn&ooze"),
+                        [this](QMenu* menu) { offer_snooze(menu, (*news_->current_row())->keys); });
+  const auto mark_seen = [this] {
+    if (news_->current_row() == nullptr) return;
+    const int line = news_->currentIndex().row();
+    context_.marks.mark_seen((*news_->current_row())->keys);
+    news_->selectRow(std::min(line, news_->model()->rowCount() - 1));
+  };
+  seen_ = button("mark_seen", tr("&Seen"), this, mark_seen);
+  add_action(news_, "mark_row_seen", tr("Mark as seen"), QKeySequence::Delete, mark_seen);
+  all_seen_ = button("mark_all_seen", tr("Mark &all as seen"), this, [this] {
+    Names keys;
+    for (const auto* news : news_->rows())
+      keys.insert(keys.end(), news->keys.begin(), news->keys.end());
+    context_.marks.mark_seen(keys);
+  });
+  return card({{row({{inbox_title_, 0},
+                     {show_hidden_, 0},
+                     {nullptr, 1},
+                     {snooze_, 0},
+                     {seen_, 0},
+                     {all_seen_, 0}}),
+                0},
+               {news_, 1}});
 }
 
 void OverviewPage::load() {
-  // Each filter has its own last visit: what it hid has not been seen.
-  const auto setting = qt("visits/" + digest(session_->cache.string() + session_->filter_text));
-  const auto stored = QSettings().value(setting);
-  has_visited_ = stored.isValid();
-  job_.start(
-      [session = session_, seen = has_visited_ ? std::optional(SubmissionId{stored.toLongLong()})
-                                               : std::nullopt](const Observer& observer) {
-        return news_since(seen, session->findings, *session->failures(observer),
-                          Workspace(session->options).policy());
+  sample_notice_->show_lines(session_->view.is_sample ? QStringList{qt(sample_notice)}
+                                                      : QStringList());
+  // Failures take longer, as they read all history.
+  if (!inbox_ || inbox_->session->view != session_->view)
+    show_inbox(
+        {session_, nullptr, collect_news(session_->findings.advice, {}, {}, session_->follow_ups)});
+  fetch(
+      [session = session_](const Observer& observer) {
+        const auto failures = session->failures(observer);
+        return Inbox{session, failures,
+                     collect_news(session->findings.advice, failures->groups, failures->nights,
+                                  session->follow_ups)};
       },
-      [this, setting](std::vector<News> news) {
-        news_ = std::move(news);
-        for (const auto& survey : session_->findings.surveys) {
-          for (const auto& submission : survey.history.submissions)
-            seen_[setting] = std::max(seen_[setting], submission->id);
-        }
-        list();
+      [this](Inbox inbox) { show_inbox(std::move(inbox)); });
+  map_job_.start(
+      [session = session_](const Observer& observer) { return session->heat_map(observer); },
+      [this](const std::shared_ptr<const HeatMap>& map) {
+        show_trend(*map);
+        show_packages(*map);
       });
-  list();
 }
 
-void OverviewPage::list() {
-  news_rows_.clear();
-  std::map<News::Kind, std::size_t> counts;
-  const auto short_build = [this](const auto& about) {
-    return Cell{session_->short_build(about.project, about.build), {}, {}, about.build};
-  };
-  for (const auto& news : news_) {
-    ++counts[news.kind];
-    if (search_.finds({news.test, news.build, news.project, news.text}))
-      news_rows_.push_back(&news);
+void OverviewPage::select(const Place& place) {
+  news_->select_if([&](const News* news) {
+    return place.item.empty() ? !place.test.empty() && news->test == place.test
+                              : digest(news->keys.front()) == place.item;
+  });
+}
+
+void OverviewPage::show_inbox(Inbox inbox) {
+  inbox_ = std::make_shared<const Inbox>(std::move(inbox));
+  if (inbox_->failures && session_->view.shows_all() && !context_.loader.transfer().is_running()) {
+    Names keys;
+    for (const auto& news : inbox_->news)
+      keys.insert(keys.end(), news.keys.begin(), news.keys.end());
+    context_.marks.keep_only(keys);
   }
+  show_figures();
+  list_news();
+}
+
+void OverviewPage::show_figures() {
   using enum News::Kind;
-  const auto summary =
-      fmt::format("{}: {}, {}, {} nearing the limit, {} missing or broken",
-                  has_visited_ ? "Since your last visit" : "In the last three nights",
-                  counted(counts[timeout], "new timeout"), counted(counts[failure], "new failure"),
-                  counts[near_limit], counted(counts[missing_build], "build"));
-  headline_->setText(job_.is_running() ? "Looking for changes…" : qt(summary));
-  news_table_->show_rows(news_rows_.size(),
-                         [this, short_build](std::size_t index, int column) -> Cell {
-                           const auto& news = *news_rows_[index];
-                           const auto& [title, colour] = kinds[static_cast<int>(news.kind)];
-                           switch (column) {
-                             case 0: return {title, static_cast<double>(news.kind), colour};
-                             case 1: return {day_text(news.day)};
-                             case 2: return {news.test};
-                             case 3: return short_build(news);
-                             default: return {news.text};
-                           }
-                         });
-  urgent_rows_.clear();
-  for (const auto* advice : session_->findings.advice) {
-    const auto& risk = advice->risk;
-    if (risk.level() >= Level::act && search_.finds({risk.test, risk.build, risk.project}))
-      urgent_rows_.push_back(advice);
+  std::map<News::Kind, std::size_t> counts;
+  std::map<News::Kind, std::set<std::string>> builds;
+  std::set<std::string> failing_tests;
+  std::size_t fresh = 0;
+  std::size_t patched = 0;
+  for (const auto& news : inbox_->news) {
+    ++counts[news.kind];
+    if (news.kind == near_limit) builds[near_limit].insert(news.builds.begin(), news.builds.end());
+    if (news.kind == failure)
+      failing_tests.insert(news.group->tests.begin(), news.group->tests.end());
+    fresh += static_cast<std::size_t>(news.kind == failure &&
+                                      news.group->state() == FailureState::fresh);
+    patched += static_cast<std::size_t>(news.kind == fixed && news.group == nullptr);
   }
-  ranking_->setText(qt(urgent_rows_.empty()
-                           ? "No selected test needs action for its time."
-                           : fmt::format("{} over or near the limit", urgent_rows_.size())));
-  urgent_table_->show_rows(
-      urgent_rows_.size(), [this, short_build](std::size_t index, int column) -> Cell {
-        const auto& advice = *urgent_rows_[index];
-        const auto& risk = advice.risk;
-        switch (column) {
-          case 0:
-            return {std::string(name_of(risk.level())), -static_cast<double>(risk.level()),
-                    colour_of(risk.level())};
-          case 1: return {worst_text(risk), risk.worst().worst_seconds};
-          case 2: return {risk.test};
-          case 3: return short_build(risk);
-          default:
-            return {action_text(advice) + " (" + replace_all(name_of(advice.cause), "_", " ") +
-                    ")"};
-        }
-      });
+  for (const auto* advice : inbox_->session->findings.advice) {
+    if (advice->risk.level() >= Level::act && advice->risk.worst().timeouts > 0)
+      builds[timeout].insert(advice->risk.build);
+  }
+  const auto& failures = inbox_->failures;
+  const auto once_known = [&](std::size_t count) {
+    return failures ? std::optional(count) : std::nullopt;
+  };
+  const auto in_builds = [&](News::Kind kind) {
+    return counts[kind] == 0 ? tr("of the tests that ran")
+                             : plural(builds[kind].size(), tr("in %n build"), tr("in %n builds"));
+  };
+  const auto causes =
+      plural(counts[failure], tr("%n cause, %1 new"), tr("%n causes, %1 new")).arg(fresh);
+  figures_[timeout]->show_figure(tr("Timing out"), counts[timeout], Tone::timeout,
+                                 in_builds(timeout));
+  figures_[near_limit]->show_figure(tr("Near the limit"), counts[near_limit], Tone::near_limit,
+                                    in_builds(near_limit));
+  figures_[failure]->show_figure(tr("Failing"), once_known(failing_tests.size()), Tone::failure,
+                                 counts[failure] > 0 ? causes : tr("without an issue"));
+  figures_[no_results]->show_figure(
+      tr("Builds without results"), once_known(counts[no_results]), Tone::plain,
+      failures ? tr("of %1 expected").arg(failures->nights.size()) : " ");
+  figures_[fixed]->show_figure(
+      tr("Fixed"), once_known(counts[fixed]), Tone::good,
+      patched > 0 ? tr("%1 by your patch").arg(patched) : tr("in these nights"));
+  headline_->setText(overview_headline(counts, inbox_->session->findings));
+}
+
+void OverviewPage::list_news() {
+  if (!inbox_) return;
+  auto rows = pointers_to(inbox_->news);
+  const auto is_hidden = [this](const News* news) { return context_.marks.hides(news->keys); };
+  const auto hidden = static_cast<std::size_t>(std::ranges::count_if(rows, is_hidden));
+  const auto waiting = rows.size() - hidden;
+  if (!show_hidden_->isChecked()) std::erase_if(rows, is_hidden);
+  inbox_title_->setText(waiting == 0
+                            ? tr("Inbox")
+                            : plural(waiting, tr("%n thing needs you"), tr("%n things need you")));
+  show_hidden_->setText(tr("%1 seen or snoozed").arg(hidden));
+  show_hidden_->setVisible(hidden > 0);
+  for (auto* each : {snooze_, seen_, all_seen_}) each->setEnabled(!rows.empty());
+  news_->set_empty_text(
+      inbox_->failures
+          ? tr("Nothing is waiting. New timeouts, failures and missing builds will show here.")
+          : tr("Looking for failures…"));
+  const auto& session = *inbox_->session;
+  news_->show_rows(
+      std::move(rows),
+      {{tr("State"), ColumnKind::pill, [](const News* news) { return kind_cell(*news); }},
+       {tr("Test or build"), ColumnKind::name,
+        [&session](const News* news) { return subject_cell(*news, session); }},
+       {tr("What happened"), ColumnKind::text,
+        [is_hidden](const News* news) {
+          return Cell{.text = qt(one_line(news->text)),
+                      .tone = is_hidden(news) ? Tone::muted : Tone::plain};
+        }},
+       {tr("Where"), ColumnKind::text,
+        [&session](const News* news) { return where_cell(*news, session); }},
+       {tr("Nights"), ColumnKind::strip,
+        [&session, failures = inbox_->failures.get()](const News* news) {
+          return nights_cell(*news, session, failures);
+        },
+        strip_legend()},
+       {tr("Next"), ColumnKind::fixed, [](const News* news) { return action_cell(*news); }}},
+      inbox_);
+}
+
+void OverviewPage::show_trend(const HeatMap& map) {
+  const QList<qreal> none(map.days.length());
+  StackChart::Layer failed{tr("failed"), none, [] { return colour(Tone::failure); }};
+  StackChart::Layer timed_out{tr("timed out"), none, [] { return colour(Tone::timeout); }};
+  for (const auto& test : map.rows) {
+    for (qsizetype night = 0; const auto& tile : test.by_night) {
+      if (tile.status == Status::failed) ++failed.values[night];
+      if (tile.status == Status::timeout) ++timed_out.values[night];
+      ++night;
+    }
+  }
+  trend_->show_layers(map.days, {failed, timed_out});
+  trend_->parentWidget()->setVisible(failed.values != none || timed_out.values != none);
+  trend_->parentWidget()->parentWidget()->setVisible(!map.rows.empty());
+}
+
+void OverviewPage::show_packages(const HeatMap& map) {
+  std::map<std::string, double> seconds;
+  for (const auto& test : map.rows) seconds[test.package] += test.nightly_seconds;
+  std::vector<PackageTime> rows;
+  for (const auto& [package, sum] : seconds) rows.push_back({package, sum});
+  std::ranges::stable_sort(rows, std::greater(), &PackageTime::seconds);
+  const double most = rows.empty() ? 0 : rows.front().seconds;
+  packages_->show_rows(
+      std::move(rows),
+      {{tr("Package"), ColumnKind::name,
+        [](const PackageTime& each) {
+          return Cell{.text = qt(each.package),
+                      .link = Place{.page = PageId::tests, .item = each.package}};
+        }},
+       {tr("A night, in all builds"), ColumnKind::bar, [most](const PackageTime& each) {
+          return Cell{.text = duration_label(each.seconds),
+                      .rank = each.seconds,
+                      .share = most > 0 ? each.seconds / most : 0};
+        }}});
 }
 
 }  // namespace overrun::ui

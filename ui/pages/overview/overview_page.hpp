@@ -1,35 +1,58 @@
 #pragma once
 
+#include "report/news.hpp"
 #include "shell/page.hpp"
-#include "workspace/news.hpp"
-
-class QLabel;
+#include "widgets/cards.hpp"
+#include "widgets/table.hpp"
 
 namespace overrun::ui {
 
-class Table;
+class StackChart;
 
-/// What changed since the last visit, above the tests that need action.
+/// What needs the user today.
 class OverviewPage : public Page {
   Q_OBJECT
+
  public:
-  explicit OverviewPage(QWidget* parent = nullptr);
-  ~OverviewPage() override;
+  explicit OverviewPage(const Context& context);
 
  protected:
   void load() override;
-  void list() override;
+  void select(const Place& place) override;
+  void forget() override { inbox_.reset(); }
 
  private:
-  QLabel* headline_;
-  QLabel* ranking_;
-  Table* news_table_;
-  Table* urgent_table_;
-  std::vector<News> news_;
-  std::vector<const News*> news_rows_;
-  std::vector<const Advice*> urgent_rows_;
-  bool has_visited_ = false;
-  std::map<QString, SubmissionId> seen_;  // by setting; written when the visit ends
+  struct Inbox {
+    SessionPtr session;
+    std::shared_ptr<const Failures> failures;  // null until they have been found
+    std::vector<News> news;
+  };
+  struct PackageTime {
+    std::string package;
+    double seconds = 0;
+  };
+
+  QWidget* make_figures();
+  QWidget* make_inbox();
+  void show_inbox(Inbox inbox);
+  void show_figures();
+  void list_news();
+  void show_trend(const HeatMap& map);
+  void show_packages(const HeatMap& map);
+
+  LineLabel* headline_;
+  Notice* sample_notice_;
+  std::map<News::Kind, FigureCard*> figures_;
+  StackChart* trend_;
+  TableOf<PackageTime>* packages_;
+  LineLabel* inbox_title_;
+  QPushButton* show_hidden_;
+  QPushButton* snooze_ = nullptr;
+  QPushButton* seen_ = nullptr;
+  QPushButton* all_seen_ = nullptr;
+  TableOf<const News*>* news_;
+  std::shared_ptr<const Inbox> inbox_;
+  Job map_job_{this};
 };
 
 }  // namespace overrun::ui

@@ -13,9 +13,9 @@
 #include "report/replay_text.hpp"
 #include "widgets/dialogs.hpp"
 #include "widgets/form_dialog.hpp"
-#include "widgets/look.hpp"
 #include "widgets/table.hpp"
 #include "widgets/widgets.hpp"
+#include "widgets/words.hpp"
 
 namespace overrun::ui {
 namespace {
@@ -24,6 +24,14 @@ std::string median_text(const Measurement& measurement) {
   if (measurement.is_running) return "running…";
   if (!measurement.seconds) return "no time";
   return time_text(measurement);
+}
+
+Cell runner_cell(const Measurement& m) {
+  auto tip = fmt::format("{}\n{}, {}\n{}", m.ran_on.device, m.ran_on.toolchain, m.ran_on.mode,
+                         instant_text(m.started));
+  if (m.megahertz) tip += fmt::format("\nat least {} MHz {}", *m.megahertz, m.throttling);
+  return {.text = qt(fmt::format("{}: {} on {}", m.runner, m.ran_on.backend, m.ran_on.device)),
+          .tip = qt(tip)};
 }
 
 }  // namespace
@@ -45,15 +53,8 @@ KernelPane::KernelPane(const QLineEdit* launcher, QWidget* parent)
                   })),
       warning_(plain_label("replay_warning", this)),
       notes_(text_box("replay_notes", "What the replay shows", this)),
-      table_(new Table("measurements", "Measurements",
-                       {{"#", 4},
-                        {"Runner and device"},
-                        {"Variant"},
-                        {"Median", 18, "With its 95% interval"},
-                        {"GB/s", 7},
-                        {"Sizes, or what went wrong"}},
-                       this)),
-      chart_(new ReplayChart(this)) {
+      table_(new TableOf<std::size_t>("measurements", "Measurements")),
+      chart_(new ReplayChart) {
   lay_out();
   for (auto* job : {&worker_, &builder_}) {
     connect(job, &Job::running_changed, this, [this] {
@@ -89,7 +90,7 @@ void KernelPane::lay_out() {
   runners_->setWordWrap(true);
   notes_->setPlainText(qt(stand_in_notice));
   warning_->setMargin(5);
-  tint(warning_, orange);
+  set_ground(warning_, Tone::near_limit);
   auto* browse = button("choose_matrix", "…", this, [this] {
     if (const auto file = dialogs().existing_file(this, "Open a Matrix Market file");
         !file.isEmpty())
@@ -132,8 +133,7 @@ void KernelPane::lay_out() {
                {{controls, 30},
                 {splitter("kernel_right", Qt::Vertical, {{chart_, 42}, {table_, 36}, {notes_, 22}}),
                  70}}),
-      4);
-  setFocusProxy(run_);
+      {2 * gap, 2 * gap, 2 * gap, 2 * gap});
 }
 
 void KernelPane::show_session(SessionPtr session) {
@@ -166,9 +166,9 @@ void KernelPane::find_runners() {
               qt(runner.name + (info.backend.empty() ? ": does not start here"
                                                      : fmt::format(": {}, {}, on {}", info.backend,
                                                                    info.mode, info.device))));
-          item->setToolTip(tooltip(runner.program.string() + "\n" + info.toolchain +
-                                   problem_text(entry) +
-                                   (info.gpus.empty() ? "" : "\nGPUs: " + join(info.gpus, ", "))));
+          item->setToolTip(
+              tooltip(qt(runner.program.string() + "\n" + info.toolchain + problem_text(entry) +
+                         (info.gpus.empty() ? "" : "\nGPUs: " + join(info.gpus, ", ")))));
           item->setCheckState(info.backend.empty() ? Qt::Unchecked : Qt::Checked);
           runners_->addItem(item);
         }
@@ -251,32 +251,35 @@ void KernelPane::run() {
 
 void KernelPane::show_measurements(std::vector<Measurement> measurements) {
   chart_->show_measurements(measurements);
-  const auto count = measurements.size();
-  table_->show_rows(count, [all = std::move(measurements)](std::size_t index, int column) -> Cell {
-    const auto& m = all[index];
-    switch (column) {
-      case 0: return {std::to_string(index + 1), static_cast<double>(index)};
-      case 1:
-        return {fmt::format("{}: {} on {}", m.runner, m.ran_on.backend, m.ran_on.device),
-                {},
-                {},
-                fmt::format("{}\n{}, {}\n{}{}", m.ran_on.device, m.ran_on.toolchain, m.ran_on.mode,
-                            instant_text(m.started),
-                            m.megahertz
-                                ? fmt::format("\nat least {} MHz {}", *m.megahertz, m.throttling)
-                                : "")};
-      case 2: return {std::string(trim(m.kernel + " " + m.offset + " " + m.variant))};
-      case 3:
-        return {median_text(m),
-                m.seconds,
-                {},
-                counted(static_cast<std::size_t>(m.samples), "sample") + " " + m.note};
-      case 4:
-        return {m.gigabytes_per_second() ? fmt::format("{:.4g}", *m.gigabytes_per_second()) : "",
-                m.gigabytes_per_second()};
-      default: return {m.seconds || m.is_running ? m.sizes : m.note};
-    }
-  });
+  const auto all = std::make_shared<const std::vector<Measurement>>(std::move(measurements));
+  const auto of = [all](const std::function<Cell(const Measurement&)>& cell) {
+    return [all, cell](std::size_t index) { return cell((*all)[index]); };
+  };
+  std::vector<std::size_t> rows(all->size());
+  std::iota(rows.begin(), rows.end(), 0);
+  table_->show_rows(
+      std::move(rows),
+      {{"#", ColumnKind::number,
+        [](std::size_t index) {
+          return Cell{QString::number(index + 1), index};
+        }},
+       {"Runner and device", ColumnKind::name, of(runner_cell)},
+       {"Variant", ColumnKind::name, of([](const Measurement& m) {
+          return Cell{qt(trim(m.kernel + " " + m.offset + " " + m.variant))};
+        })},
+       {"Median", ColumnKind::number, of([](const Measurement& m) {
+          return Cell{qt(median_text(m)), m.seconds, Tone::plain,
+                      qt(counted(static_cast<std::size_t>(m.samples), "sample") + " " + m.note)};
+        }),
+        "With its 95% interval"},
+       {"GB/s", ColumnKind::number, of([](const Measurement& m) {
+          return Cell{
+              m.gigabytes_per_second() ? QString::number(*m.gigabytes_per_second(), 'g', 4) : "",
+              m.gigabytes_per_second()};
+        })},
+       {"Sizes, or what went wrong", ColumnKind::text, of([](const Measurement& m) {
+          return Cell{qt(m.seconds || m.is_running ? m.sizes : m.note)};
+        })}});
 }
 
 }  // namespace overrun::ui

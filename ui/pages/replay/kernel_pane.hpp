@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QWidget>
-#include "shell/job.hpp"
 #include "shell/session.hpp"
+#include "widgets/table.hpp"
 #include "workspace/replays.hpp"
 
 class QCheckBox;
@@ -17,7 +17,6 @@ class QSpinBox;
 namespace overrun::ui {
 
 class ReplayChart;
-class Table;
 
 /// Runs a stand-in kernel on the chosen runners, and sets their results side by side.
 class KernelPane : public QWidget {
@@ -54,7 +53,7 @@ class KernelPane : public QWidget {
   QPushButton* run_;
   QLabel* warning_;
   QPlainTextEdit* notes_;
-  Table* table_;
+  TableOf<std::size_t>* table_;
   ReplayChart* chart_;
   SessionPtr session_;
   ReplaySubject subject_;

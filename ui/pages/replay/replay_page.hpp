@@ -15,11 +15,11 @@ class TracePane;
 class ReplayPage : public Page {
   Q_OBJECT
  public:
-  explicit ReplayPage(QWidget* parent = nullptr);
+  explicit ReplayPage(const Context& context);
 
  protected:
   void load() override;
-  void list() override;
+  void select(const Place& place) override;
 
  private:
   QLabel* subject_;
@@ -27,6 +27,7 @@ class ReplayPage : public Page {
   QTabWidget* tabs_;
   KernelPane* kernel_;
   TracePane* trace_;
+  Place shown_;
 };
 
 }  // namespace overrun::ui

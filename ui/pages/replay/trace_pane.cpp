@@ -7,10 +7,10 @@
 #include "base/process.hpp"
 #include "base/time.hpp"
 #include "report/replay_text.hpp"
-#include "widgets/look.hpp"
 #include "widgets/output_view.hpp"
 #include "widgets/table.hpp"
 #include "widgets/widgets.hpp"
+#include "widgets/words.hpp"
 #include "workspace/replays.hpp"
 
 namespace overrun::ui {
@@ -21,6 +21,33 @@ std::string trace_status(const Trace& trace) {
     return "Note: " + join(failures, "; ") + ".";
   return "Finished. Each kernel is fenced, so many tiny ones run slower than usual. " +
          join(trace_notes(trace), " ");
+}
+
+std::vector<TableOf<TracedKernel>::Column> traced_columns() {
+  using Row = const TracedKernel&;
+  return {{"Kernel", ColumnKind::name,
+           [](Row kernel) {
+             return Cell{.text = qt(traced_name(kernel)), .tip = qt(shortened(kernel.label, 300))};
+           }},
+          {"Kind", ColumnKind::fixed, [](Row kernel) { return Cell{qt(name_of(kernel.kind))}; }},
+          {"Time", ColumnKind::number,
+           [](Row kernel) {
+             return Cell{qt(fine_seconds_text(kernel.seconds)), kernel.seconds};
+           }},
+          {"Calls", ColumnKind::number,
+           [](Row kernel) {
+             return Cell{QString::number(kernel.calls), kernel.calls};
+           }},
+          {"Copied", ColumnKind::number,
+           [](Row kernel) {
+             return Cell{kernel.kind == TracedKernel::Kind::copy
+                             ? qt(fmt::format("{:.3g} MB", kernel.bytes / 1e6))
+                             : "",
+                         kernel.bytes};
+           }},
+          {"Finished", ColumnKind::fixed, [](Row kernel) {
+             return kernel.finished ? Cell{"yes"} : Cell{"no", {}, Tone::failure};
+           }}};
 }
 
 }  // namespace
@@ -35,10 +62,7 @@ TracePane::TracePane(const QLineEdit* launcher, QWidget* parent)
       start_(button("start_trace", "&Start", this,
                     [this] { job_.is_running() ? job_.cancel() : start(); })),
       status_(plain_label("trace_status", this)),
-      table_(new Table(
-          "traced", "Time per kernel",
-          {{"Kernel"}, {"Kind", 10}, {"Time", 13}, {"Calls", 10}, {"Copied", 14}, {"Finished", 10}},
-          this)),
+      table_(new TableOf<TracedKernel>("traced", "Time per kernel")),
       output_(new OutputView(this)) {
   command_->setObjectName("trace_command");
   command_->setPlaceholderText("Your test program and its arguments. No shell reads them.");
@@ -56,8 +80,8 @@ TracePane::TracePane(const QLineEdit* launcher, QWidget* parent)
                 0},
                {status_, 0},
                {splitter("trace", Qt::Vertical, {{table_, 60}, {output_, 40}}), 1}}),
-       4);
-  setFocusProxy(command_);
+       {2 * gap, 2 * gap, 2 * gap, 2 * gap});
+
   connect(&job_, &Job::running_changed, this,
           [this](bool running) { start_->setText(running ? "&Stop" : "&Start"); });
   connect(&job_, &Job::progressed, this, [this](const QString& line) {
@@ -100,25 +124,7 @@ void TracePane::start() {
         status_->setText(qt(trace_status(result)));
         output_->show_output(output);
         output_->go_to(output->text().size());
-        table_->show_rows(
-            result.kernels.size(),
-            [kernels = result.kernels](std::size_t index, int column) -> Cell {
-              const auto& kernel = kernels[index];
-              switch (column) {
-                case 0: return {traced_name(kernel), {}, {}, shortened(kernel.label, 300)};
-                case 1: return {std::string(name_of(kernel.kind))};
-                case 2: return {fine_seconds_text(kernel.seconds), kernel.seconds};
-                case 3: return {std::to_string(kernel.calls), static_cast<double>(kernel.calls)};
-                case 4:
-                  return {kernel.kind == TracedKernel::Kind::copy
-                              ? fmt::format("{:.3g} MB", kernel.bytes / 1e6)
-                              : "",
-                          kernel.bytes};
-                default:
-                  return {
-                      kernel.finished ? "yes" : "no", {}, kernel.finished ? QColor() : vermilion};
-              }
-            });
+        table_->show_rows(result.kernels, traced_columns());
       });
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <QWidget>
-#include "shell/job.hpp"
+#include "widgets/table.hpp"
+#include "workspace/replays.hpp"
 
 class QCheckBox;
 class QLabel;
@@ -11,7 +12,6 @@ class QPushButton;
 namespace overrun::ui {
 
 class OutputView;
-class Table;
 
 /// Runs the user's own test program under the tracer.
 class TracePane : public QWidget {
@@ -33,7 +33,7 @@ class TracePane : public QWidget {
   QCheckBox* sanitize_;
   QPushButton* start_;
   QLabel* status_;
-  Table* table_;
+  TableOf<TracedKernel>* table_;
   OutputView* output_;
   Job job_{this, Job::Priority::normal};
 };
