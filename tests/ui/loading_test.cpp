@@ -29,7 +29,7 @@ TEST_F(Loading, SyncsAPastedAddressAndManagesItAsASource) {
   paste(server.url() + "/cdash/index.php?project=<b>Nope");
   EXPECT_THAT(label("problems"), HasSubstr("no such project"));
   paste(FakeCdash::dashboard(server) + "&date=2020-03-04");
-  EXPECT_EQ(label("headline"), "1 test times out");
+  EXPECT_EQ(label("headline"), "1 test times out. 1 test fails");
   EXPECT_EQ(label("sync_state"), "Synced just now");
 
   trigger("sources");
@@ -70,7 +70,7 @@ TEST_F(Loading, TheStartPageTakesProjectLimitAndCheckout) {
   press("Alt+C");
   type(box / "code");
   press("Alt+O");
-  EXPECT_EQ(find<QAbstractButton>("project")->text(), "Mine");
+  EXPECT_EQ(find<QAbstractButton>("project")->text().trimmed(), "Mine");
   EXPECT_EQ(label("headline"), "1 test is close to its limit");
   press("Ctrl+8");
   EXPECT_TRUE(find<QAbstractButton>("checkout")->text().startsWith("in code"));
@@ -86,7 +86,7 @@ TEST_F(Loading, ADroppedFolderGoesIntoTheUsersCacheNotTheSamples) {
   QApplication::sendEvent(window.get(), &enter);
   QApplication::sendEvent(window.get(), &drop);
   settle();
-  EXPECT_EQ(label("headline"), "1 test times out");
+  EXPECT_EQ(label("headline"), "1 test times out. 1 test fails");
   EXPECT_THAT(box.json({"runs"}), SizeIs(3));
 }
 

@@ -76,6 +76,13 @@ QString Session::short_build(const std::string& build) const {
   return qt(is_longer ? build.substr(build_prefix_.size()) : build);
 }
 
+QString Session::with_short_builds(const std::string& sentence) const {
+  // In the notes, a list of builds follows a colon.
+  return qt(sentence)
+      .replace(qt(": " + build_prefix_), ": ")
+      .replace(qt("), " + build_prefix_), "), ");
+}
+
 std::string Session::commit_address(const std::string& id) const {
   if (repository_.empty() || !std::ranges::all_of(id, is_word_char)) return "";
   return repository_ + (repository_.ends_with('/') ? "commit/" : "/commit/") + id;

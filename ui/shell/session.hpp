@@ -34,6 +34,7 @@ class Session {
   std::optional<double> near_seconds(const Risk& risk) const;
   /// Without the start that all builds share.
   QString short_build(const std::string& build) const;
+  QString with_short_builds(const std::string& sentence) const;
   /// Empty if the repository is not known.
   std::string commit_address(const std::string& id) const;
 

@@ -43,7 +43,7 @@ Sidebar::Sidebar(const Context& context, const QList<QAction*>& settings, QActio
   }
   layout->addStretch();
   layout->addWidget(
-      styled("quiet", menu_button("settings", tr("Sources and settings"),
+      styled("quiet", menu_button("settings", " " + tr("Sources and settings"),
                                   [settings](QMenu* menu) { menu->addActions(settings); })));
   layout->addWidget(
       styled("quiet", button("to_help", tr("Help"), this, [help] { help->trigger(); })));
@@ -96,7 +96,9 @@ void Sidebar::show_place() {
 void Sidebar::show_session() {
   const auto session = context_.loader.session();
   const auto name = session->is_empty() ? tr("No project") : qt(session->view.project);
+  // Qt ignores the left padding of a button that has a menu.
   project_->setText(
+      "  " +
       literal(QFontMetrics(bold_font()).elidedText(name, Qt::ElideMiddle, width() - 14 * gap)));
   show_place();
   show_counts();

@@ -192,6 +192,13 @@ void Table::fit_columns() {
   // Names are readable even if many tiles then need a scroll bar.
   if (!flexible[ColumnKind::tile].empty() && !flexible[ColumnKind::name].empty())
     room = std::max(room, viewport()->width() / 4);
+  // But one long name must not push out the text beside it.
+  if (!flexible[ColumnKind::text].empty()) {
+    auto modest = needs;
+    for (auto& need : modest) need = std::min(need, viewport()->width() * 2 / 5);
+    for (const auto kind : {ColumnKind::name, ColumnKind::text})
+      room = share_out(widths, modest, flexible[kind], room);
+  }
   for (const auto kind : {ColumnKind::name, ColumnKind::text, ColumnKind::tile})
     room = share_out(widths, needs, flexible[kind], room);
   for (const auto kind : {ColumnKind::bar, ColumnKind::text, ColumnKind::name}) {

@@ -86,13 +86,15 @@ BuildsPage::Grid BuildsPage::read_grid(const Session& session, const Observer& o
       day += Days(1);
     }
   }
-  // Worst first: by the last night with results, and then those without any last night.
+  // Worst first: by the last night with results, and then by what happened last night.
   std::ranges::stable_sort(grid.rows, std::greater(), [](const BuildRow& each) {
     int not_passing = 0;
     for (const auto& night : each.nights) {
       if (count_of(night.runs) > 0) not_passing = night.runs.failed + night.runs.timed_out;
     }
-    return std::pair(not_passing, count_of(each.nights.back().runs) == 0);
+    const auto& last = each.nights.back();
+    return std::tuple(not_passing, last.delivery.state == NightState::broken,
+                      count_of(last.runs) == 0);
   });
   return grid;
 }
@@ -124,6 +126,10 @@ Cell BuildsPage::night_cell(const Night& night) {
   cell.note = marks.isEmpty() ? QString::number(runs.passed) : marks.join(' ');
   cell.tone = runs.failed > 0 ? Tone::failure : Tone::passed;
   if (runs.timed_out > 0) cell.tone = Tone::timeout;
+  if (state == NightState::broken) {
+    cell.note.prepend("! ");
+    if (marks.isEmpty()) cell.tone = Tone::near_limit;
+  }
   return cell;
 }
 
@@ -131,21 +137,23 @@ void BuildsPage::show_grid(Grid grid) {
   days_ = grid.days;
   std::size_t reported = 0;
   std::size_t troubled = 0;
+  std::size_t broken = 0;
   for (const auto& each : grid.rows) {
     const auto& last = each.nights.back().runs;
+    broken += static_cast<std::size_t>(each.nights.back().delivery.state == NightState::broken);
     reported += static_cast<std::size_t>(count_of(last) > 0);
     troubled += static_cast<std::size_t>(count_of(last) > last.passed);
   }
   const auto first = plural(grid.rows.size(), tr("%1 of %n build reported on %2"),
                             tr("%1 of %n builds reported on %2"))
                          .arg(QString::number(reported), night_label(days_.last));
-  if (troubled > 0) {
-    headline_->setText(plural(troubled, tr("%1, and in %n a test did not pass"),
-                              tr("%1, and in %n some tests did not pass"))
-                           .arg(first));
-  } else {
-    headline_->setText(reported > 0 ? tr("%1, and all their tests passed").arg(first) : first);
-  }
+  auto headline = reported > 0 ? tr("%1, and no test failed").arg(first) : first;
+  if (troubled > 0)
+    headline = tr("%1, and in %2 a test did not pass").arg(first, QString::number(troubled));
+  if (broken > 0)
+    headline = plural(broken, tr("%1. One job broke"), tr("%1. %n jobs broke")).arg(headline);
+  headline_->setText(headline);
+
   std::vector<TableOf<BuildRow>::Column> columns{
       {tr("Build"), ColumnKind::name, [session = session_](const BuildRow& each) {
          return Cell{.text = session->short_build(each.build), .tip = qt(each.build)};

@@ -136,10 +136,11 @@ QWidget* ChangesPage::make_side() {
   auto* none = link_button("pick_none", tr("Non&e"), this,
                            [this] { context_.choices.pick(changes_->rows(), false); });
   changes_->set_empty_text(tr("No test needs a change."));
+  losses_->setFont(small_font());
   set_tone(losses_, Tone::near_limit);
   text_->setProperty("kind", "bare");
   text_->setFont(fixed_font());
-  losses_->setFont(small_font());
+
   auto* copy =
       link_button("copy_message", tr("Copy"), this, [this] { copy_text(text_->toPlainText()); });
   return column(
@@ -323,6 +324,7 @@ void ChangesPage::show_draft(Draft draft) {
           ? tr("The patch will show here once Overrun can read your project's CMake files.")
           : tr("There is nothing to write."));
   diff_->show_listing(std::move(draft.listing));
+  if (changes_->current() > 0U) scroll_to_current();
   for (const auto& [label, text] :
        {std::pair{sum_of_losses_, draft.sum_of_losses}, {losses_, draft.losses}}) {
     label->setText(text);

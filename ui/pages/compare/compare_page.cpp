@@ -308,8 +308,8 @@ void ComparePage::list_cases() {
         cases_->show_rows(
             pointers_to(cases->comparison.tests),
             {{tr("Its cases"), ColumnKind::name, name},
-             {sides_.a, ColumnKind::pill, [](Row each) { return side_cell(*each, Side::a); }},
-             {sides_.b, ColumnKind::pill, [](Row each) { return side_cell(*each, Side::b); }},
+             {sides_.a, ColumnKind::pill, [](Row each) { return case_side_cell(*each, Side::a); }},
+             {sides_.b, ColumnKind::pill, [](Row each) { return case_side_cell(*each, Side::b); }},
              {tr("Change"), ColumnKind::number, [](Row each) { return change_cell(*each); },
               tr("In time, with its 95% interval")}},
             cases);

@@ -122,6 +122,14 @@ Cell side_cell(const ComparedTest& test, Side side) {
   return {marked(tone, text), std::numeric_limits<double>::infinity(), tone, tip};
 }
 
+Cell case_side_cell(const ComparedTest& one_case, Side side) {
+  auto cell = side_cell(one_case, side);
+  if (cell.tone != Tone::muted) return cell;
+  cell.text = marked(Tone::muted, QObject::tr("Not known"));
+  cell.tip = QObject::tr("No stored output of this side has the case.");
+  return cell;
+}
+
 Cell change_cell(const ComparedTest& test) {
   const auto& ratio = test.ratio;
   const auto tip = test.times ? qt(ratio_text(ratio)) : qt(evidence_text(test));

@@ -34,6 +34,8 @@ QString comparison_headline(const Comparison& comparison, const SideNames& sides
 QString overall_text(const Ratio& ratio, const SideNames& sides);
 
 Cell side_cell(const ComparedTest& test, Side side);
+/// A case may have run where no stored output names it.
+Cell case_side_cell(const ComparedTest& one_case, Side side);
 /// "−19% ± 3", or "same".
 Cell change_cell(const ComparedTest& test);
 

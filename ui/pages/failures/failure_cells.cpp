@@ -29,7 +29,8 @@ Cell state_cell(const Failure& failure) {
 
 QString group_title(const FailureGroup& group) {
   if (group.lead().test.empty())
-    return QObject::tr("The job of %1").arg(list_label(group.builds, 1));
+    return group.builds.size() == 1 ? QObject::tr("The job of %1").arg(qt(group.builds.front()))
+                                    : QObject::tr("The jobs of %1 builds").arg(group.builds.size());
   return list_label(group.tests, 1);
 }
 

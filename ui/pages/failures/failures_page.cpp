@@ -72,12 +72,14 @@ void FailuresPage::list() {
   std::vector<Row> rows;
   std::map<int, std::size_t> counts;
   std::set<std::string> tests;
+  std::size_t causes = 0;
   std::size_t fresh = 0;
   for (const auto& group : failures_->groups) {
     const auto shelf = shelf_of(group);
     ++counts[shelf];
     if (shelf == shelves_->chosen()) rows.push_back(&group);
-    if (shelf != open) continue;
+    if (shelf != open || group.lead().test.empty()) continue;
+    ++causes;
     tests.insert(group.tests.begin(), group.tests.end());
     fresh += static_cast<std::size_t>(group.state() == FailureState::fresh);
   }
@@ -85,10 +87,10 @@ void FailuresPage::list() {
   const QStringList titles{tr("Open %1"), tr("Timeouts %1"), tr("Known %1"), tr("Other %1")};
   for (int shelf = open; shelf <= other; ++shelf)
     shelves_->chip(shelf)->setText(titles[shelf].arg(counts[shelf]));
-  auto headline = plural(counts[open], tr("%1 from %n cause"), tr("%1 from %n causes"))
+  auto headline = plural(causes, tr("%1 from %n cause"), tr("%1 from %n causes"))
                       .arg(plural(tests.size(), tr("%n test fails"), tr("%n tests fail")));
   if (fresh > 0)
-    headline = fresh == counts[open]
+    headline = fresh == causes
                    ? plural(fresh, tr("%1, which is new"), tr("%1, all new")).arg(headline)
                    : tr("%1, %2 of them new").arg(headline, QString::number(fresh));
   if (counts[open] > 0 && tests.empty())

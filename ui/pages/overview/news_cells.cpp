@@ -26,6 +26,8 @@ NewsLook look_of(const News& news) {
     case News::Kind::slower:
       return {QObject::tr("Slower"), Tone::near_limit, QObject::tr("History"), PageId::test};
     case News::Kind::no_results:
+      if (news.nights->nights.back().state == NightState::broken)
+        return {QObject::tr("Job broke"), Tone::near_limit, QObject::tr("Open"), PageId::builds};
       return {QObject::tr("No results"), Tone::muted, QObject::tr("Open"), PageId::builds};
     case News::Kind::fixed:
       return {QObject::tr("Fixed"), Tone::good, QObject::tr("History"), PageId::test};

@@ -13,27 +13,33 @@
 namespace overrun::ui {
 namespace {
 
-QString overview_headline(std::map<News::Kind, std::size_t> counts, const Findings& findings) {
+QString overview_headline(std::map<News::Kind, std::size_t> counts, std::size_t failing,
+                          const Findings& findings) {
   const auto timeouts = counts[News::Kind::timeout];
   const auto close = counts[News::Kind::near_limit];
-  const auto failures = counts[News::Kind::failure];
+  const auto with_failures = [failing](const QString& text) {
+    return failing == 0
+               ? text
+               : plural(failing, QObject::tr("%1. %n test fails"), QObject::tr("%1. %n tests fail"))
+                     .arg(text);
+  };
   if (timeouts > 0) {
     const auto first =
         plural(timeouts, QObject::tr("%n test times out"), QObject::tr("%n tests time out"));
-    return close == 0 ? first
-                      : plural(close, QObject::tr("%1, and %n more is close"),
-                               QObject::tr("%1, and %n more are close"))
-                            .arg(first);
+    if (close == 0) return with_failures(first);
+    return with_failures(plural(close, QObject::tr("%1, and %n more is close"),
+                                QObject::tr("%1, and %n more are close"))
+                             .arg(first));
   }
   if (close > 0)
-    return plural(close, QObject::tr("%n test is close to its limit"),
-                  QObject::tr("%n tests are close to their limit"));
-  if (failures > 0)
-    return plural(failures, QObject::tr("No test times out, but %n failure needs a look"),
-                  QObject::tr("No test times out, but %n failures need a look"));
+    return with_failures(plural(close, QObject::tr("%n test is close to its limit"),
+                                QObject::tr("%n tests are close to their limit")));
+  if (failing > 0)
+    return plural(failing, QObject::tr("%n test fails, and none times out"),
+                  QObject::tr("%n tests fail, and none times out"));
   if (const auto silent = counts[News::Kind::no_results]; silent > 0)
-    return plural(silent, QObject::tr("%n build had no results last night"),
-                  QObject::tr("%n builds had no results last night"));
+    return plural(silent, QObject::tr("%n build was missing or broken last night"),
+                  QObject::tr("%n builds were missing or broken last night"));
   if (std::ranges::none_of(findings.risks, [](const Risk* risk) {
         return risk->limit.source < LimitSource::ctest_default;
       }))
@@ -200,12 +206,12 @@ void OverviewPage::show_figures() {
   figures_[failure]->show_figure(tr("Failing"), once_known(failing_tests.size()), Tone::failure,
                                  counts[failure] > 0 ? causes : tr("without an issue"));
   figures_[no_results]->show_figure(
-      tr("Builds without results"), once_known(counts[no_results]), Tone::plain,
+      tr("Builds missing or broken"), once_known(counts[no_results]), Tone::plain,
       failures ? tr("of %1 expected").arg(failures->nights.size()) : " ");
   figures_[fixed]->show_figure(
       tr("Fixed"), once_known(counts[fixed]), Tone::good,
       patched > 0 ? tr("%1 by your patch").arg(patched) : tr("in these nights"));
-  headline_->setText(overview_headline(counts, inbox_->session->findings));
+  headline_->setText(overview_headline(counts, failing_tests.size(), inbox_->session->findings));
 }
 
 void OverviewPage::list_news() {

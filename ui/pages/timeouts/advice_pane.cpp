@@ -28,9 +28,10 @@ AdvicePane::AdvicePane(const Context& context)
   });
   auto* why = link_button("how_we_know", tr("How we &know"), this, [this] { explain_advice(); });
 
+  for (auto* note : {outlook_, doubts_}) note->setFont(small_font());
   set_tone(outlook_, Tone::muted);
   set_tone(doubts_, Tone::near_limit);
-  for (auto* note : {outlook_, doubts_}) note->setFont(small_font());
+
   auto* remedies = new QWidget;
   remedies->setLayout(remedies_);
   remedies_->setContentsMargins({});
@@ -76,6 +77,7 @@ void AdvicePane::show_advice(const SessionPtr& session, const Advice* advice) {
 
 void AdvicePane::show_offers(std::vector<Offer> offers) {
   constexpr std::size_t most_abreast = 4;
+  constexpr int least_card_width = 32 * gap;
   offers_ = std::move(offers);
   const auto is_advised = [&](const Offer& offer) {
     return offer.change.remedy == advice_->change.remedy;
@@ -89,7 +91,7 @@ void AdvicePane::show_offers(std::vector<Offer> offers) {
   offers_.resize(std::min(offers_.size(), cards_.size()));
   const auto abreast = offers_.size() <= most_abreast ? most_abreast : (offers_.size() + 1) / 2;
   for (std::size_t i = 0; i < cards_.size(); ++i) {
-    remedies_->setColumnStretch(static_cast<int>(i), i < abreast ? 1 : 0);
+    remedies_->setColumnStretch(static_cast<int>(i), i < abreast ? least_card_width : 0);
     cards_[i]->setVisible(i < offers_.size());
     if (i >= offers_.size()) continue;
     const auto& offer = offers_[i];
@@ -99,6 +101,10 @@ void AdvicePane::show_offers(std::vector<Offer> offers) {
     cards_[i]->setEnabled(!offer.obstacle || is_advised(offer));
     cards_[i]->show_choice(remedy_title(*advice_, offer.change), remedy_detail(offer), badge.text,
                            badge.tone);
+    const int column = static_cast<int>(i % abreast);
+    remedies_->setColumnStretch(
+        column, std::max(remedies_->columnStretch(column),
+                         cards_[i]->findChild<QLabel*>("title")->sizeHint().width() + 4 * gap));
     cards_[i]->setToolTip(tooltip(qt(offer.obstacle.value_or(offer_text(offer, *advice_)))));
   }
   show_choice();

@@ -33,11 +33,10 @@ QString slowest_family_sentence(const Advice& advice, const QString& build) {
   const double limit = advice.risk.limit.seconds.value_or(0);
   if (slowest == families.end() || slowest->second.seconds < least_share * limit) return {};
   const auto time = seconds_label(slowest->second.seconds);
-  return plural(slowest->second.cases, QObject::tr("%1 takes %2 in %3, against a limit of %4."),
-                QObject::tr("%n %1 cases take %2 in %3, against a limit of %4."))
+  return plural(slowest->second.cases, QObject::tr("%1 takes %2 in %3."),
+                QObject::tr("%n %1 cases take %2 in %3."))
       .arg(qt(slowest->first),
-           slowest->second.is_estimated ? QObject::tr("about %1").arg(time) : time, build,
-           seconds_label(limit));
+           slowest->second.is_estimated ? QObject::tr("about %1").arg(time) : time, build);
 }
 
 /// The type that all the cases have, of those in which twins differ. Empty if there is none.

@@ -62,11 +62,7 @@ QPushButton* TimeoutsPage::fold_of(const Advice& advice) const {
 
 void TimeoutsPage::load() {
   QStringList notes;
-  for (const auto& note : session_->findings.notes) {
-    auto& text = notes.emplace_back(qt(note));
-    for (const auto& [name, build] : session_->findings.builds)
-      text.replace(qt(name), session_->short_build(name));
-  }
+  for (const auto& note : session_->findings.notes) notes.append(session_->with_short_builds(note));
   notes_->show_lines(notes);
   list();
 }
