@@ -182,7 +182,7 @@ void Table::fit_columns() {
       if (column.kind == ColumnKind::name || column.kind == ColumnKind::text)
         widths[i] = std::min(needs[i], least_digits * digit);
       if (column.kind == ColumnKind::tile) {
-        widths[i] = least_tile_digits * digit + gap;
+        widths[i] = least_tile_digits * digit + 2 * gap;
         needs[i] = most_tile_digits * digit;
       }
       flexible[column.kind].push_back(i);
@@ -195,7 +195,7 @@ void Table::fit_columns() {
   // But one long name must not push out the text beside it.
   if (!flexible[ColumnKind::text].empty()) {
     auto modest = needs;
-    for (auto& need : modest) need = std::min(need, viewport()->width() * 2 / 5);
+    for (auto& need : modest) need = std::min(need, viewport()->width() / 3);
     for (const auto kind : {ColumnKind::name, ColumnKind::text})
       room = share_out(widths, modest, flexible[kind], room);
   }

@@ -118,8 +118,10 @@ QWidget* ComparePage::make_sides() {
   auto* facet_button =
       link_button("set_facet", tr("Describe a &build…"), this, [this] { ask_for_facet(); });
   facet_button->setToolTip(tr("Say what a build's name does not, such as its CUDA version"));
+  auto* against = muted_label("", tr("against"));
+  against->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   return row({{a_, 0},
-              {muted_label("", tr("against")), 0},
+              {against, 0},
               {b_, 0},
               {pairing_, 0},
               {details_, 0},
@@ -218,8 +220,9 @@ void ComparePage::show_result(std::shared_ptr<const Result> result) {
   scatter_->parentWidget()->setVisible(!points.empty());
   scatter_->show_points(std::move(points), sides_.a, sides_.b);
   const int first_with_tests = counts.empty() ? 0 : counts.begin()->first;
-  const std::set rare{Outcome::fails_on_a_unknown_on_b, Outcome::fails_on_b_unknown_on_a,
-                      Outcome::fails_on_both};
+  std::set rare{Outcome::fails_on_a_unknown_on_b, Outcome::fails_on_b_unknown_on_a,
+                Outcome::fails_on_both};
+  if (scatter_->points().empty()) rare.insert({Outcome::faster, Outcome::slower, Outcome::others});
   for (int place = 0; place < outcome_count; ++place) {
     const auto outcome = static_cast<Outcome>(place);
     auto* figure = static_cast<FigureCard*>(outcomes_.button(place));

@@ -87,7 +87,7 @@ void FailuresPage::list() {
   const QStringList titles{tr("Open %1"), tr("Timeouts %1"), tr("Known %1"), tr("Other %1")};
   for (int shelf = open; shelf <= other; ++shelf)
     shelves_->chip(shelf)->setText(titles[shelf].arg(counts[shelf]));
-  auto headline = plural(causes, tr("%1 from %n cause"), tr("%1 from %n causes"))
+  auto headline = plural(causes, tr("%1 in %n group"), tr("%1 in %n groups"))
                       .arg(plural(tests.size(), tr("%n test fails"), tr("%n tests fail")));
   if (fresh > 0)
     headline = fresh == causes

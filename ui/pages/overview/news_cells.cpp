@@ -95,10 +95,13 @@ Cell nights_cell(const News& news, const Session& session, const Failures* failu
                           : NightMark::none);
     return strip_cell(std::move(marks));
   }
+  if (news.group != nullptr) {
+    const auto& origin = news.group->origin();
+    return strip_cell(series_in(failures->history_of(origin), origin.build),
+                      session.history().days);
+  }
   const auto place = place_for(news);
-  const auto* test = news.group != nullptr ? failures->history_of(news.group->lead())
-                                           : session.test_named(place.test);
-  return strip_cell(series_in(test, place.build), session.history().days,
+  return strip_cell(series_in(session.test_named(place.test), place.build), session.history().days,
                     news.risk != nullptr ? session.near_seconds(*news.risk) : std::nullopt);
 }
 

@@ -198,7 +198,7 @@ void OverviewPage::show_figures() {
                              : plural(builds[kind].size(), tr("in %n build"), tr("in %n builds"));
   };
   const auto causes =
-      plural(counts[failure], tr("%n cause, %1 new"), tr("%n causes, %1 new")).arg(fresh);
+      plural(counts[failure], tr("%n group, %1 new"), tr("%n groups, %1 new")).arg(fresh);
   figures_[timeout]->show_figure(tr("Timing out"), counts[timeout], Tone::timeout,
                                  in_builds(timeout));
   figures_[near_limit]->show_figure(tr("Near the limit"), counts[near_limit], Tone::near_limit,

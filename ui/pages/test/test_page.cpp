@@ -56,7 +56,7 @@ TestPage::TestPage(const Context& context)
   set_tone(cases_note_, Tone::muted);
   auto* top =
       splitter("test_top", Qt::Horizontal, {{make_history(), 60}, {card({{builds_, 1}}), 40}});
-  auto* run = card({{run_title_, 0}, {cases_, 1}, {cases_note_, 0}, {commits_, 0}});
+  auto* run = card({{run_title_, 0}, {cases_, 100}, {cases_note_, 1}, {commits_, 0}});
   auto* bottom = splitter("test_bottom", Qt::Horizontal, {{run, 38}, {output_, 62}});
   set_content(
       column({{make_header(), 0}, {splitter("test", Qt::Vertical, {{top, 48}, {bottom, 52}}), 1}}),
@@ -360,6 +360,8 @@ void TestPage::show_cases(const RunDetails& details) {
     note = details.log ? tr("The output has no case times.")
                        : tr("Case times come from the output, which is not stored.");
   if (log.truncated) note = tr("CTest cut this output, so cases are missing.");
+  cases_->setVisible(!log.cases.empty());
+  cases_note_->setAlignment(log.cases.empty() ? Qt::AlignCenter : Qt::AlignLeft);
   cases_note_->setText(note);
   cases_note_->setVisible(run != nullptr && !note.isEmpty());
 }
