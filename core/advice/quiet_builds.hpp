@@ -13,6 +13,7 @@ struct QuietBuilds {
 };
 
 /// `expected` are builds that should report, with or without a submission.
-QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions, const Names& expected);
+QuietBuilds find_quiet_builds(const std::vector<SubmissionPtr>& submissions, const Names& expected,
+                              std::size_t nights);
 
 }  // namespace overrun

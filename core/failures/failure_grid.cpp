@@ -32,12 +32,16 @@ std::vector<FailureNights> failure_grid(const FailureGroup& group, const History
     if (failure.pull_request.empty()) members[{failure.test, failure.build}] = &failure;
   }
   const auto length = static_cast<std::size_t>(window.days.length());
-  std::map<std::string, std::vector<FailureNights::Night>> by_build;
-  for (const auto& build : group.without_result) by_build[build].resize(length);
+  const bool is_by_site = std::ranges::any_of(group.separated_by, [](const Separation& separation) {
+    return std::ranges::any_of(separation,
+                               [](const Facets& facets) { return facets.contains("site"); });
+  });
+  std::map<std::pair<std::string, std::string>, std::vector<FailureNights::Night>> by_place;
+  for (const auto& build : group.without_result) by_place[{build, ""}].resize(length);
   for (const auto& test : window.tests) {
     if (!has(group.tests, test.test)) continue;
     for (const auto& series : test.series) {
-      auto& nights = by_build[series.build()];
+      auto& nights = by_place[{series.build(), is_by_site ? series.site() : ""}];
       nights.resize(length);
       const auto* member = members[{test.test, series.build()}];
       for (const auto& run : series.runs) {
@@ -48,9 +52,11 @@ std::vector<FailureNights> failure_grid(const FailureGroup& group, const History
     }
   }
   std::vector<FailureNights> rows;
-  for (auto& [build, nights] : by_build) rows.push_back({build, std::move(nights)});
+  for (auto& [place, nights] : by_place)
+    rows.push_back({place.first, place.second, std::move(nights)});
   std::ranges::stable_sort(rows, {}, [&](const FailureNights& row) {
-    return std::pair(!has(group.builds, row.build), has(group.without_result, row.build));
+    const bool fails = std::ranges::any_of(row.nights, [](const FailureNights::Night& night) { return night.failing > 0; });
+ return std::pair(!fails, has(group.without_result, row.build));
   });
   return rows;
 }

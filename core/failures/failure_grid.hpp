@@ -14,6 +14,7 @@ struct FailureNights {
   };
 
   std::string build;
+  std::string site;           // only where the site may be what decides
   std::vector<Night> nights;  // one for each of the window's days
 };
 

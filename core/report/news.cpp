@@ -102,6 +102,20 @@ bool is_open_failure(const FailureGroup& group) {
          lead.pull_request.empty() && !group.is_known();
 }
 
+FailingTests count_failing(const std::vector<const FailureGroup*>& groups) {
+  std::map<std::string_view, bool> fails_now;
+  for (const auto* group : groups) {
+    for (const auto& failure : group->failures) {
+      if (failure.test.empty() || failure.state == FailureState::fixed) continue;
+      fails_now[failure.test] |=
+          failure.state == FailureState::fresh || failure.state == FailureState::persistent;
+    }
+  }
+  FailingTests counts;
+  for (const auto& [test, is_failing] : fails_now) ++(is_failing ? counts.now : counts.lately);
+  return counts;
+}
+
 Names news_keys(const FailureGroup& group) {
   Names keys;
   for (const auto& failure : group.failures) {

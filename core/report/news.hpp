@@ -25,6 +25,14 @@ struct News {
 
 /// Whether it still fails in the nightly builds, for another reason than time, and has no issue.
 bool is_open_failure(const FailureGroup& group);
+
+/// The tests in some groups of failures.
+struct FailingTests {
+  std::size_t now = 0;
+  std::size_t lately = 0;  // flaky, or passing again but not yet known to be fixed
+};
+FailingTests count_failing(const std::vector<const FailureGroup*>& groups);
+
 Names news_keys(const FailureGroup& group);
 
 /// By kind. It points into its arguments. `advice` has the most urgent first.

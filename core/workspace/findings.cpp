@@ -13,6 +13,7 @@
 #include "workspace/types.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace overrun {
 namespace {
@@ -32,6 +33,11 @@ bool selects(Workspace& workspace, const Filter& filter, const Risk& risk) {
 
 void note_quiet_builds(Workspace& workspace, const History& history, const Filter& filter,
                        Names& notes) {
+  std::set<Day> nights;
+  for (const auto& submission : history.submissions) {
+    if (history.days.contains(submission->day) && submission->run_count > 0)
+      nights.insert(submission->day);
+  }
   auto selected = history.submissions;
   std::erase_if(selected, [&](const SubmissionPtr& submission) {
     return !history.days.contains(submission->day) ||
@@ -44,7 +50,7 @@ void note_quiet_builds(Workspace& workspace, const History& history, const Filte
     // Pull requests are timed under the name of their configuration.
     if (configuration_of(row.build) == row.build) expected.push_back(row.build);
   }
-  const auto quiet = find_quiet_builds(selected, expected);
+  const auto quiet = find_quiet_builds(selected, expected, nights.size());
   if (!quiet.nights_by_build.empty()) notes.push_back(quiet_builds_text(quiet));
 }
 

@@ -79,6 +79,14 @@ TEST_F(Inbox, NewsKeepsItsKeysUntilItSpreads) {
   EXPECT_THAT(keys(), AllOf(SizeIs(2), IsSupersetOf(first)));
 }
 
+TEST_F(Inbox, ATestThatPassesAgainIsNotSaidToFail) {
+  add("one", "ppxxxxxp");
+  const auto failures = find();
+  const auto counts = count_failing({&failures.groups.at(0)});
+  EXPECT_EQ(counts.now, 0);
+  EXPECT_EQ(counts.lately, 1);
+}
+
 TEST(QuietBuildsNotice, NamesThoseWithNoResultsAtAll) {
   std::vector<SubmissionPtr> submissions;
   for (const auto* build : {"sound", "broken"}) {
@@ -88,7 +96,7 @@ TEST(QuietBuildsNotice, NamesThoseWithNoResultsAtAll) {
     submission->extent = submission->build == "sound" ? Extent::complete : Extent::none;
     submissions.push_back(submission);
   }
-  EXPECT_THAT(find_quiet_builds(submissions, {"absent"}).nights_by_build,
+  EXPECT_THAT(find_quiet_builds(submissions, {"absent"}, 1).nights_by_build,
               ElementsAre(Pair("absent", 0), Pair("broken", 0)));
 }
 

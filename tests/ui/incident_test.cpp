@@ -2,6 +2,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include "charts/cases_chart.hpp"
+#include "charts/scatter_chart.hpp"
 #include "ui/window.hpp"
 
 namespace overrun::test {
@@ -77,7 +78,9 @@ TEST_P(Incident, AnUpdateBreaksCuda8) {
   show_page("compare");
   EXPECT_EQ(
       label("headline"),
-      "11 tests fail on CUDA 8.0. CUDA 9.0 passes 3 of them and has no result for the other 8");
+      "11 tests failed on CUDA 8.0. CUDA 9.0 passed 3 of them and has no result for the other 8");
+  for (const auto& point : find<ui::ScatterChart>("scatter")->points())
+    EXPECT_EQ(point.tone == ui::Tone::timeout, point.a >= 600) << point.a;
   use("outcome_1");
   ASSERT_EQ(lines("compared_tests"), 8);
   EXPECT_THAT(line("compared_tests", 0), AllOf(StartsWith("Panzer"), HasSubstr("|– No result|")));
@@ -94,7 +97,7 @@ TEST_P(Incident, ThreeHoursOfReadingEndInAPatchThatGitApplies) {
   EXPECT_THAT(all_lines("news"), Contains(HasSubstr("It reported on 4 of the last 14")));
   use_cell("news", line_with("news", "sparse_openmp"), 5, "Return");
   EXPECT_EQ(label("advice_title"), "KokkosKernels_sparse_openmp_MPI_1");
-  EXPECT_EQ(label("risk"), "▲ Timed out 4 of 4 runs");
+  EXPECT_EQ(label("risk"), "▲ Timed out 4 of 4 runs on 2 sites");
   EXPECT_THAT(label("forecast"), HasSubstr("is unlikely"));
 
   // The fix of 2018 was not enough, and row, bars and forecast all say so.
@@ -110,6 +113,10 @@ TEST_P(Incident, ThreeHoursOfReadingEndInAPatchThatGitApplies) {
   EXPECT_EQ(after.tone, ui::Tone::timeout);
   EXPECT_THAT(find<QWidget>("forecast_chart")->accessibleDescription().toStdString(),
               HasSubstr("With this fix: about " + after.text.toStdString()));
+  use("review");
+  EXPECT_THAT(find<QLabel>("losses")->toolTip().toStdString(),
+              HasSubstr("will probably still time out"));
+  use("back");
   use("reset_choice");
   EXPECT_LT(cell("risks", -1, 3).rank, 600);
 
@@ -142,12 +149,16 @@ TEST_P(Incident, FourMoreFailuresAreToldApart) {
   EXPECT_THAT(label("failure_facts"), HasSubstr("H100"));
   open_story("Which failures are the pull request's?");
   EXPECT_THAT(all_lines("groups"), Contains(HasSubstr("Ongoing")));
+  EXPECT_THAT(label("headline"), HasSubstr("pull request"));
   use("other_failures");
+  EXPECT_FALSE(shows("failure_nights"));
   EXPECT_THAT(label("failure_facts"), HasSubstr("pull request"));
   open_story("A launch failure now and then");
   EXPECT_THAT(all_lines("groups"), Contains(HasSubstr("No space left")));
   open_story("It fails at some sites only");
   EXPECT_THAT(label("failure_facts"), HasSubstr("It fails only where site"));
+  EXPECT_THAT(all_lines("failure_nights"),
+              Contains(AllOf(HasSubstr(" on other-site"), Not(HasSubstr("✕")))));
 }
 
 INSTANTIATE_TEST_SUITE_P(By, Incident, Bool(),

@@ -65,7 +65,7 @@ TEST_F(Loading, TheStartPageTakesProjectLimitAndCheckout) {
   open(false);
   press("Alt+P");
   type("Mine");
-  press("Alt+L, Ctrl+A");
+  click("project_limit");
   type("100");
   press("Alt+C");
   type(box / "code");
@@ -74,6 +74,22 @@ TEST_F(Loading, TheStartPageTakesProjectLimitAndCheckout) {
   EXPECT_EQ(label("headline"), "1 test is close to its limit");
   press("Ctrl+8");
   EXPECT_TRUE(find<QAbstractButton>("checkout")->text().startsWith("in code"));
+}
+
+TEST_F(Loading, APlainLogGetsItsBuildAndNight) {
+  ui::dialogs().result_files =
+      [file = box.write("ctest.log", "1/1 Test #1: t ...   Passed    9.00 sec\n")](QWidget*) {
+        return QStringList{file.c_str()};
+      };
+  open(false);
+  press("Alt+I");
+  type("gcc-debug\tMay");
+  click("start_files");
+  EXPECT_THAT(label("problems"), HasSubstr("'May' is not a night"));
+  find<QLineEdit>("log_night")->setText("2020-05-01");
+  click("start_files");
+  press("Ctrl+4");
+  EXPECT_EQ(label("night_title"), "gcc-debug on 1 May 2020");
 }
 
 TEST_F(Loading, ADroppedFolderGoesIntoTheUsersCacheNotTheSamples) {

@@ -50,6 +50,8 @@ TEST_F(Pages, NewsStaysUntilItIsSeenAndReturnsWhenItSpreads) {
   EXPECT_EQ(lines("news"), 0);
   click("show_hidden");
   EXPECT_EQ(lines("news"), 1);
+  press("Ctrl+3");
+  EXPECT_EQ(label("headline"), "1 test fails");
 }
 
 TEST_F(Pages, AMissingBuildOpensThatBuild) {

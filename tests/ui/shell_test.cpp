@@ -28,6 +28,11 @@ TEST_F(Shell, GoesToAnyTestCaseOrBuild) {
     type(words);
     press("Return");
   };
+  press("Ctrl+K");
+  type("nothing at all");
+  ASSERT_NE(QApplication::activePopupWidget(), nullptr);
+  press("Esc");
+  EXPECT_TRUE(find<QWidget>("news")->hasFocus());
   go_to("teko");
   EXPECT_EQ(label("headline"), "Teko_testdriver_tpetra_MPI_1");
   go_to("serial.scatterview");

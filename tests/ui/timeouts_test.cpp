@@ -36,6 +36,10 @@ TEST_F(Timeouts, NamesTheBuildsThatHadNoResultsAtAll) {
   open(true);
   press("Ctrl+2");
   EXPECT_THAT(label("notes"), AllOf(HasSubstr("of 14 nights"), HasSubstr("cuda-9.0-opt (0)")));
+  press("Ctrl+L, B");
+  type("ride-gnu-debug");
+  press("Return");
+  EXPECT_THAT(label("notes"), HasSubstr("of 14 nights: white-ride-gnu-debug-openmp (4)"));
 }
 
 TEST_F(Timeouts, ShowsARemedyThatHasNoModelOfCases) {

@@ -158,6 +158,7 @@ void ChartView::add_label(const Drawing::Label& label, QPointF pixel, int most_w
   if (label.side.testFlag(Qt::AlignLeft)) corner_at.setX(pixel.x() - size.width() - 1.5 * gap);
   if (label.side.testFlag(Qt::AlignTop)) corner_at.setY(pixel.y() - size.height() - gap / 2.0);
   if (label.side.testFlag(Qt::AlignBottom)) corner_at.setY(pixel.y() + gap / 2.0);
+  corner_at.setX(std::max(std::min(corner_at.x(), width() - size.width()), 0.0));
   item->setPos(corner_at.toPoint());
 }
 

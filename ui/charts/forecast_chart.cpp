@@ -23,8 +23,8 @@ void ForecastChart::show_bars(std::vector<Bar> bars, double limit,
 }
 
 Drawing ForecastChart::draw() const {
-  constexpr double whisker = 0.16;             // of a row
-  constexpr double shortest_with_text = 0.25;  // of the axis
+  constexpr double whisker = 0.16;          // of a row
+  constexpr double least_plot_share = 0.6;  // of the width; labels take the rest
   constexpr double top_of_bars = 1.5;
   double longest = std::max(limit_, new_limit_.value_or(0));
   for (const auto& bar : bars_) longest = std::max(longest, bar.forecast.high);
@@ -38,10 +38,13 @@ Drawing ForecastChart::draw() const {
          colour(tone)});
     drawing.left_labels.push_back({{0, y}, label, colour(Tone::muted)});
     const auto text = tr("about %1").arg(seconds_label(forecast.seconds));
-    if (forecast.low > shortest_with_text * longest) {
+    // Inside the bar, the text must end before the whisker and the limit.
+    const double room =
+        least_plot_share * width() * std::min(forecast.low, limit_) / drawing.x.high;
+    if (QFontMetrics(bold_font()).horizontalAdvance(text) < room) {
       drawing.labels.push_back({{0, y}, text, colour(Surface::card), Qt::AlignRight, true});
     } else {
-      drawing.labels.push_back({{forecast.high, y}, text, colour(tone), Qt::AlignRight, true});
+      drawing.right_labels.push_back({{0, y}, text, colour(tone), Qt::AlignRight, true});
     }
     drawing.lines.push_back({{{forecast.low, y}, {forecast.high, y}}, colour(Tone::plain)});
     for (const double end : {forecast.low, forecast.high})

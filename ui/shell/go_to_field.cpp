@@ -6,6 +6,7 @@
 
 #include <QAbstractItemView>
 #include <QCompleter>
+#include <QKeyEvent>
 
 namespace overrun::ui {
 namespace {
@@ -56,6 +57,13 @@ void GoToField::focusInEvent(QFocusEvent* event) {
   QLineEdit::focusInEvent(event);
   if (event->reason() == Qt::ShortcutFocusReason || event->reason() == Qt::MouseFocusReason)
     build_index();
+}
+
+void GoToField::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Escape) return QLineEdit::keyPressEvent(event);
+  completer_->popup()->hide();
+  clear();
+  context_.navigator.go(context_.navigator.place());  // gives the keys back to the page
 }
 
 void GoToField::build_index() {

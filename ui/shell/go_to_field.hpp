@@ -18,6 +18,7 @@ class GoToField : public QLineEdit {
 
  protected:
   void focusInEvent(QFocusEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
   struct Index {

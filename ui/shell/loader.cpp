@@ -74,7 +74,8 @@ void Loader::finish(const Outcome& outcome, const std::string& newest_project) {
   QStringList failures;
   for (const auto& failure : outcome.failures) failures.append(qt(failure));
   Q_EMIT problems(failures);
-  Q_EMIT message(qt(trim(outcome.summary + " " + join(outcome.notes, " "))));
+  Q_EMIT message(qt(trim(outcome.summary + " " + join(outcome.notes, " ")))
+                     .replace("--date", tr("“Plain logs” on the start page")));
   const auto added = std::exchange(adding_, std::nullopt);
   const bool brought_results = has_arrivals_ || arrival_.isActive() || failures.isEmpty();
   if (added && brought_results) {
@@ -95,8 +96,12 @@ void Loader::import_paths(const QStringList& paths, const NewProject& project) {
   for (const auto& path : paths) files.emplace_back(path.toStdString());
   if (files.empty()) return;
   load(
-      [files, name = project.name](Workspace& workspace, const Observer& observer) {
-        const auto report = workspace.import(files, {.project = name}, observer);
+      [files, project](Workspace& workspace, const Observer& observer) {
+        const auto day = parse_day(project.night);
+        if (!day && !project.night.empty())
+          throw UsageError("'{}' is not a night as YYYY-MM-DD", project.night);
+        const auto report =
+            workspace.import(files, {project.name, project.build, "", day}, observer);
         return Outcome{report.summary(), report.notes, report.failures};
       },
       project);

@@ -13,6 +13,9 @@ namespace overrun::ui {
 struct NewProject {
   std::string name;
   ProjectSettings settings;
+  // For files that name neither.
+  std::string build;
+  std::string night;
 };
 
 /// Brings results in, edits the cache and the policy, and makes a session for the current view.

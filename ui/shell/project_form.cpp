@@ -7,23 +7,31 @@
 
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QSpinBox>
+#include <QRegularExpressionValidator>
 
 namespace overrun::ui {
 
 ProjectForm::ProjectForm(const std::optional<ProjectSettings>& known)
     : name_(new QLineEdit(this)),
-      limit_(new QSpinBox(this)),
+      origin_(new QWidget(this)),
+      build_(new QLineEdit(this)),
+      night_(new QLineEdit(this)),
+      limit_(new QLineEdit(this)),
       checkout_(new QLineEdit(this)),
       repository_(new QLineEdit(this)) {
-  constexpr int seconds_a_day = 86'400;
   name_->setObjectName("project_name");
   name_->setPlaceholderText(tr("As the server names it"));
   limit_->setObjectName("project_limit");
-  limit_->setRange(0, seconds_a_day);
-  limit_->setSuffix(tr(" s"));
-  limit_->setSpecialValueText(tr("Find each test's own from its timeouts and logs"));
-  limit_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  limit_->setValidator(
+      new QRegularExpressionValidator(QRegularExpression("[1-9][0-9]{0,5}"), this));
+  limit_->setPlaceholderText(
+      tr("In seconds; else each test's own is found from its timeouts and logs"));
+  build_->setObjectName("log_build");
+  build_->setPlaceholderText(tr("Their build, such as gcc-debug"));
+  night_->setObjectName("log_night");
+  night_->setAccessibleName(tr("The night of plain logs"));
+  night_->setPlaceholderText(tr("Their night, as YYYY-MM-DD"));
+  fill(origin_, row({{build_, 1}, {night_, 1}}));
   checkout_->setObjectName("project_checkout");
   checkout_->setPlaceholderText(tr("The source folder, for writing patches"));
   repository_->setObjectName("project_repository");
@@ -41,12 +49,14 @@ ProjectForm::ProjectForm(const std::optional<ProjectSettings>& known)
   if (!known) layout->addRow(label_for(tr("&Project"), name_), name_);
   layout->addRow(label_for(tr("Time &limit"), limit_), limit_);
   layout->addRow(label_for(tr("&Checkout"), checkout_), row({{checkout_, 1}, {browse, 0}}));
+  if (!known) layout->addRow(label_for(tr("Pla&in logs"), build_), origin_);
+  origin_->setVisible(!known);
   name_->setVisible(!known);
   repository_->setVisible(known.has_value());
   if (known) {
     layout->addRow(label_for(tr("&Repository"), repository_), repository_);
     style_ = known->target.style;
-    limit_->setValue(static_cast<int>(known->limit.value_or(0)));
+    if (known->limit) limit_->setText(QString::number(*known->limit));
     checkout_->setText(qt(known->target.source.value_or("").string()));
     repository_->setText(qt(known->repository));
   }
@@ -59,15 +69,15 @@ ProjectForm::ProjectForm(const std::optional<ProjectSettings>& known)
 NewProject ProjectForm::answers() const {
   const auto text_of = [](const QLineEdit* field) { return field->text().trimmed().toStdString(); };
   NewProject project{text_of(name_), {.target = {style_}, .repository = text_of(repository_)}};
-  if (limit_->value() > 0) project.settings.limit = limit_->value();
+  project.build = text_of(build_);
+  project.night = text_of(night_);
+  if (limit_->hasAcceptableInput()) project.settings.limit = limit_->text().toDouble();
   if (!text_of(checkout_).empty()) project.settings.target.source = text_of(checkout_);
   return project;
 }
 
 void ProjectForm::clear() {
-  name_->clear();
-  limit_->setValue(0);
-  checkout_->clear();
+  for (auto* field : findChildren<QLineEdit*>()) field->clear();
 }
 
 void edit_project_settings(QWidget* parent, Loader& loader) {

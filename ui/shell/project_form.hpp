@@ -5,7 +5,6 @@
 #include <QWidget>
 
 class QLineEdit;
-class QSpinBox;
 
 namespace overrun::ui {
 
@@ -23,7 +22,10 @@ class ProjectForm : public QWidget {
  private:
   std::string style_;
   QLineEdit* name_;
-  QSpinBox* limit_;
+  QWidget* origin_;
+  QLineEdit* build_;
+  QLineEdit* night_;
+  QLineEdit* limit_;
   QLineEdit* checkout_;
   QLineEdit* repository_;
 };

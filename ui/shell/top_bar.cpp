@@ -60,6 +60,7 @@ TopBar::TopBar(const Context& context)
           button("sync_now", tr("Sync"), this, [this] { context_.loader.sync_saved_sources(); })) {
   constexpr int digits_wide = 38;
   setObjectName("top_bar");
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);  // many chips must not widen the window
   go_to_->setMaximumWidth(digits_wide * fontMetrics().horizontalAdvance('0'));
   progress_->setFixedWidth(25 * gap);
   progress_->setTextVisible(false);
@@ -166,7 +167,8 @@ void TopBar::ask_for_glob(const QString& title, const std::string& kind) {
 }
 
 void TopBar::show_view() {
-  constexpr int most_digits = 26;
+  constexpr int digits_for_all_chips = 44;
+  constexpr int least_digits = 6;
   const auto& view = context_.navigator.view();
   const auto& session = context_.loader.session();
   const bool has_results = session && !session->is_empty();
@@ -192,8 +194,10 @@ void TopBar::show_view() {
     old->deleteLater();
   }
   for (const auto& chip : view.chips) {
+    const int digits =
+        std::max(digits_for_all_chips / static_cast<int>(view.chips.size()), least_digits);
     const auto text = fontMetrics().elidedText(qt(chip), Qt::ElideMiddle,
-                                               most_digits * fontMetrics().horizontalAdvance('0'));
+                                               digits * fontMetrics().horizontalAdvance('0'));
     auto* made = styled("chip", button("filter_chip", literal(text) + "  ✕", chips_, [this, chip] {
                           auto without = context_.navigator.view();
                           std::erase(without.chips, chip);

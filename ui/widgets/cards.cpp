@@ -55,6 +55,12 @@ void ChoiceCard::show_choice(const QString& title, const QString& detail, const 
   setAccessibleName(QStringList{title, detail, badge}.join(", "));
 }
 
+int ChoiceCard::needed_width() const {
+  return std::max(findChild<QLabel*>("title")->sizeHint().width(),
+                  findChild<QLabel*>("badge")->sizeHint().width()) +
+         4 * gap;
+}
+
 Chips::Chips(std::initializer_list<std::pair<const char*, QString>> chips) {
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});

@@ -31,6 +31,8 @@ class ChoiceCard : public CardButton {
  public:
   explicit ChoiceCard(const QString& name);
   void show_choice(const QString& title, const QString& detail, const QString& badge, Tone tone);
+  /// For its title and its badge.
+  int needed_width() const;
 };
 
 /// Small switches between the views of a card.

@@ -13,7 +13,7 @@ constexpr int tick_size = 14;
 constexpr int tick_room = tick_size + 2 * gap;
 constexpr int night_width = 6;
 constexpr int bar_height = 10;
-constexpr int least_bar_width = 40;
+constexpr int least_bar_width = 20;
 constexpr int digits_beside_bar = 8;
 constexpr qreal corner = 3;
 
@@ -93,6 +93,15 @@ void paint_bar(QPainter& painter, const QRect& area, const Cell& cell) {
 }
 
 void paint_tile(QPainter& painter, const QRect& area, const Cell& cell) {
+  if (area.width() < painter.fontMetrics().horizontalAdvance("▲") + 2) {
+    // With no room for a shape, a run that did not pass is taller and stronger.
+    const bool is_quiet = cell.tone == Tone::passed || cell.tone == Tone::muted;
+    const int inset = is_quiet ? area.height() / 4 : 1;
+    if (cell.share > 0)
+      painter.fillRect(area.adjusted(0, inset, -1, -inset),
+                       faded(colour(cell.tone), is_quiet ? std::max(cell.share, 0.5) : 1));
+    return;
+  }
   const auto tile = area.adjusted(1, 1, -1, -1);
   if (cell.share > 0) fill_rounded(painter, tile, faded(colour(cell.tone), cell.share), 2);
   if (cell.note.isEmpty()) return;

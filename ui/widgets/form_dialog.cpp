@@ -57,7 +57,8 @@ void explain(QWidget* parent, const QString& title, const std::vector<Section>& 
   for (const auto& section : sections) {
     if (section.text.isEmpty() && section.links.empty()) continue;
     html += "<p style='white-space:pre-wrap'><b>" + section.heading.toHtmlEscaped() + "</b>";
-    if (!section.text.isEmpty()) html += "<br>" + section.text.toHtmlEscaped();
+    if (!section.text.isEmpty())
+      html += (section.heading.isEmpty() ? "" : "<br>") + section.text.toHtmlEscaped();
     for (const auto& link : section.links)
       html += QString("<br><a href=\"%1\">%1</a>").arg(qt(link).toHtmlEscaped());
     html += "</p>";

@@ -8,6 +8,7 @@
 #include <QPushButton>
 #include <QStyle>
 #include <QToolTip>
+#include "widgets/form_dialog.hpp"
 
 namespace overrun::ui {
 namespace {
@@ -105,14 +106,17 @@ void Pill::show_text(const QString& text, Tone tone) {
   setVisible(!text.isEmpty());
 }
 
-Notice::Notice(const char* name, Tone tone) : text_(plain_label(name)) {
+Notice::Notice(const char* name, Tone tone)
+    : text_(plain_label(name)), more_(link_button("read_notice", tr("Read all"), this, [this] {
+        explain(this, tr("Notice"), {{"", lines_.join("\n\n")}});
+      })) {
   set_ground(this, tone);
   text_->setFont(small_font());
   auto* close = icon_button("close_notice", "close", tr("Close this notice"), this, [this] {
     closed_ += lines_;
     hide();
   });
-  fill(this, row({{text_, 1}, {close, 0}}), {3 * gap, gap, gap, gap});
+  fill(this, row({{text_, 1}, {more_, 0}, {close, 0}}), {3 * gap, gap, gap, gap});
   hide();
 }
 
@@ -124,10 +128,9 @@ void Notice::show_lines(const QStringList& lines) {
   QStringList shown;
   for (const auto& line : lines_.mid(0, most_lines))
     shown.append(qt(shortened(line.toStdString(), longest_line)));
-  if (lines_.size() > most_lines)
-    shown.back() += tr(" (%1 more: point here to read them)").arg(lines_.size() - most_lines);
+  more_->setVisible(shown != lines_);
   text_->setText(shown.join('\n'));
-  text_->setToolTip(tooltip(lines_.join("\n\n")));
+
   setVisible(!lines_.isEmpty());
 }
 

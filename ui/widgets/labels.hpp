@@ -51,6 +51,7 @@ class Notice : public QFrame {
 
  private:
   QLabel* text_;
+  QWidget* more_;
   QStringList lines_;
   QStringList closed_;
 };

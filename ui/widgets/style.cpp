@@ -14,6 +14,7 @@ Style::Style() : QProxyStyle("Fusion") {
 
 int Style::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                      QStyleHintReturn* result) const {
+  if (hint == SH_DialogButtonBox_ButtonsHaveIcons) return 0;
   if (hint != SH_UnderlineShortcut) return QProxyStyle::styleHint(hint, option, widget, result);
   return static_cast<int>(is_alt_held_ || qobject_cast<const QMenu*>(widget) != nullptr);
 }

@@ -170,6 +170,10 @@ void Table::fit_columns() {
   constexpr int least_tile_digits = 2;
   constexpr int most_tile_digits = 16;
   const int digit = fontMetrics().horizontalAdvance('0');
+  // Many tiles grow narrow and lose their titles, so that all stay in view.
+  const int titled_tile = least_tile_digits * digit + 2 * gap;
+  const int least_tile = std::clamp(
+      viewport()->width() * 3 / 5 / std::max(model_->columnCount() - 1, 1), gap, titled_tile);
   auto needs = needed_widths_;
   auto widths = needs;
   std::map<ColumnKind, std::vector<std::size_t>> flexible;
@@ -182,7 +186,7 @@ void Table::fit_columns() {
       if (column.kind == ColumnKind::name || column.kind == ColumnKind::text)
         widths[i] = std::min(needs[i], least_digits * digit);
       if (column.kind == ColumnKind::tile) {
-        widths[i] = least_tile_digits * digit + 2 * gap;
+        widths[i] = least_tile;
         needs[i] = most_tile_digits * digit;
       }
       flexible[column.kind].push_back(i);
@@ -191,7 +195,7 @@ void Table::fit_columns() {
   }
   // Names are readable even if many tiles then need a scroll bar.
   if (!flexible[ColumnKind::tile].empty() && !flexible[ColumnKind::name].empty())
-    room = std::max(room, viewport()->width() / 4);
+    room = std::max(room, viewport()->width() / 8);
   // But one long name must not push out the text beside it.
   if (!flexible[ColumnKind::text].empty()) {
     auto modest = needs;
@@ -206,6 +210,8 @@ void Table::fit_columns() {
     for (const auto column : flexible[kind]) needs[column] = viewport()->width();
     room = share_out(widths, needs, flexible[kind], room);
   }
+  const auto& tiles = flexible[ColumnKind::tile];
+  model_->show_tile_titles(tiles.empty() || widths[tiles.front()] >= titled_tile - 1);
   is_fitting_ = true;
   for (std::size_t i = 0; i < widths.size(); ++i) setColumnWidth(static_cast<int>(i), widths[i]);
   is_fitting_ = false;

@@ -19,6 +19,11 @@ void TableModel::refresh() {
   if (!lines_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
 }
 
+void TableModel::show_tile_titles(bool has_room) {
+  if (std::exchange(shows_tile_titles_, has_room) != has_room && columnCount() > 0)
+    Q_EMIT headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
+}
+
 void TableModel::sort(int column, Qt::SortOrder order) {
   sorted_by_ = column;
   order_ = order;
@@ -102,7 +107,9 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal || section < 0 || section >= columnCount()) return {};
   const auto& column = column_at(section);
-  if (role == Qt::DisplayRole) return column.title;
+  if (role == Qt::DisplayRole)
+    return shows_tile_titles_ || column.kind != ColumnKind::tile ? column.title : "";
+  if (role == Qt::AccessibleTextRole) return column.title;
   if (role == Qt::ToolTipRole)
     return tooltip(column.explanation.isEmpty() ? column.title : column.explanation);
   if (role != Qt::TextAlignmentRole) return {};

@@ -31,6 +31,7 @@ class TableModel : public QAbstractTableModel {
   void show(TableContent content);
   /// The cells have changed, but not the rows.
   void refresh();
+  void show_tile_titles(bool has_room);
 
   const TableContent::Column& column_at(int column) const {
     return content_.columns.at(static_cast<std::size_t>(column));
@@ -60,6 +61,7 @@ class TableModel : public QAbstractTableModel {
 
   TableContent content_;
   std::vector<Line> lines_;
+  bool shows_tile_titles_ = true;
   int sorted_by_ = -1;
   Qt::SortOrder order_ = Qt::AscendingOrder;
 };

@@ -155,7 +155,8 @@ void BuildsPage::show_grid(Grid grid) {
   headline_->setText(headline);
 
   std::vector<TableOf<BuildRow>::Column> columns{
-      {tr("Build"), ColumnKind::name, [session = session_](const BuildRow& each) {
+      {tr("Build, by night from %1").arg(night_label(days_.first)), ColumnKind::name,
+       [session = session_](const BuildRow& each) {
          return Cell{.text = session->short_build(each.build), .tip = qt(each.build)};
        }}};
   for (std::size_t night = 0; night < static_cast<std::size_t>(days_.length()); ++night) {
@@ -165,8 +166,12 @@ void BuildsPage::show_grid(Grid grid) {
                        date_label(day)});
   }
   grid_->show_rows(std::move(grid.rows), std::move(columns));
-  if (grid_->current() && !std::exchange(has_shown_a_night_, true))
-    grid_->select(*grid_->current(), days_.length());
+  if (!grid_->current() || std::exchange(shown_view_, session_->view) == session_->view) return;
+  // It opens on the worst build's last night with results.
+  const auto& nights = grid_->rows().front().nights;
+  const auto last = std::find_if(nights.rbegin(), nights.rend(),
+                                 [](const Night& night) { return count_of(night.runs) > 0; });
+  grid_->select(0, last == nights.rend() ? days_.length() : static_cast<int>(nights.rend() - last));
 }
 
 void BuildsPage::select(const Place& place) {

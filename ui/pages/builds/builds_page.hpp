@@ -49,7 +49,7 @@ class BuildsPage : public Page {
   TableOf<PackageRow>* packages_;
   TableOf<const HeatMap::Row*>* tests_;
   DayRange days_{};
-  bool has_shown_a_night_ = false;
+  std::optional<View> shown_view_;
   Job night_job_{this};
 };
 

@@ -135,7 +135,7 @@ QWidget* ChangesPage::make_side() {
   });
   auto* none = link_button("pick_none", tr("Non&e"), this,
                            [this] { context_.choices.pick(changes_->rows(), false); });
-  changes_->set_empty_text(tr("No test needs a change."));
+  changes_->set_empty_text(tr("No remedy is advised or chosen.\nTimeouts shows what is known."));
   losses_->setFont(small_font());
   set_tone(losses_, Tone::near_limit);
   text_->setProperty("kind", "bare");
@@ -220,10 +220,14 @@ void ChangesPage::list_changes() {
     auto what = remedy_title(*advice, change);
     if (change.forecast && change.scope() != Scope::test)
       what += " → " + seconds_label(change.forecast->seconds);
+    const bool is_picked = context_.choices.is_picked(*advice);
+    if (is_picked && !needs_checkout() && !job_.is_running() &&
+        !patch_.positions.contains(TestInBuild::of(advice->risk)))
+      what = tr("not in this patch");
     return Cell{.text = qt(change.test),
                 .tip = qt(change.test + "\n" + change.build + "\n") + what,
                 .note = session.short_build(change.build) + " · " + what,
-                .ticked = context_.choices.is_picked(*advice)};
+                .ticked = is_picked};
   };
   changes_->show_rows(std::move(rows), {{tr("Tick to put into the patch"), ColumnKind::name, cell}},
                       session_);
@@ -278,6 +282,7 @@ void ChangesPage::draft_patch() {
             return !draft.patch.positions.contains(TestInBuild::of(item.advice->risk));
           });
         }
+        if (written.empty()) return draft;
         QStringList weighty;
         for (const auto& loss : losses_of(written, *session)) {
           if (loss.needs_a_look) {
@@ -304,10 +309,13 @@ void ChangesPage::show_draft(Draft draft) {
   // Once the patch is applied there is none, but its message is still to be committed.
   if (draft.patch.text.empty()) draft.patch.commit_message = applied_message_;
   patch_ = std::move(draft.patch);
+  changes_->refresh();
   const auto picked = context_.choices.count_picked(session_->findings);
   QStringList left_out;
   for (const auto& question : patch_.questions) left_out.append(qt(question));
   for (const auto& reason : patch_.left_out) left_out.append(tr("Left out: %1").arg(qt(reason)));
+  if (!patch_.questions.empty() && patch_.style == "ini")
+    left_out.prepend(tr("To answer, choose Options, “Name a build's ini section”."));
   left_out_->show_lines(left_out);
 
   auto headline = plural(patch_.changes.size(), tr("%n change"), tr("%n changes"));
@@ -316,6 +324,8 @@ void ChangesPage::show_draft(Draft draft) {
   if (patch_.text.empty())
     headline = left_out.isEmpty() ? tr("The checkout has these changes already")
                                   : tr("These changes cannot be written");
+  if (patch_.text.empty() && !applied_message_.empty() && !left_out.isEmpty())
+    headline = tr("The patch is applied, but some changes were left out");
   if (needs_checkout()) headline = tr("Choose your checkout to write this patch");
   if (picked == 0 && patch_.text.empty()) headline = tr("No change is picked");
   headline_->setText(headline);

@@ -33,6 +33,11 @@ std::vector<Loss> losses_of(const std::vector<PatchItem>& items, const Session& 
   for (const auto& item : items) {
     const auto& change = item.change;
     const auto build = session.short_build(change.build);
+    if (change.forecast && change.as<TimeCases>() == nullptr &&
+        item.advice->outlook_after(change) == Outlook::likely)
+      losses.push_back(
+          {QObject::tr("%1 will probably still time out in %2.").arg(qt(change.test), build),
+           true});
     if (change.as<DisableTest>() != nullptr)
       losses.push_back(
           {QObject::tr("%1 will no longer run in %2.").arg(qt(change.test), build), true});

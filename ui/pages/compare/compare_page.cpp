@@ -38,6 +38,11 @@ QString error_of(Workspace& workspace, const ComparedTest& test) {
   return QObject::tr("cut in %1").arg(CaseLabels({parts}).whole(parts));
 }
 
+/// A side that times out stands at its limit, as in the table, and not at its earlier passes.
+double plotted_seconds(const SideOutcome& side, double usual) {
+  return side.fails && side.last_bad->timed_out() ? side.last_bad->seconds.value_or(usual) : usual;
+}
+
 Place place_of(const ComparedTest& test) {
   Place place{PageId::test, test.history->test};
   if (const auto& side = test.a.fails ? test.a : test.b; side.fails) {
@@ -68,10 +73,15 @@ ComparePage::ComparePage(const Context& context)
   }
   auto* tables = splitter("compare_tables", Qt::Vertical,
                           {{card({{tests_, 1}}), 55}, {card({{cases_, 1}}), 45}});
-  body_ = column({{cards, 0},
-                  {splitter("compare", Qt::Horizontal,
-                            {{tables, 64}, {card({{overall_, 0}, {scatter_, 1}}), 36}}),
-                   1}});
+  body_ = column(
+      {{cards, 0},
+       {splitter("compare", Qt::Horizontal,
+                 {{tables, 64},
+                  {card({{overall_, 0},
+                         {muted_label("", tr("A test that times out is not in that figure.")), 0},
+                         {scatter_, 1}}),
+                   36}}),
+        1}});
   set_content(column({{make_sides(), 0}, {headline_, 0}, {body_, 100}, {nullptr, 0}}), tests_);
 
   connect(&outcomes_, &QButtonGroup::idToggled, this, [this](int /*outcome*/, bool is_on) {
@@ -215,7 +225,8 @@ void ComparePage::show_result(std::shared_ptr<const Result> result) {
     if (!test.times) continue;
     auto tone = outcome == Outcome::others ? Tone::passed : tone_of(outcome);
     if (test.times->a_timed_out || test.times->b_timed_out) tone = Tone::timeout;
-    points.push_back({qt(test.history->test), test.times->seconds_a, test.times->seconds_b, tone});
+    points.push_back({qt(test.history->test), plotted_seconds(test.a, test.times->seconds_a),
+                      plotted_seconds(test.b, test.times->seconds_b), tone});
   }
   scatter_->parentWidget()->setVisible(!points.empty());
   scatter_->show_points(std::move(points), sides_.a, sides_.b);

@@ -13,17 +13,17 @@ namespace {
 
 QString breakage_text(std::size_t passing, std::size_t unknown, const QString& broken,
                       const QString& other) {
-  const auto first = plural(passing + unknown, QObject::tr("%n test fails on %1."),
-                            QObject::tr("%n tests fail on %1."))
+  const auto first = plural(passing + unknown, QObject::tr("%n test failed on %1."),
+                            QObject::tr("%n tests failed on %1."))
                          .arg(broken);
   if (unknown == 0)
-    return plural(passing, QObject::tr("%1 %2 passes it"), QObject::tr("%1 %2 passes them all"))
+    return plural(passing, QObject::tr("%1 %2 passed it"), QObject::tr("%1 %2 passed them all"))
         .arg(first, other);
   if (passing == 0)
     return plural(unknown, QObject::tr("%1 %2 has no result for it"),
                   QObject::tr("%1 %2 has no result for any of them"))
         .arg(first, other);
-  return QObject::tr("%1 %2 passes %3 of them and has no result for the other %4")
+  return QObject::tr("%1 %2 passed %3 of them and has no result for the other %4")
       .arg(first, other, QString::number(passing), QString::number(unknown));
 }
 
@@ -50,11 +50,11 @@ Outcome outcome_of(const ComparedTest& test) {
 
 QString caption_of(Outcome outcome, const SideNames& sides) {
   switch (outcome) {
-    case Outcome::fails_on_a: return QObject::tr("Fail only on %1").arg(sides.a);
-    case Outcome::fails_on_b: return QObject::tr("Fail only on %1").arg(sides.b);
-    case Outcome::fails_on_a_unknown_on_b: return QObject::tr("Fail; not run on %1").arg(sides.b);
-    case Outcome::fails_on_b_unknown_on_a: return QObject::tr("Fail; not run on %1").arg(sides.a);
-    case Outcome::fails_on_both: return QObject::tr("Fail on both");
+    case Outcome::fails_on_a: return QObject::tr("Failed only on %1").arg(sides.a);
+    case Outcome::fails_on_b: return QObject::tr("Failed only on %1").arg(sides.b);
+    case Outcome::fails_on_a_unknown_on_b: return QObject::tr("Failed; not run on %1").arg(sides.b);
+    case Outcome::fails_on_b_unknown_on_a: return QObject::tr("Failed; not run on %1").arg(sides.a);
+    case Outcome::fails_on_both: return QObject::tr("Failed on both");
     case Outcome::faster: return QObject::tr("Faster on %1").arg(sides.b);
     case Outcome::slower: return QObject::tr("Slower on %1").arg(sides.b);
     case Outcome::others: break;
@@ -78,19 +78,24 @@ QString comparison_headline(const Comparison& comparison, const SideNames& sides
   const auto on_a = counts[fails_on_a] + counts[fails_on_a_unknown_on_b];
   const auto on_b = counts[fails_on_b] + counts[fails_on_b_unknown_on_a];
   if (on_a > 0 && on_b > 0)
-    return plural(on_a, QObject::tr("%n test fails on %1, and %2 others on %3"),
-                  QObject::tr("%n tests fail on %1, and %2 others on %3"))
+    return plural(on_a, QObject::tr("%n test failed on %1, and %2 others on %3"),
+                  QObject::tr("%n tests failed on %1, and %2 others on %3"))
         .arg(sides.a, QString::number(on_b), sides.b);
+  const auto on_both = counts[fails_on_both] == 0
+                           ? ""
+                           : QObject::tr(". %1 more failed on both").arg(counts[fails_on_both]);
   if (on_a > 0)
-    return breakage_text(counts[fails_on_a], counts[fails_on_a_unknown_on_b], sides.a, sides.b);
+    return breakage_text(counts[fails_on_a], counts[fails_on_a_unknown_on_b], sides.a, sides.b) +
+           on_both;
   if (on_b > 0)
-    return breakage_text(counts[fails_on_b], counts[fails_on_b_unknown_on_a], sides.b, sides.a);
+    return breakage_text(counts[fails_on_b], counts[fails_on_b_unknown_on_a], sides.b, sides.a) +
+           on_both;
   if (counts[fails_on_both] > 0)
     return plural(counts[fails_on_both],
-                  QObject::tr("%n test fails on both sides, and none on one alone"),
-                  QObject::tr("%n tests fail on both sides, and none on one alone"));
+                  QObject::tr("%n test failed on both sides, and none on one alone"),
+                  QObject::tr("%n tests failed on both sides, and none on one alone"));
   if (comparison.tests.empty()) return QObject::tr("No test ran on either side");
-  return QObject::tr("No test that ran fails. %1").arg(overall_text(comparison.overall, sides));
+  return QObject::tr("No test that ran failed. %1").arg(overall_text(comparison.overall, sides));
 }
 
 QString overall_text(const Ratio& ratio, const SideNames& sides) {

@@ -106,7 +106,10 @@ void FailurePane::show_group(const SessionPtr& session, std::shared_ptr<const Fa
   show_facts();
   list_nights();
   list_members();
-  if (nights_->rows().empty()) tabs_->chip(1)->click();
+  // The grid has nightly runs alone, so it would show a pull request's failure as passing.
+  const bool has_grid = !nights_->rows().empty() && group->origin().pull_request.empty();
+  if (has_grid != tabs_->chip(0)->isEnabled()) tabs_->chip(has_grid ? 0 : 1)->setChecked(true);
+  tabs_->chip(0)->setEnabled(has_grid);
 }
 
 void FailurePane::show_facts() {
@@ -143,8 +146,10 @@ void FailurePane::show_facts() {
 void FailurePane::list_nights() {
   const auto& window = failures_->windows.front();
   std::vector<TableOf<FailureNights>::Column> columns{
-      {tr("Build"), ColumnKind::name, [session = session_](const FailureNights& each) {
-         return Cell{.text = session->short_build(each.build), .tip = qt(each.build)};
+      {tr("Build, by night from %1").arg(night_label(window.days.first)), ColumnKind::name,
+       [session = session_](const FailureNights& each) {
+         const auto site = each.site.empty() ? "" : tr(" on %1").arg(qt(each.site));
+         return Cell{.text = session->short_build(each.build) + site, .tip = qt(each.build) + site};
        }}};
   for (std::size_t night = 0; night < static_cast<std::size_t>(window.days.length()); ++night) {
     const auto day = window.days.first + Days(night);

@@ -2,6 +2,7 @@
 
 #include "pages/failures/failure_cells.hpp"
 #include "pages/failures/failure_pane.hpp"
+#include "pages/parts/failing_text.hpp"
 #include "report/failure_text.hpp"
 #include "report/news.hpp"
 #include "widgets/words.hpp"
@@ -71,35 +72,30 @@ void FailuresPage::list() {
   using Row = const FailureGroup*;
   std::vector<Row> rows;
   std::map<int, std::size_t> counts;
-  std::set<std::string> tests;
-  std::size_t causes = 0;
-  std::size_t fresh = 0;
+  std::vector<Row> without_an_issue;  // snoozed or not
+  std::set<std::string> pull_requests;
   for (const auto& group : failures_->groups) {
     const auto shelf = shelf_of(group);
     ++counts[shelf];
     if (shelf == shelves_->chosen()) rows.push_back(&group);
-    if (shelf != open || group.lead().test.empty()) continue;
-    ++causes;
-    tests.insert(group.tests.begin(), group.tests.end());
-    fresh += static_cast<std::size_t>(group.state() == FailureState::fresh);
+    if (is_open_failure(group)) without_an_issue.push_back(&group);
+    if (!group.lead().pull_request.empty() && group.state() != FailureState::fixed)
+      pull_requests.insert(group.lead().pull_request);
   }
-  tests.erase("");
   const QStringList titles{tr("Open %1"), tr("Timeouts %1"), tr("Known %1"), tr("Other %1")};
   for (int shelf = open; shelf <= other; ++shelf)
     shelves_->chip(shelf)->setText(titles[shelf].arg(counts[shelf]));
-  auto headline = plural(causes, tr("%1 in %n group"), tr("%1 in %n groups"))
-                      .arg(plural(tests.size(), tr("%n test fails"), tr("%n tests fail")));
-  if (fresh > 0)
-    headline = fresh == causes
-                   ? plural(fresh, tr("%1, which is new"), tr("%1, all new")).arg(headline)
-                   : tr("%1, %2 of them new").arg(headline, QString::number(fresh));
-  if (counts[open] > 0 && tests.empty())
-    headline =
-        plural(counts[open], tr("Jobs break, from %n cause"), tr("Jobs break, from %n causes"));
-  if (counts[open] == 0) headline = tr("No failure is waiting for an issue");
-  if (counts[open] == 0 && counts[timeouts] > 0)
+  auto headline = failing_text(count_failing(without_an_issue));
+  if (headline.isEmpty())
+    headline = without_an_issue.empty() ? tr("No nightly failure is waiting for an issue")
+                                        : tr("Jobs break");
+  if (without_an_issue.empty() && counts[timeouts] > 0)
     headline = plural(counts[timeouts], tr("%n timeout, and no other failure is open"),
                       tr("%n timeouts, and no other failure is open"));
+  if (!pull_requests.empty())
+    headline = plural(pull_requests.size(), tr("%1. One pull request has failures, under Other"),
+                      tr("%1. %n pull requests have failures, under Other"))
+                   .arg(headline);
   if (failures_->groups.empty()) headline = tr("No test that ran has failed");
   headline_->setText(headline);
   groups_->set_empty_text(tr("There are none of these."));

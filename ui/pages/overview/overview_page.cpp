@@ -9,19 +9,17 @@
 #include <QLayout>
 #include <QMenu>
 #include <QSettings>
+#include "pages/parts/failing_text.hpp"
 
 namespace overrun::ui {
 namespace {
 
-QString overview_headline(std::map<News::Kind, std::size_t> counts, std::size_t failing,
+QString overview_headline(std::map<News::Kind, std::size_t> counts, const QString& failing,
                           const Findings& findings) {
   const auto timeouts = counts[News::Kind::timeout];
   const auto close = counts[News::Kind::near_limit];
-  const auto with_failures = [failing](const QString& text) {
-    return failing == 0
-               ? text
-               : plural(failing, QObject::tr("%1. %n test fails"), QObject::tr("%1. %n tests fail"))
-                     .arg(text);
+  const auto with_failures = [&](const QString& text) {
+    return failing.isEmpty() ? text : text + ". " + failing;
   };
   if (timeouts > 0) {
     const auto first =
@@ -34,9 +32,7 @@ QString overview_headline(std::map<News::Kind, std::size_t> counts, std::size_t 
   if (close > 0)
     return with_failures(plural(close, QObject::tr("%n test is close to its limit"),
                                 QObject::tr("%n tests are close to their limit")));
-  if (failing > 0)
-    return plural(failing, QObject::tr("%n test fails, and none times out"),
-                  QObject::tr("%n tests fail, and none times out"));
+  if (!failing.isEmpty()) return QObject::tr("No test times out. %1").arg(failing);
   if (const auto silent = counts[News::Kind::no_results]; silent > 0)
     return plural(silent, QObject::tr("%n build was missing or broken last night"),
                   QObject::tr("%n builds were missing or broken last night"));
@@ -173,14 +169,13 @@ void OverviewPage::show_figures() {
   using enum News::Kind;
   std::map<News::Kind, std::size_t> counts;
   std::map<News::Kind, std::set<std::string>> builds;
-  std::set<std::string> failing_tests;
+  std::vector<const FailureGroup*> groups;
   std::size_t fresh = 0;
   std::size_t patched = 0;
   for (const auto& news : inbox_->news) {
     ++counts[news.kind];
     if (news.kind == near_limit) builds[near_limit].insert(news.builds.begin(), news.builds.end());
-    if (news.kind == failure)
-      failing_tests.insert(news.group->tests.begin(), news.group->tests.end());
+    if (news.kind == failure) groups.push_back(news.group);
     fresh += static_cast<std::size_t>(news.kind == failure &&
                                       news.group->state() == FailureState::fresh);
     patched += static_cast<std::size_t>(news.kind == fixed && news.group == nullptr);
@@ -197,13 +192,14 @@ void OverviewPage::show_figures() {
     return counts[kind] == 0 ? tr("of the tests that ran")
                              : plural(builds[kind].size(), tr("in %n build"), tr("in %n builds"));
   };
-  const auto causes =
-      plural(counts[failure], tr("%n group, %1 new"), tr("%n groups, %1 new")).arg(fresh);
+  const auto failing = count_failing(groups);
+  auto causes = plural(counts[failure], tr("%n group, %1 new"), tr("%n groups, %1 new")).arg(fresh);
+  if (failing.lately > 0) causes = tr("%1 more failed lately").arg(failing.lately);
   figures_[timeout]->show_figure(tr("Timing out"), counts[timeout], Tone::timeout,
                                  in_builds(timeout));
   figures_[near_limit]->show_figure(tr("Near the limit"), counts[near_limit], Tone::near_limit,
                                     in_builds(near_limit));
-  figures_[failure]->show_figure(tr("Failing"), once_known(failing_tests.size()), Tone::failure,
+  figures_[failure]->show_figure(tr("Failing"), once_known(failing.now), Tone::failure,
                                  counts[failure] > 0 ? causes : tr("without an issue"));
   figures_[no_results]->show_figure(
       tr("Builds missing or broken"), once_known(counts[no_results]), Tone::plain,
@@ -211,7 +207,7 @@ void OverviewPage::show_figures() {
   figures_[fixed]->show_figure(
       tr("Fixed"), once_known(counts[fixed]), Tone::good,
       patched > 0 ? tr("%1 by your patch").arg(patched) : tr("in these nights"));
-  headline_->setText(overview_headline(counts, failing_tests.size(), inbox_->session->findings));
+  headline_->setText(overview_headline(counts, failing_text(failing), inbox_->session->findings));
 }
 
 void OverviewPage::list_news() {

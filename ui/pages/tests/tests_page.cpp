@@ -186,8 +186,9 @@ std::vector<TableOf<TestsPage::Row>::Column> TestsPage::list_columns() const {
           {tr("Latest"), ColumnKind::pill, [](Row test) { return status_cell(test->latest); },
            tr("The worst of its latest runs, one from each build")},
           {tr("Nights"), ColumnKind::strip, nights, strip_legend()},
-          {tr("Worst"), ColumnKind::number,
-           [](Row test) { return time_cell(test->worst.status, seconds_of(test->worst)); }},
+          {tr("Worst run"), ColumnKind::number,
+           [](Row test) { return time_cell(test->worst.status, seconds_of(test->worst)); },
+           tr("A timeout, or else a failure, or else the slowest pass")},
           {tr("A night, in all builds"), ColumnKind::bar, [most](Row test) {
              return Cell{.text = duration_label(test->nightly_seconds),
                          .rank = test->nightly_seconds,

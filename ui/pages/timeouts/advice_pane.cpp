@@ -76,8 +76,9 @@ void AdvicePane::show_advice(const SessionPtr& session, const Advice* advice) {
 }
 
 void AdvicePane::show_offers(std::vector<Offer> offers) {
+  constexpr std::size_t least_abreast = 2;
   constexpr std::size_t most_abreast = 4;
-  constexpr int least_card_width = 32 * gap;
+
   offers_ = std::move(offers);
   const auto is_advised = [&](const Offer& offer) {
     return offer.change.remedy == advice_->change.remedy;
@@ -89,9 +90,12 @@ void AdvicePane::show_offers(std::vector<Offer> offers) {
       offers_.erase(offers_.begin() + static_cast<std::ptrdiff_t>(last));
   }
   offers_.resize(std::min(offers_.size(), cards_.size()));
-  const auto abreast = offers_.size() <= most_abreast ? most_abreast : (offers_.size() + 1) / 2;
+  const auto abreast = offers_.size() <= most_abreast ? std::max(offers_.size(), least_abreast)
+                                                      : (offers_.size() + 1) / 2;
   for (std::size_t i = 0; i < cards_.size(); ++i) {
-    remedies_->setColumnStretch(static_cast<int>(i), i < abreast ? least_card_width : 0);
+    remedies_->setColumnStretch(static_cast<int>(i), i < abreast && i >= offers_.size()
+                                                         ? cards_.front()->needed_width()
+                                                         : 0);
     cards_[i]->setVisible(i < offers_.size());
     if (i >= offers_.size()) continue;
     const auto& offer = offers_[i];
@@ -103,8 +107,7 @@ void AdvicePane::show_offers(std::vector<Offer> offers) {
                            badge.tone);
     const int column = static_cast<int>(i % abreast);
     remedies_->setColumnStretch(
-        column, std::max(remedies_->columnStretch(column),
-                         cards_[i]->findChild<QLabel*>("title")->sizeHint().width() + 4 * gap));
+        column, std::max(remedies_->columnStretch(column), cards_[i]->needed_width()));
     cards_[i]->setToolTip(tooltip(qt(offer.obstacle.value_or(offer_text(offer, *advice_)))));
   }
   show_choice();

@@ -62,11 +62,14 @@ CaseLabels labels_for(const Advice& advice) {
 
 Badge risk_badge(const Risk& risk) {
   if (risk.worst().timeouts > 0) {
-    return {marked(Tone::timeout, plural(static_cast<std::size_t>(risk.runs()),
-                                         QObject::tr("Timed out in its only run"),
-                                         QObject::tr("Timed out %1 of %n runs"))
-                                      .replace("%1", QString::number(risk.timeouts()))),
-            Tone::timeout};
+    return {
+        marked(
+            Tone::timeout,
+            plural(static_cast<std::size_t>(risk.runs()), QObject::tr("Timed out in its only run"),
+                   QObject::tr("Timed out %1 of %n runs"))
+                    .replace("%1", QString::number(risk.timeouts())) +
+                (risk.sites.size() > 1 ? QObject::tr(" on %1 sites").arg(risk.sites.size()) : "")),
+        Tone::timeout};
   }
   const auto share = QObject::tr("Up to %1% of the limit").arg(std::lround(100 * risk.share()));
   if (risk.level() == Level::act) return {marked(Tone::near_limit, share), Tone::near_limit};

@@ -15,7 +15,7 @@ struct TwinLayout {
 /// The columns are the values of the first kind of type that has few enough of them.
 std::pair<std::optional<TypeKind>, Names> twin_columns(const Advice& advice,
                                                        const CaseLabels& labels) {
-  constexpr std::size_t most_columns = 4;
+  constexpr std::size_t most_columns = 3;
   for (const auto kind : labels.telling_kinds()) {
     Names types;
     for (const auto& estimate : advice.model->cases) {
