@@ -56,9 +56,10 @@ void ChoiceCard::show_choice(const QString& title, const QString& detail, const 
 }
 
 int ChoiceCard::needed_width() const {
-  return std::max(findChild<QLabel*>("title")->sizeHint().width(),
-                  findChild<QLabel*>("badge")->sizeHint().width()) +
-         4 * gap;
+  constexpr int most_title_digits = 20;  // a longer one must not squeeze the other cards
+  const int title = std::min(findChild<QLabel*>("title")->sizeHint().width(),
+                             most_title_digits * fontMetrics().horizontalAdvance('0'));
+  return std::max(title, findChild<QLabel*>("badge")->sizeHint().width()) + 4 * gap;
 }
 
 Chips::Chips(std::initializer_list<std::pair<const char*, QString>> chips) {

@@ -150,6 +150,7 @@ void Table::measure_columns() {
     has_tiles |= about.kind == ColumnKind::tile;
     int width =
         CellPainter::width_of({about.title}, ColumnKind::text, fontMetrics()) + sort_arrow_width;
+    if (about.kind == ColumnKind::bar) width = 0;  // it grows into any room that is left
     for (int line = 0;
          line < std::min(model_->rowCount(), measured_lines) && about.kind != ColumnKind::tile;
          ++line) {

@@ -86,6 +86,8 @@ void FailuresPage::list() {
   for (int shelf = open; shelf <= other; ++shelf)
     shelves_->chip(shelf)->setText(titles[shelf].arg(counts[shelf]));
   auto headline = failing_text(count_failing(without_an_issue));
+  if (!headline.isEmpty() && counts[timeouts] > 0)
+    headline = tr("%1, apart from timeouts").arg(headline);
   if (headline.isEmpty())
     headline = without_an_issue.empty() ? tr("No nightly failure is waiting for an issue")
                                         : tr("Jobs break");
