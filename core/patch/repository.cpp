@@ -14,16 +14,17 @@ std::string repository_address(const Path& checkout) {
   if (git_repository_open(&repository, checkout.c_str()) != 0) return "";
   const std::unique_ptr<git_repository, void (*)(git_repository*)> close(repository,
                                                                          git_repository_free);
-  git_remote* remote = nullptr;
-  if (git_remote_lookup(&remote, repository, "origin") != 0) return "";
-  const std::unique_ptr<git_remote, void (*)(git_remote*)> release(remote, git_remote_free);
-
+  // git_remote_lookup leaks in libgit2 1.5.
+  git_config* config = nullptr;
+  if (git_repository_config_snapshot(&config, repository) != 0) return "";
+  const std::unique_ptr<git_config, void (*)(git_config*)> release(config, git_config_free);
+  const char* url = nullptr;
+  if (git_config_get_string(&url, config, "remote.origin.url") != 0) return "";
   static const Pattern address(
       R"(^(?:\w+://)?(?:[^/]*@)?(\w[\w.-]*)(?::\d+/|[:/])([^/].*?)(?:\.git)?/?$)");
   std::string host;
   std::string path;
-  const char* url = git_remote_url(remote);
-  if (url == nullptr || !address.find(url, &host, &path)) return "";
+  if (!address.find(url, &host, &path)) return "";
   return "https://" + host + "/" + path;
 }
 

@@ -1,8 +1,11 @@
 #include "workspace/types.hpp"
 
 #include "advice/type_options.hpp"
+#include "base/parallel.hpp"
+#include "cache/query.hpp"
 #include "cache/scans.hpp"
 #include "timing/parameters.hpp"
+#include "timing/reconcile_logs.hpp"
 #include "timing/side_runs.hpp"
 
 namespace overrun {
@@ -28,22 +31,24 @@ struct CasesOfBuild {
 };
 
 /// A test with advice has a model that reaches past its timeouts. Others are fitted here.
-CasesOfBuild read_cases(Workspace& workspace, const Survey& survey, const std::string& build,
-                        const std::optional<Names>& names, const Observer& observer) {
-  const auto submissions = last_submissions(survey.history, build, workspace.policy());
+CasesOfBuild read_cases(Cache& cache, const Policy& policy, const Survey& survey,
+                        const std::string& build, const std::optional<Names>& names,
+                        const Observer& observer) {
+  const auto submissions = last_submissions(survey.history, build, policy);
   CasesOfBuild found;
-  for (auto& test : workspace.load_tests(submissions, names)) {
+  for (auto& test : load_tests(cache, submissions, names)) {
     observer.throw_if_cancelled();
     std::optional<TestCases> cases;
     if (const auto* advice = survey.find_advice(test.test, build);
         advice != nullptr && advice->model) {
       cases = {test.test, *advice->model};
     } else {
-      workspace.load_details(test);
+      load_all_details(cache, test);
+      reconcile_logs(test);
       const auto newest = std::ranges::max_element(test.series, {}, [](const Series& series) {
         return series.runs.back().submission->started;
       });
-      cases = cases_of_test(test.test, *newest, workspace.policy());
+      cases = cases_of_test(test.test, *newest, policy);
     }
     if (cases && !cases->model.cases.empty()) {
       found.tests.push_back(std::move(*cases));
@@ -55,12 +60,12 @@ CasesOfBuild read_cases(Workspace& workspace, const Survey& survey, const std::s
 }
 
 /// The tests that the options of these tests' libraries act on.
-Names tests_of_libraries(Workspace& workspace, const std::vector<Advice*>& at_risk) {
+Names tests_of_libraries(Cache& cache, const Policy& policy, const std::vector<Advice*>& at_risk) {
   std::vector<TestCases> tests;
   for (const auto* advice : at_risk) tests.push_back({advice->risk.test, *advice->model});
-  const auto libraries = libraries_in(tests, workspace.policy());
+  const auto libraries = libraries_in(tests, policy);
   Names names;
-  for (const auto& entry : list_test_names(workspace.cache())) {
+  for (const auto& entry : list_test_names(cache)) {
     const auto acts_on_it = [&](const Library* library) {
       return any_glob_matches(library->tests, entry.second);
     };
@@ -79,11 +84,24 @@ void add_type_options(Workspace& workspace, Survey& survey, const Observer& obse
         by_build[advice.risk.build].push_back(&advice);
     }
   }
-  for (const auto& [build, at_risk] : by_build) {
-    const auto cases =
-        read_cases(workspace, survey, build, tests_of_libraries(workspace, at_risk), observer);
-    offer_type_options(at_risk, cases.tests, workspace.policy());
+  const auto& policy = workspace.policy();
+  const auto add_to = [&](Cache& cache, const std::string& build) {
+    const auto& at_risk = by_build.at(build);
+    const auto cases = read_cases(cache, policy, survey, build,
+                                  tests_of_libraries(cache, policy, at_risk), observer);
+    offer_type_options(at_risk, cases.tests, policy);
+  };
+  Names builds;
+  for (const auto& entry : by_build) builds.push_back(entry.first);
+  // Each further connection would have to make the copy again.
+  if (workspace.cache().is_copy()) {
+    for (const auto& build : builds) add_to(workspace.cache(), build);
+    return;
   }
+  for_each_in_parallel(builds.size(), [&](std::size_t index) {
+    Cache cache(workspace.cache_path());
+    add_to(cache, builds[index]);
+  });
 }
 
 std::vector<BuildTypes> types_of_builds(Workspace& workspace, const Survey& survey,
@@ -96,7 +114,8 @@ std::vector<BuildTypes> types_of_builds(Workspace& workspace, const Survey& surv
   std::vector<BuildTypes> all;
   for (const auto& build : builds) {
     observer.progress({"Reading cases", all.size(), builds.size()});
-    auto [tests, without_times] = read_cases(workspace, survey, build, std::nullopt, observer);
+    auto [tests, without_times] =
+        read_cases(workspace.cache(), workspace.policy(), survey, build, std::nullopt, observer);
     auto removable = removable_options(build, tests, workspace.policy());
     std::erase_if(tests, [&](const TestCases& test) { return !filter.has_test(test.test); });
     all.push_back({survey.history.project, build, type_costs(tests, workspace.policy()),
