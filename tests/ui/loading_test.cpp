@@ -48,7 +48,7 @@ TEST_F(Loading, ShowsResultsDuringASyncAndCancelsIt) {
   open(false);
   waits_for_jobs = false;
   paste(FakeCdash::dashboard(server) + "&date=2020-03-14");
-  WAIT_FOR(lines("news") > 0);
+  WAIT_FOR(shows("overview_page") && lines("news") > 0);
   waits_for_jobs = true;
   click("cancel");
   EXPECT_THAT(label("problems"), HasSubstr("cancelled"));

@@ -34,9 +34,6 @@ void Window::open(bool sample) {
   if (window) window->close();
   window.reset();
   window = std::make_unique<ui::MainWindow>(WorkspaceOptions{box.cache(), {}, sample});
-  for (auto* table : window->findChildren<QTableView*>())
-    new QAbstractItemModelTester(
-        table->model(), QAbstractItemModelTester::FailureReportingMode::Fatal, window.get());
   window->show();
   ASSERT_TRUE(QTest::qWaitForWindowExposed(window.get()));
   settle();
@@ -54,6 +51,11 @@ void Window::settle() const {
   WAIT_FOR(
       QApplication::activePopupWidget() != nullptr ||
       std::ranges::none_of(window->findChildren<QAbstractButton*>(), &QAbstractButton::isDown));
+  for (auto* table : window->findChildren<ui::Table*>()) {
+    if (table->findChild<QAbstractItemModelTester*>() == nullptr)
+      new QAbstractItemModelTester(table->model(),
+                                   QAbstractItemModelTester::FailureReportingMode::Fatal, table);
+  }
   WAIT_FOR(!waits_for_jobs ||
            std::ranges::none_of(window->findChildren<ui::Job*>(), &ui::Job::is_running));
   QApplication::processEvents();

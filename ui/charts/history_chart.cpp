@@ -53,8 +53,7 @@ void HistoryChart::show_test(Content content, std::optional<RunKey> marked) {
 }
 
 void HistoryChart::mark(std::optional<RunKey> run) {
-  marked_ = run;
-  redraw();
+  if (std::exchange(marked_, run) != run) redraw();
 }
 
 void HistoryChart::set_log_scale(bool is_log) {

@@ -54,4 +54,11 @@ class Job : public QObject {
 /// Lets go of a large result on another thread, as freeing it takes long enough to be felt.
 void release_later(std::shared_ptr<const void> result);
 
+/// The same pointer, but whoever lets go of it last releases it later.
+template <typename T>
+std::shared_ptr<T> released_later(std::shared_ptr<T> result) {
+  T* address = result.get();
+  return {address, [held = std::move(result)](T*) mutable { release_later(std::move(held)); }};
+}
+
 }  // namespace overrun::ui

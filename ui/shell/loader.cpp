@@ -38,14 +38,13 @@ void Loader::refresh() {
   analysis_.start(
       [options = shown(), view = navigator_.view()](const Observer& observer) {
         if (options.sample) load_sample(options, {.progress = observer.progress});
-        return std::make_shared<const Session>(options, view, observer);
+        return released_later(std::make_shared<const Session>(options, view, observer));
       },
       [this](SessionPtr session) {
         // While results are added, a later one may be of another project.
         if (!adding_ && !session->is_empty()) navigator_.settle_project(session->view.project);
-        auto previous = std::exchange(session_, std::move(session));
+        session_ = std::move(session);
         Q_EMIT session_changed();
-        release_later(std::move(previous));
       });
 }
 

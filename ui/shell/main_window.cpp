@@ -35,7 +35,7 @@ MainWindow::MainWindow(const WorkspaceOptions& options)
   constexpr QSize usual_size(1440, 900);
   constexpr double most_of_screen = 0.92;  // leaves room for the frame
   loader_.setParent(this);
-  loader_.refresh();  // it works while the pages are made
+  loader_.refresh();  // it works while the window is made
   choose_theme(chosen_theme());
   QApplication::setWindowIcon(QIcon(":/icons/overrun.svg"));
   setWindowTitle(tr("Overrun"));
@@ -53,13 +53,10 @@ MainWindow::MainWindow(const WorkspaceOptions& options)
   stack_->setObjectName("pages");
   stack_->addWidget(new QWidget);  // until it is known whether the cache is empty
   stack_->addWidget(nothing_selected_ = make_empty_state());
-  for (const auto& entry : page_list()) {
-    auto* page = pages_[entry.id] = entry.make(context_);
-    page->setObjectName(QString(entry.name) + "_page");
-    stack_->addWidget(page);
-  }
   setCentralWidget(
       row({{sidebar, 0}, {column({{top_bar, 0}, {problems_, 0}, {stack_, 1}}, 0), 1}}, 0));
+  page(navigator_.place().page);
+
   toast_ = plain_label("toast", this);
   toast_->setAttribute(Qt::WA_TransparentForMouseEvents);
   toast_->hide();
@@ -96,9 +93,20 @@ QWidget* MainWindow::make_empty_state() {
   return state;
 }
 
+Page* MainWindow::page(PageId id) {
+  if (pages_.contains(id)) return pages_[id];
+  const auto& entry = *std::ranges::find(page_list(), id, &PageEntry::id);
+  auto* made = pages_[id] = entry.make(context_);
+  made->setObjectName(QString(entry.name) + "_page");
+  stack_->addWidget(made);
+  made->show_session(loader_.session());
+  return made;
+}
+
 void MainWindow::show_session() {
   const auto session = loader_.session();
-  if (std::exchange(shown_cache_, session->cache) != session->cache) {
+  if (std::exchange(shown_cache_, session->cache) != session->cache &&
+      pages_.contains(PageId::replay)) {
     for (auto* job : pages_[PageId::replay]->findChildren<Job*>()) job->cancel();
   }
   setWindowTitle(window_title(*session));
@@ -106,7 +114,7 @@ void MainWindow::show_session() {
     choices_.open(*session);
     marks_.open(session->scope);
   }
-  for (const auto& [id, page] : pages_) page->show_session(session);
+  for (const auto& [id, made] : pages_) made->show_session(session);
   const auto* before = stack_->currentWidget();
   auto* focus = focusWidget();
   show_page();
@@ -122,9 +130,9 @@ void MainWindow::show_page() {
     stack_->setCurrentWidget(nothing_selected_);
     nothing_selected_->findChild<QPushButton*>()->setFocus();
   } else {
-    stack_->setCurrentWidget(pages_[id]);
-    pages_[id]->catch_up();
-    pages_[id]->take_focus();
+    stack_->setCurrentWidget(page(id));
+    page(id)->catch_up();
+    page(id)->take_focus();
   }
 }
 
@@ -147,7 +155,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  auto* start = static_cast<StartPage*>(pages_[PageId::start]);
+  auto* start = static_cast<StartPage*>(page(PageId::start));
   QStringList files;
   for (const auto& url : event->mimeData()->urls()) {
     if (url.isLocalFile()) {

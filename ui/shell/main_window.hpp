@@ -27,6 +27,8 @@ class MainWindow : public QMainWindow {
 
  private:
   QWidget* make_empty_state();
+  /// Each is made on first use, which shortens the launch.
+  Page* page(PageId id);
   void show_session();
   void show_page();
   void show_message(const QString& text);

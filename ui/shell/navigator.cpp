@@ -18,9 +18,13 @@ Navigator::Navigator(QString setting, bool wants_sample) : setting_(std::move(se
   subject_ = last.place;
 }
 
-void Navigator::remember() {
+void Navigator::note_subject() {
   if (!place().test.empty() || !place().build.empty()) subject_.build = place().build;
   if (!place().test.empty()) subject_.test = place().test;
+}
+
+// Only now, as each write of the settings waits for the disk.
+Navigator::~Navigator() {
   const auto page = place().page == PageId::start ? PageId::overview : place().page;
   QSettings().setValue(setting_,
                        QVariantMap{{"page", static_cast<int>(page)},
@@ -33,7 +37,8 @@ void Navigator::remember() {
 
 void Navigator::arrive(const View& before) {
   if (view().project != before.project || view().is_sample != before.is_sample) subject_ = {};
-  remember();
+  note_subject();
+  Q_EMIT about_to_move();
   if (view() != before) Q_EMIT view_changed();
   Q_EMIT moved();
 }
@@ -54,7 +59,7 @@ void Navigator::switch_to(PageId page) {
 
 void Navigator::note(const Place& place) {
   trail_[step_].place = place;
-  remember();
+  note_subject();
 }
 
 void Navigator::settle_project(const std::string& project) {
@@ -63,7 +68,6 @@ void Navigator::settle_project(const std::string& project) {
     if (step.view.is_sample == unsettled.is_sample && step.view.project == unsettled.project)
       step.view.project = project;
   }
-  remember();
 }
 
 void Navigator::back() {

@@ -14,6 +14,7 @@ class Navigator : public QObject {
  public:
   /// `setting` is where the last step is kept.
   Navigator(QString setting, bool wants_sample);
+  ~Navigator() override;
 
   const Place& place() const { return trail_[step_].place; }
   const View& view() const { return trail_[step_].view; }
@@ -33,6 +34,7 @@ class Navigator : public QObject {
   void forward();
 
  Q_SIGNALS:
+  void about_to_move();
   void view_changed();
   void moved();
 
@@ -43,7 +45,7 @@ class Navigator : public QObject {
   };
 
   void arrive(const View& before);
-  void remember();
+  void note_subject();
 
   QString setting_;
   std::vector<Step> trail_;

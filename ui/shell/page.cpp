@@ -22,14 +22,13 @@ void Page::set_content(QWidget* content, QWidget* first_focus) {
 }
 
 void Page::show_session(SessionPtr session) {
-  auto previous = std::exchange(session_, std::move(session));
+  session_ = std::move(session);
   if (std::exchange(is_loaded_, false) && !isVisible()) {
     job_.abandon();
     for (auto* table : findChildren<Table*>()) table->clear();
     forget();
   }
   catch_up();
-  release_later(std::move(previous));
 }
 
 void Page::catch_up() {

@@ -1,6 +1,7 @@
 #include "shell/session.hpp"
 
 #include "patch/repository.hpp"
+#include "shell/job.hpp"
 #include "widgets/names.hpp"
 #include "widgets/words.hpp"
 #include "workspace/hindsight.hpp"
@@ -47,7 +48,8 @@ std::shared_ptr<const Failures> Session::failures(const Observer& observer) cons
   const std::scoped_lock lock(failures_mutex_);
   if (!failures_) {
     Workspace workspace(options);
-    failures_ = std::make_shared<const Failures>(find_failures(workspace, filter, observer));
+    failures_ = released_later(
+        std::make_shared<const Failures>(find_failures(workspace, filter, observer)));
   }
   return failures_;
 }
@@ -56,7 +58,8 @@ std::shared_ptr<const HeatMap> Session::heat_map(const Observer& observer) const
   const std::scoped_lock lock(map_mutex_);
   if (!map_) {
     Workspace workspace(options);
-    map_ = std::make_shared<const HeatMap>(overrun::heat_map(workspace, filter, observer));
+    map_ = released_later(
+        std::make_shared<const HeatMap>(overrun::heat_map(workspace, filter, observer)));
   }
   return map_;
 }

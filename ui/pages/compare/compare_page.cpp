@@ -180,7 +180,7 @@ void ComparePage::compare() {
   }
   // In a large project the old result goes first, as two at once would double the memory.
   if (!result_ || result_->compared.comparison.tests.size() > many_tests) {
-    release_later(std::exchange(result_, nullptr));
+    result_.reset();
     tests_->clear();
     headline_->setText(tr("Comparing…"));
   }
@@ -194,7 +194,7 @@ void ComparePage::compare() {
           if (result->errors.size() < most_errors_read && (test.a.fails || test.b.fails))
             result->errors[&test] = error_of(workspace, test);
         }
-        return result;
+        return released_later(result);
       },
       [this, a, b](std::shared_ptr<Result> result) {
         sides_ = {side_name(a, *session_), side_name(b, *session_)};

@@ -28,7 +28,7 @@ FailuresPage::FailuresPage(const Context& context)
                       {splitter("failures", Qt::Horizontal, {{ranking, 40}, {pane_, 60}}), 1}}),
               groups_);
   pane_->hide();
-  connect(&context_.navigator, &Navigator::moved, this, [this] { selected_ = {}; });
+  connect(&context_.navigator, &Navigator::about_to_move, this, [this] { selected_ = {}; });
 
   connect(shelves_, &Chips::changed, this, &FailuresPage::list);
   connect(&context_.marks, &ReadMarks::changed, this, &FailuresPage::list);

@@ -182,8 +182,8 @@ void TestPage::read_story(const Place& place) {
         const bool is_same_test =
             known && !known->tests.empty() && known->tests.front().test == place.test;
         Story story{is_same_test ? known
-                                 : std::make_shared<const History>(history_for_page(
-                                       *session, place.test, all_nights, known.get())),
+                                 : released_later(std::make_shared<const History>(history_for_page(
+                                       *session, place.test, all_nights, known.get()))),
                     place.build};
         if (story.test() == nullptr) return story;
         if (series_in(story.test(), story.build).empty())
