@@ -21,7 +21,7 @@ bool only_puts_back(const Change& change) {
 void Choices::open(const Session& session) {
   setting_ = session.scope + "choices";
   entries_ = QSettings().value(setting_).toMap();
-  if (!session.view.shows_all()) return;
+  if (entries_.isEmpty() || !session.view.shows_all()) return;
   // A test that is at risk again months later starts from the advice.
   QVariantMap current;
   for (const auto* advice : session.findings.advice) {

@@ -176,6 +176,7 @@ class Driver {
         [](int) {});
     interact("while results arrive");
     loader->cancel();
+    wait_until_idle();
   }
 
   void view_large_output() {
