@@ -2,8 +2,29 @@
 
 #include <malloc.h>
 #include <sys/resource.h>
+#include <fstream>
 
 namespace overrun::ui {
+
+namespace {
+
+/// Each worker has a malloc arena whose free memory the others cannot reuse. Handing it back can
+/// stall the UI thread, so that waits until it is worth it.
+void trim_if_grown() {
+  constexpr long worthwhile_pages = 16'000;  // about 64 MB
+  static std::atomic<long> pages_after_trim = 0;
+  const auto resident_pages = [] {
+    long all = 0;
+    long resident = 0;
+    std::ifstream("/proc/self/statm") >> all >> resident;
+    return resident;
+  };
+  if (resident_pages() < pages_after_trim + worthwhile_pages) return;
+  malloc_trim(0);
+  pages_after_trim = resident_pages();
+}
+
+}  // namespace
 
 Job::Job(QObject* parent, Priority priority) : QObject(parent), priority_(priority) {
   pool_.setMaxThreadCount(1);
@@ -67,7 +88,7 @@ void release_later(std::shared_ptr<const void> result) {
   if (result.use_count() != 1) return;
   QThreadPool::globalInstance()->start([held = std::move(result)]() mutable {
     held.reset();
-    malloc_trim(0);  // each worker has an arena of its own, which the others cannot reuse
+    trim_if_grown();
   });
 }
 
