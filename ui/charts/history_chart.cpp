@@ -68,7 +68,7 @@ QPointF HistoryChart::place_of(const StoredRun& run) const {
 void HistoryChart::draw_line(const Series& series, Drawing& drawing) const {
   const bool is_chosen = series.build() == content_.build;
   const bool shows_gaps = content_.days.length() <= most_detailed_nights;
-  Drawing::Line line{.colour = is_chosen ? colour(Tone::accent) : colour(Surface::outline),
+  Drawing::Line line{.colour = is_chosen ? colour(Tone::accent) : faded(colour(Tone::muted), 0.6),
                      .width = is_chosen && shows_gaps ? 2.0 : 1.0};
   const auto finish = [&] {
     if (line.points.size() == 1) drawing.marks.front().points.append(line.points.front());
