@@ -55,8 +55,9 @@ std::vector<FailureNights> failure_grid(const FailureGroup& group, const History
   for (auto& [place, nights] : by_place)
     rows.push_back({place.first, place.second, std::move(nights)});
   std::ranges::stable_sort(rows, {}, [&](const FailureNights& row) {
-    const bool fails = std::ranges::any_of(row.nights, [](const FailureNights::Night& night) { return night.failing > 0; });
- return std::pair(!fails, has(group.without_result, row.build));
+    const bool fails = std::ranges::any_of(
+        row.nights, [](const FailureNights::Night& night) { return night.failing > 0; });
+    return std::pair(!fails, has(group.without_result, row.build));
   });
   return rows;
 }
