@@ -85,4 +85,6 @@ if(OVERRUN_GUI)
     add_test(NAME window COMMAND window_tests)
     set_tests_properties(window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
   endif()
+  # The window's workers yield to other programs, so beside other tests it takes five times as long.
+  set_tests_properties(window PROPERTIES RUN_SERIAL ON)
 endif()
