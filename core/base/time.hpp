@@ -21,6 +21,8 @@ struct DayRange {
   static DayRange ending(Day day, int length) { return {day - Days(length - 1), day}; }
   static DayRange all() { return {Day(Days(-1'000'000)), Day(Days(1'000'000))}; }
   bool contains(Day day) const { return first <= day && day <= last; }
+  /// For a day in the range: 0 for the first.
+  std::size_t index_of(Day day) const { return static_cast<std::size_t>((day - first).count()); }
   int length() const { return static_cast<int>((last - first).count()) + 1; }
 };
 

@@ -46,8 +46,7 @@ std::vector<FailureNights> failure_grid(const FailureGroup& group, const History
       const auto* member = members[{test.test, series.build()}];
       for (const auto& run : series.runs) {
         if (run.status == Status::skipped || !window.days.contains(run.day())) continue;
-        count_run(run, member,
-                  nights[static_cast<std::size_t>((run.day() - window.days.first).count())]);
+        count_run(run, member, nights[window.days.index_of(run.day())]);
       }
     }
   }

@@ -35,7 +35,7 @@ HeatMapBuilder::HeatMapBuilder(DayRange days, const std::vector<SubmissionPtr>& 
 }
 
 void HeatMapBuilder::start_submission(const StoredSubmission& submission) {
-  night_ = static_cast<std::size_t>((submission.day - map_.days.first).count());
+  night_ = map_.days.index_of(submission.day);
   build_ = static_cast<std::uint16_t>(std::ranges::lower_bound(map_.builds, submission.build) -
                                       map_.builds.begin());
 }

@@ -50,6 +50,8 @@ struct Risk {
 
   const SiteRisk& worst() const { return sites.front(); }
   Level level() const { return worst().level; }
+  /// Whether it calls for action, and not only for being near its limit.
+  bool times_out() const { return level() >= Level::act && worst().timeouts > 0; }
   /// At all its sites together.
   int runs() const;
   int timeouts() const;

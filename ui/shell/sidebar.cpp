@@ -130,8 +130,7 @@ void Sidebar::show_counts() {
   const auto& findings = context_.loader.session()->findings;
   std::set<std::string_view> timing_out;
   for (const auto* advice : findings.advice) {
-    if (advice->risk.level() >= Level::act && advice->risk.worst().timeouts > 0)
-      timing_out.insert(advice->risk.test);
+    if (advice->risk.times_out()) timing_out.insert(advice->risk.test);
   }
   const auto awake = std::ranges::count_if(
       open_failures_, [&](const Names& keys) { return !context_.marks.is_snoozed(keys); });

@@ -96,7 +96,7 @@ Cell strip_cell(const std::vector<const Series*>& series, DayRange days,
       auto mark = mark_of(run.status);
       if (mark == NightMark::passed && near_seconds && run.seconds >= near_seconds)
         mark = NightMark::near_limit;
-      auto& worst = marks[static_cast<std::size_t>((run.day() - days.first).count())];
+      auto& worst = marks[days.index_of(run.day())];
       worst = std::max(worst, mark);
     }
   }

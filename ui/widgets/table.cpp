@@ -170,11 +170,14 @@ void Table::fit_columns() {
   constexpr int least_digits = 14;  // of a column that may be cut
   constexpr int least_tile_digits = 2;
   constexpr int most_tile_digits = 16;
+  const int room_for_tiles = viewport()->width() * 3 / 5;
+  const int least_room_beside_tiles = viewport()->width() / 8;
+  const int fair_width = viewport()->width() / 3;  // of a name or a text
   const int digit = fontMetrics().horizontalAdvance('0');
   // Many tiles grow narrow and lose their titles, so that all stay in view.
   const int titled_tile = least_tile_digits * digit + 2 * gap;
-  const int least_tile = std::clamp(
-      viewport()->width() * 3 / 5 / std::max(model_->columnCount() - 1, 1), gap, titled_tile);
+  const int least_tile =
+      std::clamp(room_for_tiles / std::max(model_->columnCount() - 1, 1), gap, titled_tile);
   auto needs = needed_widths_;
   auto widths = needs;
   std::map<ColumnKind, std::vector<std::size_t>> flexible;
@@ -196,11 +199,11 @@ void Table::fit_columns() {
   }
   // Names are readable even if many tiles then need a scroll bar.
   if (!flexible[ColumnKind::tile].empty() && !flexible[ColumnKind::name].empty())
-    room = std::max(room, viewport()->width() / 8);
+    room = std::max(room, least_room_beside_tiles);
   // But one long name must not push out the text beside it.
   if (!flexible[ColumnKind::text].empty()) {
     auto modest = needs;
-    for (auto& need : modest) need = std::min(need, viewport()->width() / 3);
+    for (auto& need : modest) need = std::min(need, fair_width);
     for (const auto kind : {ColumnKind::name, ColumnKind::text})
       room = share_out(widths, modest, flexible[kind], room);
   }

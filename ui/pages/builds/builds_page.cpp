@@ -81,8 +81,7 @@ BuildsPage::Grid BuildsPage::read_grid(const Session& session, const Observer& o
     for (auto day = grid.days.first; const auto& night : delivered.nights) {
       auto& cell = made.nights.emplace_back(night);
       if (place < tallies->builds.size() && map->days.contains(day))
-        cell.runs =
-            tallies->tallies[place][static_cast<std::size_t>((day - map->days.first).count())];
+        cell.runs = tallies->tallies[place][map->days.index_of(day)];
       day += Days(1);
     }
   }
@@ -177,7 +176,7 @@ void BuildsPage::show_grid(Grid grid) {
 void BuildsPage::select(const Place& place) {
   if (grid_->current_row() == nullptr || (place.build.empty() && !place.night)) return;
   const auto day = std::clamp(place.night.value_or(days_.last), days_.first, days_.last);
-  const auto night = static_cast<std::size_t>((day - days_.first).count());
+  const auto night = days_.index_of(day);
   const auto is_wanted = [&](const BuildRow& each) {
     return place.build.empty() ? count_of(each.nights[night].runs) > each.nights[night].runs.passed
                                : each.build == place.build;
@@ -197,7 +196,7 @@ void BuildsPage::show_night() {
   night_job_.abandon();
   if (current == nullptr) return;
   const auto day = current_night();
-  const auto& night = current->nights[static_cast<std::size_t>((day - days_.first).count())];
+  const auto& night = current->nights[days_.index_of(day)];
   night_title_->setText(tr("%1 on %2").arg(session_->short_build(current->build), date_label(day)));
   auto summary = delivery_text(night.delivery);
   if (count_of(night.runs) > 0)

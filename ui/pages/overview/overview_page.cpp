@@ -181,8 +181,7 @@ void OverviewPage::show_figures() {
     patched += static_cast<std::size_t>(news.kind == fixed && news.group == nullptr);
   }
   for (const auto* advice : inbox_->session->findings.advice) {
-    if (advice->risk.level() >= Level::act && advice->risk.worst().timeouts > 0)
-      builds[timeout].insert(advice->risk.build);
+    if (advice->risk.times_out()) builds[timeout].insert(advice->risk.build);
   }
   const auto& failures = inbox_->failures;
   const auto once_known = [&](std::size_t count) {

@@ -25,6 +25,13 @@ constexpr int whole_test = 0;
 constexpr int stacked_cases = 1;
 constexpr int first_case = 2;
 
+/// Null unless the test times out in that build, or soon will.
+const Advice* pressing_advice(const Session& session, const std::string& test,
+                              const std::string& build) {
+  const auto* advice = session.advice_for(test, build);
+  return advice != nullptr && advice->risk.level() >= Level::act ? advice : nullptr;
+}
+
 std::vector<QString> labels_of_cases(const std::vector<TestHistory>& cases,
                                      const DeclaredTypes& types) {
   std::set<TypedName> typed;
@@ -102,14 +109,12 @@ QWidget* TestPage::make_header() {
   auto* replay = button("replay_test", tr("Re&play"), this, [this] {
     context_.navigator.go({PageId::replay, shown_.test, shown_.build, shown_.item});
   });
-  next_step_ =
-      styled("primary", button("next_step", "", this, [this] {
-               const auto* advice = session_->advice_for(shown_.test, story_->build);
-               context_.navigator.go({advice != nullptr && advice->risk.level() >= Level::act
-                                          ? PageId::timeouts
-                                          : PageId::failures,
-                                      shown_.test, story_->build});
-             }));
+  next_step_ = styled("primary", button("next_step", "", this, [this] {
+                        const bool is_at_risk =
+                            pressing_advice(*session_, shown_.test, story_->build) != nullptr;
+                        context_.navigator.go({is_at_risk ? PageId::timeouts : PageId::failures,
+                                               shown_.test, story_->build});
+                      }));
   return row({{row({{tests, 0}, {package_, 0}}, 0), 0},
               {title_, 1},
               {server_, 0},
@@ -319,8 +324,7 @@ void TestPage::pick_run(const StoredRun* run) {
   commits_job_.abandon();
   commits_->hide();
   output_->show_run(session_, run, story_->test());
-  const auto* advice = session_->advice_for(shown_.test, story_->build);
-  const bool is_at_risk = advice != nullptr && advice->risk.level() >= Level::act;
+  const bool is_at_risk = pressing_advice(*session_, shown_.test, story_->build) != nullptr;
   const bool has_failed = run != nullptr && run->status == Status::failed;
   next_step_->setText(is_at_risk ? tr("Fix the &timeout") : tr("See the failur&e"));
   next_step_->setVisible(is_at_risk || has_failed);
@@ -369,9 +373,7 @@ void TestPage::show_cases(const RunDetails& details) {
 void TestPage::copy_issue() {
   issue_job_.start(
       [session = session_, test = shown_.test, build = story_->build](const Observer& observer) {
-        if (const auto* advice = session->advice_for(test, build);
-            advice != nullptr && advice->risk.level() >= Level::act)
-          return issue_text(*advice);
+        if (const auto* advice = pressing_advice(*session, test, build)) return issue_text(*advice);
         for (const auto& group : session->failures(observer)->groups) {
           const auto is_this = [&](const Failure& failure) {
             return failure.test == test && failure.build == build;

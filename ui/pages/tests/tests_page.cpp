@@ -212,7 +212,7 @@ std::vector<TableOf<TestsPage::Row>::Column> TestsPage::map_columns() const {
   }
   for (auto day = map.days.first; day <= map.days.last; day += Days(1)) {
     const auto cell = [&map, day](Row test) {
-      const auto& tile = test->by_night[static_cast<std::size_t>((day - map.days.first).count())];
+      const auto& tile = test->by_night[map.days.index_of(day)];
       return heat_cell(tile, {PageId::test, test->test, map.builds[tile.build], "", day});
     };
     columns.push_back({day_of_month_label(day), ColumnKind::tile, cell, date_label(day)});
