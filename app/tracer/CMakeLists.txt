@@ -1,5 +1,5 @@
 # It is loaded into the user's program, which may bring an older C++ library than ours.
-add_library(overrun-tracer MODULE tracer.cpp)
+add_library(overrun-tracer MODULE recorder.cpp)
 target_include_directories(overrun-tracer PRIVATE "${PROJECT_SOURCE_DIR}/core")
 target_link_options(overrun-tracer PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL
   -Wl,-Bsymbolic)  # or the program's copy of a template would free what ours allocated
