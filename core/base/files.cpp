@@ -62,6 +62,18 @@ std::string read_settings_file(const Path& path) {
   }
 }
 
+TemporaryFolder::TemporaryFolder(const Path& parent) : path_(parent / "overrun-XXXXXX") {
+  std::error_code ignored;
+  std::filesystem::create_directories(parent, ignored);
+  if (mkdtemp(path_.data()) == nullptr)
+    throw Error("cannot make a folder in {}: {}", parent.string(), std::strerror(errno));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 void write_stand_in(const Path& file, const Path& target, std::string_view content) {
   std::error_code ignored;  // opening the file reports the cause
   std::filesystem::create_directories(file.parent_path(), ignored);

@@ -29,6 +29,20 @@ class RandomAccessFile {
   int descriptor_;
 };
 
+/// A new folder, which is removed with all in it.
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const Path& parent = std::filesystem::temp_directory_path());
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  Path path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 /// Writes `file` through to the disk, with the permissions of `target`, for which it stands in.
 void write_stand_in(const Path& file, const Path& target, std::string_view content);
 

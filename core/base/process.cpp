@@ -11,6 +11,7 @@
 #include <cstring>
 #include <deque>
 #include <filesystem>
+#include <utility>
 
 namespace overrun {
 namespace {
@@ -39,7 +40,8 @@ class OutputPipe {
   int write_end() const { return write_end_; }
   void close_write_end() { close_once(write_end_); }
 
-  void read_some(const std::function<void(std::string_view)>& on_line) {
+  void read_some(const std::function<void(std::string_view)>& on_line,
+                 const std::function<void(std::string_view)>& on_data) {
     constexpr std::size_t longest_line = 1 << 16;
     std::array<char, longest_line> buffer{};
     const auto count = read(read_end_, buffer.data(), buffer.size());
@@ -50,6 +52,7 @@ class OutputPipe {
     } else {
       pending_.append(buffer.data(), static_cast<std::size_t>(count));
     }
+    if (on_data) return on_data(std::exchange(pending_, {}));
     std::string_view rest = pending_;
     while (contains(rest, "\n") || rest.size() > longest_line || (ended && !rest.empty()))
       on_line(take_line(rest));
@@ -84,7 +87,7 @@ class Child {
         environment.emplace_back(*entry);
     }
     for (const auto& [name, value] : request.environment) {
-      if (!value.empty()) environment.push_back(name + "=" + value);
+      if (value) environment.push_back(name + "=" + *value);
     }
     auto words = request.words;
     posix_spawn_file_actions_t actions;
@@ -92,6 +95,8 @@ class Child {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, out.write_end(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, err.write_end(), STDERR_FILENO);
+    if (!request.directory.empty())
+      posix_spawn_file_actions_addchdir_np(&actions, request.directory.c_str());
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -102,13 +107,15 @@ class Child {
     if (error != 0) throw Error("cannot start {}: {}", words.front(), std::strerror(error));
   }
   ~Child() {
-    signal(SIGKILL);
+    if (!leaves_children_) signal(SIGKILL);
     waitpid(id_, nullptr, 0);
   }
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
   void signal(int number) const { kill(-id_, number); }
+  /// Only once it has ended.
+  void leave_children() { leaves_children_ = true; }
 
   /// It is not reaped here, so its id cannot pass to another process while we may still signal it.
   bool has_ended(ProcessEnd& end) const {
@@ -125,6 +132,7 @@ class Child {
 
  private:
   pid_t id_ = 0;
+  bool leaves_children_ = false;
 };
 
 }  // namespace
@@ -144,7 +152,7 @@ ProcessEnd run_process(const ProcessRequest& request) {
   constexpr int milliseconds_for_exit = 2;  // the pipes are closed, so it is about to end
   if (request.words.empty()) throw UsageError("there is no program to run");
   std::array<OutputPipe, 2> streams;
-  const Child child(request, streams[0], streams[1]);
+  Child child(request, streams[0], streams[1]);
   for (auto& stream : streams) stream.close_write_end();
   std::deque<std::string> tail;
   const auto take = [&](std::string_view line) {
@@ -164,10 +172,11 @@ ProcessEnd run_process(const ProcessRequest& request) {
     // What it left behind may hold the pipes open for ever.
     if (is_silent && ended) break;
     for (std::size_t i = 0; i < streams.size(); ++i) {
-      if (waits[i].revents != 0) streams[i].read_some(take);
+      if (waits[i].revents != 0) streams[i].read_some(take, i == 0 ? request.data : nullptr);
     }
     if (!ended && child.has_ended(end)) {
       ended = true;
+      if (request.leaves_children && !end.stopped) child.leave_children();
       deadline = Clock::now() + grace;
     } else if (!ended && !end.stopped && request.must_stop()) {
       end.stopped = true;
@@ -216,6 +225,18 @@ Names launched(const Names& launcher, const Names& words) {
     if (through_shell) word = "'" + replace_all(word, "'", "'\\''") + "'";
     all.push_back(word);
   }
+  return all;
+}
+
+Names with_environment(const Environment& environment, const Names& words) {
+  Names all{"env"};
+  for (const auto& [name, value] : environment) {
+    if (!value) all.insert(all.end(), {"-u", name});
+  }
+  for (const auto& [name, value] : environment) {
+    if (value) all.push_back(name + "=" + *value);
+  }
+  all.insert(all.end(), words.begin(), words.end());
   return all;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace overrun {
@@ -12,6 +13,7 @@ struct Progress {
   std::string phase;
   std::size_t done = 0;
   std::size_t total = 0;
+  std::optional<double> seconds_left;
 };
 
 /// How long work reports to its caller. The hooks run on a working thread, one at a time.

@@ -133,10 +133,28 @@ CREATE INDEX submission_by_origins ON submission(build, day, origins, started);
 CREATE INDEX project_by_build ON submission(build, project) WHERE origins <> 2;
 )sql";
 
+constexpr const char* format_4 = R"sql(
+-- The newest result of `measure` for a test in a build folder. Its times are seconds.
+CREATE TABLE measured_test(id INTEGER PRIMARY KEY, project TEXT NOT NULL, build TEXT NOT NULL,
+  test TEXT NOT NULL, folder TEXT NOT NULL, started INTEGER NOT NULL, gpu TEXT NOT NULL,
+  program_stamp TEXT NOT NULL, UNIQUE(project, build, test, folder));
+
+-- The last four columns are NULL for a case that was not traced.
+CREATE TABLE measured_case(test INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,
+  status INTEGER NOT NULL, seconds REAL, detail TEXT NOT NULL,
+  limited_by INTEGER, has_gpu_times INTEGER, processes INTEGER, overhead REAL,
+  PRIMARY KEY(test, position)) WITHOUT ROWID;
+
+CREATE TABLE measured_activity(test INTEGER NOT NULL, case_position INTEGER NOT NULL,
+  position INTEGER NOT NULL, kind INTEGER NOT NULL, name TEXT NOT NULL, calls INTEGER NOT NULL,
+  seconds REAL NOT NULL, bytes REAL NOT NULL,
+  PRIMARY KEY(test, case_position, position)) WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 std::span<const char* const> cache_migrations() {
-  static constexpr std::array steps{format_1, format_2, format_3};
+  static constexpr std::array steps{format_1, format_2, format_3, format_4};
   return steps;
 }
 

@@ -1,7 +1,8 @@
+#include "execute/labels.hpp"
 #include <cxxabi.h>
 #include <limits>
 #include <memory>
-#include "execute/trace.hpp"
+#include "base/text.hpp"
 
 namespace overrun {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t all_scopes = std::numeric_limits<std::size_t>::max();
 bool looks_mangled(const std::string& text) {
   // A short label such as `f` would otherwise come out as `float`.
   if (text.size() < 2 || text.size() > longest_mangled_name) return false;
-  return is_digit(text[0]) || contains("NZ*", text.substr(0, 1));
+  return is_digit(text[0]) || text.starts_with("_Z") || contains("NZ*", text.substr(0, 1));
 }
 
 std::string demangled(const std::string& text) {
@@ -23,7 +24,10 @@ std::string demangled(const std::string& text) {
   const std::unique_ptr<char, void (*)(void*)> plain(
       abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
   if (!plain) return text;
-  return plain.get();
+  const std::string_view name = plain.get();
+  constexpr std::string_view returned_by_kernels = "void ";
+  return std::string(
+      name.substr(name.starts_with(returned_by_kernels) ? returned_by_kernels.size() : 0));
 }
 
 /// `a::b::Functor<...>::Tag` as `Functor::Tag`, with as many scopes as `kept`.

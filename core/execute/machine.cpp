@@ -2,7 +2,6 @@
 #include "base/process.hpp"
 
 namespace overrun {
-namespace {
 
 Names local_gpus() {
   const auto program = find_program("nvidia-smi");
@@ -16,8 +15,6 @@ Names local_gpus() {
   if (!end.succeeded()) return {};
   return gpus;
 }
-
-}  // namespace
 
 std::optional<Path> find_installed_file(const std::string& file_name) {
   const auto programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();

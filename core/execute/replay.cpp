@@ -80,7 +80,8 @@ std::optional<runner_fault::Any> run_runner(const RunnerCall& call, RunnerRecord
   try {
     ProcessRequest process{launched(call.launcher, words)};
     // A tool from the user's profile would fence every kernel, and skew the times.
-    process.environment = {{"KOKKOS_TOOLS_LIBS", ""}, {"KOKKOS_PROFILE_LIBRARY", ""}};
+    process.environment = {{"KOKKOS_TOOLS_LIBS", std::nullopt},
+                           {"KOKKOS_PROFILE_LIBRARY", std::nullopt}};
     process.line = [&](std::string_view line) {
       if (records.read(line)) last_record = Clock::now();
     };

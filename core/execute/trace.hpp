@@ -4,6 +4,7 @@
 #include "base/process.hpp"
 #include "base/progress.hpp"
 #include "base/text.hpp"
+#include "execute/timeline.hpp"
 
 namespace overrun {
 
@@ -22,6 +23,9 @@ struct TracedKernel {
     kernel,
     kokkos,  // a kernel of Kokkos's own
     copy,
+    allocation,  // these two are calls to the CUDA driver outside any kernel or copy of Kokkos
+    wait,
+    region,   // with all that it holds, so it is no part of the sum
     outside,  // the time outside all of those; it has no name
   };
 
@@ -30,6 +34,7 @@ struct TracedKernel {
   Kind kind = Kind::outside;
   std::int64_t calls = 0;
   double seconds = 0;
+  double gpu_seconds = 0;  // the GPU's own time, from CUPTI
   double bytes = 0;
   bool finished = true;
 };
@@ -37,19 +42,18 @@ struct TracedKernel {
 struct Trace {
   std::vector<TracedKernel> kernels;  // unfinished ones first, then by time
   std::size_t processes = 0;          // that loaded the tracer
+  std::vector<Timeline> timelines;
   ProcessEnd end;
   std::optional<std::string> unknown_case;  // set if the program ran no case
 };
 
 /// Runs the command with the tracer loaded, which writes into a temporary folder in `data_folder`.
+/// A cluster's nodes share that, and not /tmp.
 /// Cancelling ends the program, and still gives its trace.
 Trace trace(const TraceRequest& request, const Path& data_folder, const Observer& observer,
             const std::function<void(std::string_view)>& output);
 
 /// Appends a line of a program's output. Once that is very long, its earlier half is dropped.
 void keep_output_line(std::string& output, std::string_view line);
-
-/// A label demangled, and without namespaces and template arguments.
-std::string short_label(std::string_view label);
 
 }  // namespace overrun

@@ -9,6 +9,11 @@ namespace {
 /// A name of the project's own is unlikely to hold this.
 constexpr std::string_view namesake_mark = " (same name) #";
 
+void number_if_seen(std::string& name, std::map<std::string, int>& counts) {
+  if (const int number = ++counts[name]; number > 1)
+    name += std::string(namesake_mark) + std::to_string(number);
+}
+
 }  // namespace
 
 std::string with_wildcards(std::string_view name, std::string_view kept) {
@@ -27,10 +32,12 @@ bool is_safe_in_lists(std::string_view name) {
 
 void number_namesakes(std::vector<CaseResult>& cases) {
   std::map<std::string, int> counts;
-  for (auto& result : cases) {
-    if (const int number = ++counts[result.name]; number > 1)
-      result.name += std::string(namesake_mark) + std::to_string(number);
-  }
+  for (auto& result : cases) number_if_seen(result.name, counts);
+}
+
+void number_namesakes(Names& names) {
+  std::map<std::string, int> counts;
+  for (auto& name : names) number_if_seen(name, counts);
 }
 
 std::string_view without_namesake_number(std::string_view name) {

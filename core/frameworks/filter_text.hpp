@@ -13,6 +13,7 @@ bool is_safe_in_lists(std::string_view name);
 
 /// Tells apart cases of one name, as in two suites: the second becomes `name (same name) #2`.
 void number_namesakes(std::vector<CaseResult>& cases);
+void number_namesakes(Names& names);
 /// The name as its framework knows it.
 std::string_view without_namesake_number(std::string_view name);
 /// The words of a command line as CTest prints it, where each argument stands in quotes.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frameworks/name_layout.hpp"
+#include "frameworks/program_call.hpp"
 #include "model/run.hpp"
 
 #include <memory>
@@ -109,11 +110,6 @@ class TestFramework {
   }
   /// Arguments that must come with any filter, for a test that has none, to keep off what is off.
   virtual Names arguments_for_first_filter() const { return {}; }
-  /// The argument that runs just this case. It replaces any that starts with `filter_flag`. Empty
-  /// if there is no such argument.
-  virtual std::optional<std::string> select_argument(std::string_view /*name*/) const {
-    return std::nullopt;
-  }
   /// Whether lists of cases can make several tests of one program.
   virtual bool can_split() const { return true; }
   /// The settings that make it deal its cases to `count` shards, for a script to expand. Empty if
@@ -123,6 +119,20 @@ class TestFramework {
   virtual std::optional<Shard> shard_in(std::string_view /*command*/) const { return std::nullopt; }
   /// Whether the shards get the cases in turn, or else in blocks.
   virtual bool deals_in_turn() const { return true; }
+
+  // Running a program on this machine. `own` is how its test calls it.
+
+  /// Texts of which a program's file holds one if it has this framework, linked in either way.
+  virtual Names marks_in_programs() const = 0;
+  /// The call that only lists cases.
+  virtual ProgramCall listing_call(ProgramCall own) const = 0;
+  /// The cases that `own` would run, from that call's output. None if it is no such list.
+  virtual Names read_listing(std::string_view output, const ProgramCall& own) const = 0;
+  /// The call that runs just this case and prints its time. Where a name does not show how to
+  /// select it there are several, of which all but one run nothing.
+  virtual std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const = 0;
+  /// Keeps a run from replacing the results file of the project's own last run.
+  virtual void drop_results_file(ProgramCall& /*call*/) const {}
 };
 
 }  // namespace overrun

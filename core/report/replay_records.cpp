@@ -41,7 +41,8 @@ Record traced_record(const TracedKernel& kernel) {
           {"time", fine_seconds_text(kernel.seconds)},
           {"bytes", bytes},
           {"finished", kernel.finished},
-          {"label", known(kernel.label)}};
+          {"label", known(kernel.label)},
+          {"gpu_seconds", kernel.gpu_seconds > 0 ? Value(kernel.gpu_seconds) : Value()}};
 }
 
 Record runner_record(const ProbedRunner& probed) {

@@ -74,7 +74,7 @@ std::string where_it_ended(const std::vector<TracedKernel>& kernels) {
   Names running;
   bool outside = false;
   for (const auto& kernel : kernels) {
-    if (kernel.finished) continue;
+    if (kernel.finished || kernel.kind == TracedKernel::Kind::region) continue;
     if (kernel.kind == TracedKernel::Kind::outside) {
       outside = true;
     } else {
@@ -166,6 +166,9 @@ std::string_view name_of(TracedKernel::Kind kind) {
     case TracedKernel::Kind::kernel: return "kernel";
     case TracedKernel::Kind::kokkos: return "kokkos";
     case TracedKernel::Kind::copy: return "copy";
+    case TracedKernel::Kind::allocation: return "allocation";
+    case TracedKernel::Kind::wait: return "wait";
+    case TracedKernel::Kind::region: return "region";
     case TracedKernel::Kind::outside: return "outside";
   }
   return "";

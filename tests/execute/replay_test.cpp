@@ -1,6 +1,7 @@
 #include "execute/replay.hpp"
 #include <gmock/gmock.h>
 #include "base/process.hpp"
+#include "execute/labels.hpp"
 #include "execute/stand_ins.hpp"
 #include "execute/trace.hpp"
 #include "support/harness.hpp"

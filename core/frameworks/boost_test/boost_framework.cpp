@@ -78,6 +78,32 @@ class BoostFilter final : public CaseFilter {
   Names excluded_;
 };
 
+struct ListedBoostCase {
+  std::string name;
+  bool is_enabled = false;
+};
+
+/// Each level of the tree is indented further. A `*` follows what is enabled, else a space.
+std::vector<ListedBoostCase> listed_boost_cases(std::string_view output) {
+  static const Pattern unit(R"(^((?:    )*)(\S[^*:]*)([* ])(?:: .*)?$)");
+  constexpr std::size_t indent_width = 4;
+  std::vector<ListedBoostCase> cases;
+  Names path;
+  while (!output.empty()) {
+    std::string indent;
+    std::string name;
+    std::string mark;
+    if (!unit.find(take_line(output), &indent, &name, &mark)) continue;
+    const auto depth = indent.size() / indent_width;
+    if (depth > path.size()) continue;
+    if (depth > 0 && depth == path.size()) cases.pop_back();  // that one was a suite
+    path.resize(depth);
+    path.push_back(name);
+    cases.push_back({join(path, "/"), mark == "*"});
+  }
+  return cases;
+}
+
 class BoostTest final : public TestFramework {
  public:
   Framework id() const override { return Framework::boost_test; }
@@ -166,6 +192,36 @@ class BoostTest final : public TestFramework {
     return "ctest fails if a case that goes or moves is one that another depends_on, or if the "
            "test "
            "sets BOOST_TEST_RUN_FILTERS in place of --run_test";
+  }
+
+  Names marks_in_programs() const override { return {"N5boost9unit_test"}; }
+
+  /// Its own arguments go first, as all after a `--` are the module's.
+  ProgramCall listing_call(ProgramCall own) const override {
+    own.arguments.insert(own.arguments.begin(), "--list_content=HRF");
+    return own;
+  }
+
+  /// The list ignores the filter, which may also switch a disabled case on.
+  Names read_listing(std::string_view output, const ProgramCall& own) const override {
+    const auto text = filter_in(own.command()).value_or(own.variable("BOOST_TEST_RUN_FILTERS"));
+    const BoostFilter filter(text);
+    const auto named = split(text, "=:+");
+    Names cases;
+    for (const auto& [name, is_enabled] : listed_boost_cases(output)) {
+      if (has(named, name) || (is_enabled && filter.runs(name))) cases.push_back(name);
+    }
+    return cases;
+  }
+
+  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+    own.drop_options({"-t", "--run_test", "-l", "--log_level", "-f", "--log_format", "-o",
+                      "--output_format", "-k", "--log_sink", "--logger"});
+    own.unset({"BOOST_TEST_RUN_FILTERS", "BOOST_TEST_LOGGER", "BOOST_TEST_LOG_FORMAT",
+               "BOOST_TEST_LOG_SINK", "BOOST_TEST_OUTPUT_FORMAT"});
+    own.arguments.insert(own.arguments.begin(),
+                         {std::string(run_test_flag) + name, "--log_level=test_suite"});
+    return {own};
   }
 };
 

@@ -12,6 +12,28 @@
 namespace overrun {
 namespace {
 
+void drop_catch2_reporting(ProgramCall& call) {
+  call.drop_options({"-r", "--reporter", "-o", "--out", "-d", "--durations", "-D", "--min-duration",
+                     "-v", "--verbosity"});
+}
+
+/// A filter is any argument that is neither an option nor the value of one.
+void drop_catch2_filters(ProgramCall& call) {
+  static const Names switches = split(
+      "-s --success -b --break -e --nothrow -i --invisibles -a --abort -# --filenames-as-tags "
+      "--allow-running-no-tests --skip-benchmarks --benchmark-no-analysis",
+      " ");
+  call.drop_options({"-f", "--input-file", "--shard-count", "--shard-index"});
+  Names kept;
+  bool is_value = false;
+  for (const auto& word : call.arguments) {
+    const bool is_option = word.starts_with('-');
+    if (is_option || is_value) kept.push_back(word);
+    is_value = is_option && !contains(word, "=") && !has(switches, word);
+  }
+  call.arguments = std::move(kept);
+}
+
 /// What both versions share.
 class Catch2Base : public TestFramework {
  public:
@@ -84,6 +106,18 @@ class Catch2Base : public TestFramework {
     if (!Catch2Filter(filter).has_alternatives()) return std::nullopt;
     return "its filter has alternatives, and Catch2 adds further arguments only to the last";
   }
+
+  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+    drop_catch2_reporting(own);
+    drop_catch2_filters(own);
+    std::string filter;
+    for (const char c : without_namesake_number(name)) {
+      if (contains("\\,[]\"~", {&c, 1})) filter += '\\';
+      filter += c;
+    }
+    own.append({"--durations", "yes", "--reporter", "xml", '"' + filter + '"'});
+    return {own};
+  }
 };
 
 class Catch2 final : public Catch2Base {
@@ -108,6 +142,25 @@ class Catch2 final : public Catch2Base {
   }
 
   bool deals_in_turn() const override { return false; }
+
+  Names marks_in_programs() const override { return {"Catch2TestRun", "N5Catch15makeTestInvoker"}; }
+
+  ProgramCall listing_call(ProgramCall own) const override {
+    drop_catch2_reporting(own);
+    if (!contains(own.command(), "--order")) own.append({"--order", "decl"});
+    own.append({"--list-tests", "--reporter", "xml"});
+    return own;
+  }
+
+  Names read_listing(std::string_view output, const ProgramCall& /*own*/) const override {
+    Names cases;
+    if (!contains(output, "<MatchingTests>")) return cases;
+    while (const auto tag = take_tag(output)) {
+      if (tag->name == "Name") cases.push_back(leading_xml_text(output));
+    }
+    number_namesakes(cases);
+    return cases;
+  }
 };
 
 class Catch2Version2 final : public Catch2Base {
@@ -116,6 +169,27 @@ class Catch2Version2 final : public Catch2Base {
   std::string_view name() const override { return "Catch2 2"; }
   std::string_view name_in_rules() const override { return "catch2_v2"; }
   Names arguments_for_first_filter() const override { return {"~[.]"}; }
+
+  Names marks_in_programs() const override { return {"--list-test-names-only"}; }
+
+  /// The place behind each name tells it from what else the program prints.
+  ProgramCall listing_call(ProgramCall own) const override {
+    drop_catch2_reporting(own);
+    own.append({"--list-test-names-only", "--verbosity", "high"});
+    return own;
+  }
+
+  Names read_listing(std::string_view output, const ProgramCall& /*own*/) const override {
+    static const Pattern listed(R"re(^(?:"(#.*)"|(.*))\t@.*\d\)?$)re");
+    Names cases;
+    while (!output.empty()) {
+      std::string quoted;
+      if (std::string plain; listed.find(take_line(output), &quoted, &plain))
+        cases.push_back(quoted + plain);
+    }
+    number_namesakes(cases);
+    return cases;
+  }
 };
 
 }  // namespace

@@ -72,6 +72,14 @@ class DoctestFilter final : public CaseFilter {
   Names excluded_;
 };
 
+/// doctest takes each option with one dash or two, and with or without its prefix.
+void drop_doctest_options(ProgramCall& call, const Names& options) {
+  for (const auto& option : options) {
+    for (const auto* prefix : {"-", "--", "-dt-", "--dt-"})
+      call.drop_starting_with({prefix + option + "="});
+  }
+}
+
 class Doctest final : public TestFramework {
  public:
   Framework id() const override { return Framework::doctest; }
@@ -131,6 +139,32 @@ class Doctest final : public TestFramework {
   std::optional<std::string_view> obstacle_in(std::string_view filter) const override {
     if (!DoctestFilter(filter).has_range()) return std::nullopt;
     return "it runs a range of the cases, and a filter would shift that range";
+  }
+
+  Names marks_in_programs() const override { return {"N7doctest6detail", "dt-list-test-cases"}; }
+
+  ProgramCall listing_call(ProgramCall own) const override {
+    drop_doctest_options(own, {"r", "reporters", "o", "out"});
+    own.append({"--dt-list-test-cases", "--dt-reporters=xml"});
+    return own;
+  }
+
+  Names read_listing(std::string_view output, const ProgramCall& /*own*/) const override {
+    Names cases;
+    if (!contains(output, "<OverallResultsTestCases unskipped=")) return cases;
+    while (const auto tag = take_tag(output)) {
+      if (tag->name == "TestCase") cases.push_back(tag->attribute("name"));
+    }
+    number_namesakes(cases);
+    return cases;
+  }
+
+  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+    drop_doctest_options(own, {"r", "reporters", "o", "out", "tc", "test-case", "f", "first", "l",
+                               "last", "d", "duration"});
+    own.append(
+        {"--dt-test-case=" + doctest_pattern(name), "--dt-duration=true", "--dt-reporters=xml"});
+    return {own};
   }
 };
 

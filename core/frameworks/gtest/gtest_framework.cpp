@@ -11,6 +11,27 @@
 namespace overrun {
 namespace {
 
+/// A suite stands on a line of its own, and its cases follow indented. Either may have a comment.
+Names listed_gtest_cases(std::string_view output) {
+  Names cases;
+  std::string suite;
+  while (!output.empty()) {
+    auto line = take_line(output);
+    line = line.substr(0, line.find("  # "));
+    if (!line.starts_with("  ")) {
+      suite = line.ends_with('.') ? line : "";
+    } else if (!suite.empty() && !contains(trim(line), " ")) {
+      cases.push_back(suite + std::string(trim(line)));
+    }
+  }
+  return cases;
+}
+
+bool is_disabled_case(const std::string& name) {
+  return name.starts_with("DISABLED_") || contains(name, ".DISABLED_") ||
+         contains(name, "/DISABLED_");
+}
+
 class Gtest final : public TestFramework {
  public:
   Framework id() const override { return Framework::gtest; }
@@ -85,12 +106,44 @@ class Gtest final : public TestFramework {
     return gtest_pattern(name);
   }
 
-  std::optional<std::string> select_argument(std::string_view name) const override {
-    return std::string(gtest_filter_flag) + gtest_pattern(name);
-  }
-
   std::optional<std::string> shard_settings(int count) const override {
     return fmt::format("GTEST_TOTAL_SHARDS={} GTEST_SHARD_INDEX=0..{}", count, count - 1);
+  }
+
+  Names marks_in_programs() const override { return {"N7testing4TestE", "GTEST_TOTAL_SHARDS"}; }
+
+  ProgramCall listing_call(ProgramCall own) const override {
+    drop_results_file(own);
+    own.append({"--gtest_list_tests"});
+    return own;
+  }
+
+  /// The list has the disabled cases too, and those of all shards.
+  Names read_listing(std::string_view output, const ProgramCall& own) const override {
+    auto listed = listed_gtest_cases(output);
+    if (!contains(own.command(), "--gtest_also_run_disabled_tests"))
+      std::erase_if(listed, is_disabled_case);
+    const auto shards = parse_integer(own.variable("GTEST_TOTAL_SHARDS")).value_or(1);
+    if (shards <= 1) return listed;
+    const auto index = parse_integer(own.variable("GTEST_SHARD_INDEX"));
+    Names dealt;
+    for (std::int64_t i = 0; i < std::ssize(listed); ++i) {
+      if (i % shards == index) dealt.push_back(listed[static_cast<std::size_t>(i)]);
+    }
+    return dealt;
+  }
+
+  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+    drop_results_file(own);
+    own.drop_starting_with({std::string(gtest_filter_flag), "--gtest_brief", "--gtest_print_time"});
+    own.unset({"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX", "GTEST_BRIEF", "GTEST_PRINT_TIME"});
+    own.append({std::string(gtest_filter_flag) + gtest_pattern(name)});
+    return {own};
+  }
+
+  void drop_results_file(ProgramCall& call) const override {
+    call.drop_starting_with({"--gtest_output="});
+    call.unset({"GTEST_OUTPUT"});
   }
 };
 

@@ -79,6 +79,33 @@ class Teuchos final : public TestFramework {
 
   /// It selects by group and test, and a name does not show where the group ends.
   bool can_split() const override { return false; }
+
+  Names marks_in_programs() const override { return {"N7Teuchos12UnitTestBase"}; }
+
+  ProgramCall listing_call(ProgramCall own) const override {
+    own.append({"--no-op", "--show-test-details=TEST_NAMES"});
+    return own;
+  }
+
+  Names read_listing(std::string_view output, const ProgramCall& /*own*/) const override {
+    Names cases;
+    if (!contains(output, "[Not Run]")) return cases;
+    for (const auto& listed : read_teuchos_log(output).cases) cases.push_back(listed.name);
+    return cases;
+  }
+
+  /// One for each underscore at which the group may end.
+  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+    own.drop_options({"--group", "--group-name", "--test", "--test-name"});
+    const auto words = name.substr(0, name.rfind("_UnitTest"));
+    std::vector<ProgramCall> calls;
+    for (auto at = words.find('_'); at != std::string::npos; at = words.find('_', at + 1)) {
+      calls.emplace_back(own).append({"--group-name=" + words.substr(0, at),
+                                      "--test-name=" + words.substr(at + 1),
+                                      "--show-test-details=TEST_NAMES"});
+    }
+    return calls;
+  }
 };
 
 }  // namespace
