@@ -6,16 +6,19 @@
 #include "workspace/sample.hpp"
 
 #include <ostream>
+#include "workspace/trying.hpp"
 
-// `advise` and `patch`, which share the user's own choice of cases and the checkout.
+// `advise`, `patch` and `try`, which share the user's own choice of cases and the checkout.
 namespace overrun::cli {
 namespace {
 
-Findings findings_for(const Context& context, Workspace& workspace) {
+Findings findings_for(const Context& context, Workspace& workspace,
+                      std::optional<Path> source = std::nullopt) {
   const auto& arguments = context.arguments;
-  if (arguments.source) Checkout::require_folder(*arguments.source);
+  if (arguments.source) source = *arguments.source;
+  if (source) Checkout::require_folder(*source);
   return assess_timeouts(workspace, arguments.filter, arguments.limit, context.observer,
-                         Tests::at_risk, {arguments.style.value_or(""), arguments.source});
+                         Tests::at_risk, {arguments.style.value_or(""), source});
 }
 
 PatchChoices choices_of(const Arguments& arguments) {
@@ -102,6 +105,32 @@ int patch(const Context& context) {
   if (arguments.apply && !made.edits.empty())
     notes.push_back(fmt::format("Edited {}.", counted(made.edits.size(), "file")));
   return context.conclude(notes, made.questions);
+}
+
+int try_patch(const Context& context) {
+  const auto& arguments = context.arguments;
+  if (!arguments.build_dir)
+    throw UsageError("try needs your build folder: give it with --build-dir");
+  const BuildFolder folder(*arguments.build_dir, arguments.config.value_or(""), context.observer);
+  const auto workspace = context.open();
+  const auto findings = findings_for(context, *workspace, folder.checkout());
+  const auto plan = plan_patch(findings, choices_of(arguments));
+  auto report = overrun::try_patch(plan, folder, launcher_of(arguments), context.observer);
+
+  std::vector<Record> rows;
+  for (const auto& tried : report.tried) {
+    for (const auto& test : tried.trial.tests) rows.push_back(tried_record(tried, test));
+    (tried.has_worked() ? report.notes : report.failures).push_back(trial_text(tried));
+  }
+  context.print(rows, "test status seconds forecast_seconds limit cases_run cases_lost");
+  if (report.tried.empty() && report.failures.empty() && !report.cancelled) {
+    report.notes.push_back(plan.items.empty()
+                               ? why_no_advice(findings, arguments)
+                               : "No change is advised, so there is nothing to try.");
+  }
+  const int code = context.conclude(report.notes, report.failures);
+  if (report.cancelled) throw Cancelled();
+  return code;
 }
 
 }  // namespace overrun::cli

@@ -6,11 +6,19 @@
 
 #include <array>
 #include <ostream>
+#include "report/progress_text.hpp"
 
 namespace overrun::cli {
 namespace {
 
 constexpr std::string_view clear_line = "\r\x1b[K";
+
+/// A line that wrapped could not be overwritten.
+std::string progress_line(Progress progress) {
+  constexpr std::size_t longest_phase = 48;
+  progress.phase = shortened(one_line(progress.phase), longest_phase);
+  return progress_text(progress);
+}
 
 int print_policy(const Context& context) {
   context.terminal.out << default_policy_text();
@@ -59,6 +67,15 @@ std::span<const Command> commands() {
           "FILTER facet limit source style remedy disable enable keep-output apply output message "
           "remember option ini-section",
           "", patch},
+      Command{"measure", "Time a test's cases in your build folder, and find where the time goes",
+              "build-dir test case build project budget limit trace launcher against config "
+              "timeline report",
+              "", measure},
+      Command{"measurements", "List what measure has stored, or: forget",
+              "project build test report", "ACTION", measurements},
+      Command{"try", "Run the patched tests in your build folder, without changing it",
+              "build-dir FILTER facet limit source style remedy disable enable launcher config", "",
+              try_patch},
       Command{"compare",
               "Compare two sets of builds: each a glob, facet=value, site=GLOB, before=DATE or "
               "since=DATE",
@@ -78,7 +95,7 @@ std::span<const Command> commands() {
               "KERNEL|CASE", replay},
       Command{"replays", "List the stored results of replay", "", "", replays},
       Command{"trace", "Time each Kokkos kernel of a real test program",
-              "case blocking sanitize budget launcher", "-- PROGRAM [ARG]...", trace},
+              "case blocking sanitize budget launcher timeline", "-- PROGRAM [ARG]...", trace},
       Command{"runner", "List runners, or: build PREFIX, add NAME PATH, remove NAME",
               "name debug launcher", "ACTION", runner},
       Command{"followup", "Say whether saved patches took effect, and whether their forecasts held",
@@ -153,9 +170,7 @@ int run(const std::vector<std::string>& arguments, const Terminal& terminal) {
   context.observer.cancelled = terminal.interrupted;
   if (terminal.shows_progress) {
     context.observer.progress = [&](const Progress& progress) {
-      terminal.err << clear_line
-                   << fmt::format("{}: {} of {}\r", progress.phase, progress.done, progress.total)
-                   << std::flush;
+      terminal.err << clear_line << progress_line(progress) << '\r' << std::flush;
     };
   }
   try {

@@ -7,6 +7,7 @@
 #include "workspace/workspace.hpp"
 
 #include <span>
+#include "base/process.hpp"
 
 namespace overrun::cli {
 
@@ -45,6 +46,12 @@ struct Arguments {
   bool cases = false;
   std::optional<std::string> case_name;
   std::optional<std::string> launcher;
+  std::optional<std::string> build_dir;
+  std::optional<std::string> against;
+  std::optional<std::string> config;
+  std::optional<std::string> timeline;
+  std::optional<std::string> report;
+  bool trace = false;
   std::optional<std::string> matrix;
   std::optional<double> budget;
   Names runners;
@@ -60,6 +67,10 @@ struct Arguments {
   bool remember = false;
   bool keep_output = false;
 };
+
+inline Names launcher_of(const Arguments& arguments) {
+  return split_command(arguments.launcher.value_or(""));
+}
 
 /// What a command works with.
 struct Context {
@@ -123,6 +134,9 @@ int nights(const Context& context);
 int report(const Context& context);
 int issues(const Context& context);
 int expected(const Context& context);
+int measure(const Context& context);
+int measurements(const Context& context);
+int try_patch(const Context& context);
 int replay(const Context& context);
 int replays(const Context& context);
 int trace(const Context& context);

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "report/replay_records.hpp"
 #include "report/replay_text.hpp"
+#include "report/timeline_json.hpp"
 #include "workspace/replays.hpp"
 
 // The commands that start other programs.
@@ -12,10 +13,6 @@ namespace {
 
 constexpr std::string_view measurement_columns =
     "runner backend variant offset time gigabytes_per_second samples verified sizes note";
-
-Names launcher_of(const Arguments& arguments) {
-  return split_command(arguments.launcher.value_or(""));
-}
 
 template <typename Rows, typename Describe>
 void print_each(const Context& context, std::string_view columns, const Rows& rows,
@@ -86,6 +83,7 @@ int trace(const Context& context) {
                 context.observer,
                 [&](std::string_view line) { context.terminal.err << one_line(line) << '\n'; });
   print_each(context, "time calls finished kind bytes kernel", result.kernels, traced_record);
+  if (arguments.timeline) write_file(*arguments.timeline, timeline_json(result.timelines));
   return context.conclude(trace_notes(result), trace_failures(result));
 }
 

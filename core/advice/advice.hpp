@@ -114,6 +114,9 @@ struct Advice {
   std::optional<MissingTimes> missing_times;
   std::optional<ForecastModel> model;
   std::optional<Forecast> unchanged;  // if nothing is done
+  /// How many of its cases have their time from `measure`, and what `unchanged` would be without.
+  std::size_t cases_from_folder = 0;
+  std::optional<Forecast> before_measuring;
   TimeoutRate timeout_rate;
   double ceiling = 0;  // seconds under which a forecast's upper end must fall
 

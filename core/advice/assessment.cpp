@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+#include "advice/measured_times.hpp"
 
 namespace overrun {
 namespace {
@@ -134,9 +136,23 @@ bool rests_on_one_pull_request(const Risk& risk) {
   });
 }
 
+/// Notes what the forecast would have been without the build folders.
+void note_effect_of_measuring(Advice& advice, FitInput input) {
+  if (!advice.model) return;
+  const auto is_from_folder = [](const CaseEstimate& estimate) {
+    return !estimate.hidden && estimate.basis == TimeBasis::build_folder;
+  };
+  advice.cases_from_folder =
+      static_cast<std::size_t>(std::ranges::count_if(advice.model->cases, is_from_folder));
+  std::erase_if(input.references, std::mem_fn(&ReferenceTimes::is_build_folder));
+  if (const auto fit = fit_model(input))
+    advice.before_measuring = fit->model.forecast(fit->model.as_it_runs());
+}
+
 /// Finds the cause, and fits the model of the next run.
 void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
-                      const References& references, const BuildTable& table, const Policy& policy) {
+                      const References& references, const std::vector<ReferenceTimes>& folders,
+                      const BuildTable& table, const Policy& policy) {
   auto& advice = assessment.advice;
   const auto& risk = advice.risk;
   const auto& facets = table.facets(risk.build);
@@ -148,6 +164,8 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
                  .framework = advice.invocation.framework,
                  .limit = assessment.limit(),
                  .retired_cases = &references.retired_cases()};
+  for (const auto& folder : std::views::reverse(folders))
+    input.references.insert(input.references.begin(), &folder);
   const auto diagnosis = diagnose(risk, builds, input, policy);
   if (risk.level() != Level::ok) advice.cause = diagnosis.cause;
   advice.sign = diagnosis.sign;
@@ -156,8 +174,11 @@ void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
   input.runs = diagnosis.typical_runs;
   input.record = record_of(risk.worst(), diagnosis, table.noise(risk.build));
   fit_and_forecast(advice, input);
+  if (!folders.empty()) note_effect_of_measuring(advice, input);
   // With no complete run anywhere, twins alone are no check on the forecast.
-  const bool is_unchecked = advice.model && !advice.model->anchored && !references.has_whole_run();
+  const bool is_checked_by_folder = advice.cases_from_folder > 0 && folders.front().profile.whole;
+  const bool is_unchecked = advice.model && !advice.model->anchored &&
+                            !references.has_whole_run() && !is_checked_by_folder;
   if (is_unchecked || rests_on_lower_bounds(advice))
     advice.doubts_of_evidence.insert(Doubt::forecast);
 }
@@ -236,7 +257,7 @@ void note_policy_cases(Assessment& assessment) {
 }  // namespace
 
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
-                               const Policy& policy) {
+                               const Policy& policy, const std::vector<MeasuredTest>& measured) {
   const auto catalog = catalog_of(builds, policy);
   const References references(builds, table, *catalog);
   std::vector<Assessment> assessments;
@@ -252,7 +273,8 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
         table.keeps_all_cases(risk.build) && risk.worst().timeouts < policy.keep_until_timeouts;
     read_newest_output(risk, advice);
     if (risk.limit.seconds && !risk.worst().outdated)
-      diagnose_and_fit(assessment, builds, references, table, policy);
+      diagnose_and_fit(assessment, builds, references,
+                       measured_times(measured, risk, table.facets(risk.build)), table, policy);
     if (advice.invocation.framework == nullptr)
       read_output_of_other_builds(risk, builds, advice.invocation);
     if (advice.invocation.only_case.empty())

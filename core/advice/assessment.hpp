@@ -25,6 +25,6 @@ struct Assessment {
 
 /// One for each of `builds`, which are the risks of one test and of its parts.
 std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable& table,
-                               const Policy& policy);
+                               const Policy& policy, const std::vector<MeasuredTest>& measured);
 
 }  // namespace overrun

@@ -143,7 +143,7 @@ class Surveyor {
                         std::back_inserter(program.risks));
     }
     if (!closely) return;
-    auto assessments = assess(program.risks, table_, policy_);
+    auto assessments = assess(program.risks, table_, policy_, result_.history.measured);
     for (std::size_t i = 0; i < assessments.size(); ++i)
       program.risks[i].timeout_chance = assessments[i].advice.risk.timeout_chance;
     if (options_.with_advice) program.assessments = std::move(assessments);

@@ -69,8 +69,8 @@ void store_measured_test(Cache& cache, const MeasuredTest& test) {
   auto& database = cache.for_writing();
   Transaction transaction(database);
   delete_measured_test(database, test);
-  database.run("INSERT INTO measured_test VALUES (NULL,?,?,?,?,?,?,?)", test.project, test.build,
-               test.test, test.folder, test.started, test.gpu, test.program_stamp);
+  database.run("INSERT INTO measured_test VALUES (NULL,?,?,?,?,?,?,?,?)", test.project, test.build,
+               test.test, test.folder, test.started, test.mode, test.gpu, test.program_stamp);
   const auto id = database.last_id();
   int position = 0;
   for (const auto& measured : test.cases) {
@@ -100,8 +100,8 @@ std::vector<MeasuredTest> list_measured_tests(Cache& cache, const std::string& t
        rows.next();) {
     std::int64_t id = 0;
     MeasuredTest test;
-    rows.into(id, test.project, test.build, test.test, test.folder, test.started, test.gpu,
-              test.program_stamp);
+    rows.into(id, test.project, test.build, test.test, test.folder, test.started, test.mode,
+              test.gpu, test.program_stamp);
     if (!glob_matches(test_glob, test.test)) continue;
     load_measured_cases(database, id, test);
     if (with_traces == WithTraces::yes) load_breakdowns(database, id, test);

@@ -136,8 +136,8 @@ CREATE INDEX project_by_build ON submission(build, project) WHERE origins <> 2;
 constexpr const char* format_4 = R"sql(
 -- The newest result of `measure` for a test in a build folder. Its times are seconds.
 CREATE TABLE measured_test(id INTEGER PRIMARY KEY, project TEXT NOT NULL, build TEXT NOT NULL,
-  test TEXT NOT NULL, folder TEXT NOT NULL, started INTEGER NOT NULL, gpu TEXT NOT NULL,
-  program_stamp TEXT NOT NULL, UNIQUE(project, build, test, folder));
+  test TEXT NOT NULL, folder TEXT NOT NULL, started INTEGER NOT NULL, mode TEXT NOT NULL,
+  gpu TEXT NOT NULL, program_stamp TEXT NOT NULL, UNIQUE(project, build, test, folder));
 
 -- The last four columns are NULL for a case that was not traced.
 CREATE TABLE measured_case(test INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,

@@ -32,10 +32,8 @@ BuildFolder::BuildFolder(const Path& folder, std::string configuration, const Ob
   if (!find_program("ctest")) throw Error("ctest is not in PATH; it comes with CMake");
 
   Names candidates{configuration_};
-  if (const auto all = split(setting("CMAKE_CONFIGURATION_TYPES"), ";");
-      !all.empty() && setting("CMAKE_BUILD_TYPE").empty()) {
-    if (configuration_.empty()) candidates = all;
-  }
+  if (configuration_.empty() && contains(setting("CMAKE_GENERATOR"), "Multi-Config"))
+    candidates = split(setting("CMAKE_CONFIGURATION_TYPES"), ";");
   for (const auto& candidate : candidates) {
     configuration_ = candidate;
     tests_ = tests_after({}, observer);
@@ -68,8 +66,10 @@ std::string BuildFolder::setting(const std::string& name) const {
   return found == settings_.end() ? "" : found->second;
 }
 
-std::string BuildFolder::build_type() const {
-  return configuration_.empty() ? setting("CMAKE_BUILD_TYPE") : configuration_;
+std::string BuildFolder::mode() const {
+  const auto type = lower(configuration_.empty() ? setting("CMAKE_BUILD_TYPE") : configuration_);
+  if (type == "debug") return "debug";
+  return has({"release", "relwithdebinfo", "minsizerel"}, type) ? "opt" : "";
 }
 
 std::optional<Path> BuildFolder::checkout() const {

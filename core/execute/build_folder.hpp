@@ -22,8 +22,8 @@ class BuildFolder {
   const Path& path() const { return path_; }
   /// From CMakeCache.txt; empty if that lacks it.
   std::string setting(const std::string& name) const;
-  /// Debug, Release or the like; empty if none was chosen.
-  std::string build_type() const;
+  /// As the facet of a build; empty if no build type was chosen.
+  std::string mode() const;
   /// Empty if that is not on this machine.
   std::optional<Path> checkout() const;
   /// The paths of nvcc that its settings hold.

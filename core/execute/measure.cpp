@@ -26,6 +26,7 @@ class TestMeasurer {
     result.measured.test = test_.name;
     result.measured.folder = folder.path();
     result.measured.started = now();
+    result.measured.mode = folder.mode();
     result.budget_seconds = options.budget_seconds.value_or(
         target.limit.value_or(test_.limit.value_or(budget_without_a_limit)));
   }

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include "model/measured.hpp"
 
 namespace overrun {
 
@@ -133,6 +134,9 @@ struct History {
   std::map<std::string, std::vector<OlderLimit>> older_limits;
   /// The saved patches that raise a limit, oldest first.
   std::vector<SavedChange> raised_limits;
+  /// From build folders, newest first. They only help to estimate cases that a build did not
+  /// finish.
+  std::vector<MeasuredTest> measured;
 
   /// `days`, and as many before as the test's runs need.
   DayRange days_with(const TestHistory& test) const {

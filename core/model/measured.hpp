@@ -71,6 +71,7 @@ struct MeasuredTest {
   std::string test;
   std::string folder;
   Instant started{};
+  std::string mode;  // as the facet; empty if it is not known
   std::string gpu;
   std::string program_stamp;        // changes when the program is built again
   std::vector<MeasuredCase> cases;  // in the program's order, with those that were not run

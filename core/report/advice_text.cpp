@@ -381,6 +381,12 @@ std::string shared_timeouts_text(const Advice& advice) {
                      counted(advice.times_out_with_count, "other test"));
 }
 
+std::string measured_cases_text(const Advice& advice) {
+  if (advice.cases_from_folder == 0) return "";
+  return fmt::format("The time of {} is from a build folder, scaled to this build.",
+                     counted(advice.cases_from_folder, "case"));
+}
+
 std::string_view outlook_word(Outlook outlook) {
   if (outlook == Outlook::likely) return "likely";
   return outlook == Outlook::possible ? "possible" : "unlikely";
@@ -418,8 +424,8 @@ std::string offer_text(const Offer& offer, const Advice& advice) {
 std::string reason_text(const Advice& advice, const CaseLabel& label) {
   if (advice.picked_by == PickedBy::user && advice.taken_offer() == nullptr)
     return paragraph({own_choice_text(advice), caveats(advice)});
-  return paragraph({situation(advice, label), decision_text(advice, label), caveats(advice),
-                    shared_timeouts_text(advice)});
+  return paragraph({situation(advice, label), decision_text(advice, label),
+                    measured_cases_text(advice), caveats(advice), shared_timeouts_text(advice)});
 }
 
 std::string offer_text(const Offer& offer, const Advice& advice, const CaseLabel& label) {

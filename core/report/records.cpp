@@ -19,13 +19,6 @@ Value share(int part, int whole) {
   return whole > 0 ? Value(rounded(static_cast<double>(part) / whole)) : Value();
 }
 
-Value forecast_value(const std::optional<Forecast>& forecast) {
-  if (!forecast) return {};
-  return Record{{"seconds", rounded(forecast->seconds)},
-                {"low", rounded(forecast->low)},
-                {"high", rounded(forecast->high)}};
-}
-
 Value step_value(const std::optional<Step>& step) {
   if (!step) return {};
   return Record{{"day", step->first->day()},
@@ -82,6 +75,13 @@ Value shrink_value(const std::optional<Shrink>& shrink) {
 }
 
 }  // namespace
+
+Value forecast_value(const std::optional<Forecast>& forecast) {
+  if (!forecast) return {};
+  return Record{{"seconds", rounded(forecast->seconds)},
+                {"low", rounded(forecast->low)},
+                {"high", rounded(forecast->high)}};
+}
 
 Record run_record(const SubmissionHeader& submission, const Run& run, const std::string& url) {
   return {{"site", submission.site},
@@ -230,7 +230,9 @@ Record advice_record(const Advice& advice) {
       {"twin_test", advice.twin_test},
       {"mode", known(advice.mode)},
       {"option", option_value(change)},
-      {"effects", effects_value(taken != nullptr ? taken->option_effect.get() : nullptr)}};
+      {"effects", effects_value(taken != nullptr ? taken->option_effect.get() : nullptr)},
+      {"cases_from_folder", static_cast<std::int64_t>(advice.cases_from_folder)},
+      {"forecast_before_measuring", forecast_value(advice.before_measuring)}};
 }
 
 std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid) {

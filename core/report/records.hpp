@@ -18,6 +18,7 @@ Record build_record(const SubmissionHeader& submission, const Facets& facets,
                     const std::vector<Commit>& commits);
 Record build_record(const MissingBuild& missing, const Facets& facets);
 Record risk_record(const Risk& risk);
+Value forecast_value(const std::optional<Forecast>& forecast);
 Record advice_record(const Advice& advice);
 std::vector<Record> coverage_records(const Advice& advice, const CoverageGrid& grid);
 Record type_record(const std::string& project, const std::string& build, const TypeCost& cost,

@@ -11,27 +11,27 @@
 namespace overrun {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OutputJson = nlohmann::ordered_json;
 
-Json json_of(const Value& value);
+OutputJson json_of(const Value& value);
 
-Json json_of(const Record& record) {
-  auto object = Json::object();
-  auto& fields = object.get_ref<Json::object_t&>();
+OutputJson json_of(const Record& record) {
+  auto object = OutputJson::object();
+  auto& fields = object.get_ref<OutputJson::object_t&>();
   fields.reserve(record.size());
   for (const auto& [name, value] : record) fields.emplace_back(name, json_of(value));
   return object;
 }
 
-Json json_of(const Value& value) {
+OutputJson json_of(const Value& value) {
   return std::visit(
-      []<typename T>(const T& held) -> Json {
+      []<typename T>(const T& held) -> OutputJson {
         if constexpr (std::is_same_v<T, std::monostate>) {
           return nullptr;
         } else if constexpr (std::is_same_v<T, Record>) {
           return json_of(held);
         } else if constexpr (std::is_same_v<T, std::vector<Record>>) {
-          auto array = Json::array();
+          auto array = OutputJson::array();
           for (const auto& record : held) array.push_back(json_of(record));
           return array;
         } else {
@@ -41,9 +41,9 @@ Json json_of(const Value& value) {
       value.data);
 }
 
-std::string dump(const Json& json) {
+std::string dump(const OutputJson& json) {
   const auto dump_as = [&](bool ascii_only) {
-    return json.dump(-1, ' ', ascii_only, Json::error_handler_t::replace);
+    return json.dump(-1, ' ', ascii_only, OutputJson::error_handler_t::replace);
   };
   auto text = dump_as(false);
   // As escapes, controls keep their value and cannot steer a terminal.

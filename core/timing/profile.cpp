@@ -185,6 +185,14 @@ Profile::Profile(RunSpan runs) {
   of_cases = case_scatter(nights);
 }
 
+Profile Profile::of_cases_alone(std::vector<Case> cases) {
+  Names names;
+  for (const auto& known : cases) names.push_back(known.name);
+  Profile profile({});
+  profile.cases = std::move(cases);
+  return profile.renamed(std::move(names));
+}
+
 const Profile::Case* Profile::find(const std::string& name) const {
   const auto position = positions_.find(name);
   return position == positions_.end() ? nullptr : &cases[position->second];

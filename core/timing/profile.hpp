@@ -33,6 +33,8 @@ struct Profile {
   };
 
   explicit Profile(RunSpan runs);
+  /// Of cases that were timed by other means than runs.
+  static Profile of_cases_alone(std::vector<Case> cases);
   const Case* find(const std::string& name) const;
   /// The same times, under another name for each of `cases`.
   Profile renamed(Names names) const;

@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <set>
+#include "cache/measured_tests.hpp"
 
 namespace overrun {
 namespace {
@@ -70,8 +71,11 @@ const Advice* Findings::advice_for(const std::string& project, const std::string
 }
 
 Survey survey_project(Workspace& workspace, const Project& project, const Filter& filter,
-                      std::optional<double> limit, const Observer& observer, Tests tests) {
+                      std::optional<double> limit, const Observer& observer, Tests tests,
+                      Measurements measurements) {
   auto history = load_evidence(workspace, project, filter);
+  if (measurements == Measurements::used)
+    history.measured = list_measured_tests(workspace.cache(), "*", WithTraces::no);
   history.references = reference_tests(workspace, history.submissions);
   const auto& rules = workspace.policy().tests;
   const auto filtered = tests_with_exclusions(workspace.cache(), history.submissions);

@@ -52,8 +52,11 @@ Findings assess_timeouts(Workspace& workspace, const Filter& filter, std::option
                          const Observer& observer = {}, Tests tests = Tests::at_risk,
                          PatchTarget target = {});
 
+/// Whether what `measure` has stored helps the forecasts.
+enum class Measurements { used, ignored };
+
 Survey survey_project(Workspace& workspace, const Project& project, const Filter& filter,
                       std::optional<double> limit, const Observer& observer = {},
-                      Tests tests = Tests::at_risk);
+                      Tests tests = Tests::at_risk, Measurements measurements = Measurements::used);
 
 }  // namespace overrun

@@ -85,8 +85,8 @@ std::vector<Backtest> backtest(Workspace& workspace, const Filter& filter,
       auto until_then = filter;
       until_then.from.reset();
       until_then.to = night - Days(1);
-      const auto before =
-          survey_project(workspace, project, until_then, limit, observer, Tests::all);
+      const auto before = survey_project(workspace, project, until_then, limit, observer,
+                                         Tests::all, Measurements::ignored);
       History next{.submissions = workspace.timed_submissions({}, project.name, {night, night})};
       next.tests = workspace.load_tests(next.submissions, std::nullopt);
       std::erase_if(next.tests,

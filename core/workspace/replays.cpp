@@ -4,13 +4,10 @@
 #include "report/replay_text.hpp"
 
 namespace overrun {
-namespace {
 
 Path user_data_folder() {
   return std::filesystem::absolute(default_cache_path()).parent_path();
 }
-
-}  // namespace
 
 RunnerRegistry user_runners() {
   return RunnerRegistry(user_data_folder() / "runners");

@@ -6,6 +6,7 @@
 
 namespace overrun {
 
+Path user_data_folder();
 /// The one in the user's data folder.
 RunnerRegistry user_runners();
 /// Registers a program, after checking that it is a working runner.

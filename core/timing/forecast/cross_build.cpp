@@ -38,7 +38,9 @@ CrossBuildEstimator::CrossBuildEstimator(const Profile& own, const std::string& 
       finished_by_family_[catalog.parts(build, known.name).twin_key()].push_back(&known);
   }
   for (const auto* reference : references) {
-    references_.push_back(scale(*reference, reference->build == build,
+    // A build folder is on another machine, and so no closer than another build.
+    references_.push_back(scale(*reference,
+                                reference->build == build && !reference->is_build_folder,
                                 facet(reference->facets, "mode") == facet(facets, "mode"), limit));
   }
 }
@@ -67,7 +69,7 @@ CrossBuildEstimator::Scaled CrossBuildEstimator::scale(const ReferenceTimes& ref
     ratios.push_back(std::log(here / there));
     weights.push_back(std::min(1.0, here / (cross_build::full_family_share * limit)));
   }
-  Scaled scaled{&reference.profile, same_build};
+  Scaled scaled{&reference.profile, same_build, reference.is_build_folder};
   const double centre = stats::median(ratios);
   const double prior = family_deviation(same_build, same_mode);
   for (std::size_t i = 0; i < ratios.size(); ++i) {
@@ -150,7 +152,27 @@ std::optional<TimeEstimate> CrossBuildEstimator::from_twin(const std::string& na
   return best;
 }
 
+std::optional<TimeEstimate> CrossBuildEstimator::from_build_folder(const std::string& name) const {
+  for (const auto& reference : references_) {
+    if (!reference.is_scaled_folder()) continue;
+    if (const auto seconds = seconds_of(*reference.profile, name))
+      return TimeEstimate{std::log(std::max(*seconds, least_logged_seconds)) + reference.log_scale,
+                          std::sqrt(reference.variance), TimeBasis::build_folder};
+  }
+  return std::nullopt;
+}
+
+double CrossBuildEstimator::least_seconds(const std::string& name) const {
+  for (const auto& reference : references_) {
+    const auto* known = reference.is_scaled_folder() ? reference.profile->find(name) : nullptr;
+    if (known != nullptr && (known->seconds || known->bound > 0))
+      return known->bound * std::exp(reference.log_scale);
+  }
+  return 0;
+}
+
 std::optional<TimeEstimate> CrossBuildEstimator::estimate(const std::string& name) const {
+  if (const auto measured = from_build_folder(name)) return measured;
   const auto twin = from_twin(name);
   const auto references =
       from_references([&](const Profile& profile) { return seconds_of(profile, name); });
@@ -169,8 +191,9 @@ std::optional<TimeEstimate> CrossBuildEstimator::overhead() const {
 
 double CrossBuildEstimator::scale_deviation() const {
   double variance = square(cross_build::unscaled);
+  const bool has_only_folders = std::ranges::all_of(references_, &Scaled::is_build_folder);
   for (const auto& reference : references_) {
-    if (reference.families > 0 && reference.profile->whole)
+    if (reference.families > 0 && (reference.profile->whole || has_only_folders))
       variance = std::min(variance, reference.scale_variance());
   }
   return std::sqrt(variance);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include "timing/parameters.hpp"
 
 namespace overrun {
 namespace {
@@ -22,7 +23,8 @@ double reach(double factor, Side side) {
 }
 
 bool is_borrowed(const CaseEstimate& estimate) {
-  return estimate.basis == TimeBasis::other_build || estimate.basis == TimeBasis::same_build;
+  return estimate.basis == TimeBasis::other_build || estimate.basis == TimeBasis::same_build ||
+         estimate.basis == TimeBasis::build_folder;
 }
 
 /// The squared doubt, but for the night's. Running cases count as in `running`, dropped as in
@@ -107,6 +109,24 @@ Selection ForecastModel::with(const Names& disable, const Names& enable) const {
                                         : !off.contains(estimate.name));
   }
   return selection;
+}
+
+std::optional<double> ForecastModel::ratio_to(
+    const std::vector<CaseResult>& timed_elsewhere) const {
+  std::map<std::string_view, double> elsewhere;
+  for (const auto& result : timed_elsewhere) elsewhere[result.name] = result.seconds.value_or(0);
+  double own_sum = 0;
+  double other_sum = 0;
+  for (const auto& estimate : cases) {
+    const auto other = elsewhere.find(estimate.name);
+    if (estimate.basis != TimeBasis::measured || other == elsewhere.end()) continue;
+    own_sum += estimate.time.seconds;
+    other_sum += other->second;
+  }
+  if (other_sum < parameters::cross_build::least_case_seconds ||
+      own_sum < parameters::cross_build::full_family_share * total(as_it_runs()))
+    return std::nullopt;
+  return own_sum / other_sum;
 }
 
 double ForecastModel::total(const Selection& selection) const {

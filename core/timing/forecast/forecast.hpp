@@ -6,7 +6,7 @@
 namespace overrun {
 
 /// Where a case's time comes from, best first.
-enum class TimeBasis { measured, twin, same_build, other_build, bound_only };
+enum class TimeBasis { measured, build_folder, twin, same_build, other_build, bound_only };
 
 struct CaseEstimate {
   std::string name;
@@ -58,6 +58,10 @@ struct ForecastModel {
   Selection with(const Names& disable, const Names& enable) const;
   /// `unnamed_share` of the unnamed cases run too.
   Forecast forecast(const Selection& selection, double unnamed_share = 1) const;
+
+  /// How many times as long these cases take in the model, of those that it has measured. Empty if
+  /// they are too quick to tell.
+  std::optional<double> ratio_to(const std::vector<CaseResult>& timed_elsewhere) const;
 
   /// The median.
   double total(const Selection& selection) const;

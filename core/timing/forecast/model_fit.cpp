@@ -39,6 +39,10 @@ Forecast above_bound(const std::optional<TimeEstimate>& guess, double bound) {
   return {quantile(0.5), quantile(1 - stats::high_quantile), quantile(stats::high_quantile)};
 }
 
+bool exceeds(double seconds, const std::optional<TimeEstimate>& guess) {
+  return !guess || seconds > std::exp(guess->log_seconds);
+}
+
 struct Totals {
   double seconds = 0;
   std::size_t passes = 0;
@@ -181,6 +185,10 @@ class ModelFitter {
     if (known != nullptr && known->seconds) {
       const bool is_settled = known->finishes >= forecasts::settled_finishes;
       estimate.time = exactly(is_settled ? *known->seconds : std::max(*known->seconds, bound));
+    } else if (const double least = estimator.least_seconds(name);
+               least > bound && exceeds(least, estimator.estimate(name))) {
+      estimate.time = above_bound(std::nullopt, least);
+      estimate.basis = TimeBasis::bound_only;
     } else if (const auto guess = estimator.estimate(name); guess || bound > 0) {
       estimate.time = above_bound(guess, bound);
       estimate.basis = guess ? guess->basis : TimeBasis::bound_only;

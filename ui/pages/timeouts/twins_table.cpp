@@ -55,6 +55,7 @@ TwinLayout lay_out_twins(const Advice& advice) {
 
 QString basis_text(const CaseEstimate& estimate) {
   const std::map<TimeBasis, QString> texts{
+      {TimeBasis::build_folder, QObject::tr("Measured in your build folder, and scaled: %1 to %2")},
       {TimeBasis::twin, QObject::tr("Estimated from its twin: %1 to %2")},
       {TimeBasis::same_build, QObject::tr("Estimated from other runs of this build: %1 to %2")},
       {TimeBasis::other_build, QObject::tr("Estimated from other builds: %1 to %2")},

@@ -1,0 +1,97 @@
+#include "report/trial_text.hpp"
+
+#include "base/error.hpp"
+#include "report/records.hpp"
+#include "report/timing_text.hpp"
+
+#include <algorithm>
+
+namespace overrun {
+namespace {
+
+constexpr std::size_t lost_cases_named = 5;
+/// Within this factor, the two machines count as equally quick.
+constexpr double same_speed_ratio = 1.15;
+
+std::string outcome_text(const TriedTest& test) {
+  switch (test.status) {
+    case Status::timeout:
+      return fmt::format("{} still times out after {}", test.name, seconds_text(test.limit));
+    case Status::failed: return fmt::format("{} fails ({})", test.name, test.last_lines);
+    case Status::skipped: return test.name + " skips itself here, which shows nothing";
+    case Status::passed: break;
+  }
+  return fmt::format("{} passes in {}", test.name, seconds_text(test.seconds));
+}
+
+std::string against_forecast_text(const TriedChange& tried) {
+  std::string text;
+  const bool is_split = tried.trial.tests.size() > 1;
+  if (const auto& forecast = tried.change.forecast)
+    text = fmt::format(" The forecast{} was {}.", is_split ? " for the slowest part" : "",
+                       forecast_text(*forecast));
+  const auto& slowest = *std::ranges::max_element(tried.trial.tests, {}, &TriedTest::seconds);
+  if (slowest.status != Status::passed) return text;
+  if (!tried.dashboard_ratio)
+    return text + " No case tells how this machine's speed compares with the dashboard's.";
+  const double ratio = *tried.dashboard_ratio;
+  if (std::max(ratio, 1 / ratio) < same_speed_ratio && !tried.would_time_out_there()) return text;
+  return text + fmt::format(
+                    " The same cases take {:.2f} times as long on the dashboard, where that would "
+                    "be {}{}.",
+                    ratio, seconds_text(*tried.scaled_seconds(slowest)),
+                    tried.would_time_out_there() ? ", over the limit" : "");
+}
+
+std::string lost_text(const Trial& trial) {
+  if (!trial.cases_lost) return " Its program lists no cases, so a lost one would not show.";
+  if (trial.cases_lost->empty()) return " No case is lost that the patch does not name.";
+  return fmt::format(" It loses {} that the patch does not name: {}.",
+                     counted(trial.cases_lost->size(), "case"),
+                     some_of(*trial.cases_lost, lost_cases_named));
+}
+
+}  // namespace
+
+bool TriedChange::has_worked() const {
+  const auto has_passed = [](const TriedTest& test) { return test.status == Status::passed; };
+  return std::ranges::all_of(trial.tests, has_passed) && trial.cases_lost.value_or(Names()).empty();
+}
+
+std::optional<double> TriedChange::scaled_seconds(const TriedTest& test) const {
+  if (!dashboard_ratio) return std::nullopt;
+  return *dashboard_ratio * test.seconds;
+}
+
+bool TriedChange::would_time_out_there() const {
+  return std::ranges::any_of(trial.tests, [&](const TriedTest& test) {
+    return test.status == Status::passed && scaled_seconds(test) > test.limit;
+  });
+}
+
+Record tried_record(const TriedChange& tried, const TriedTest& test) {
+  const auto& forecast = tried.change.forecast;
+  return {{"test", test.name},
+          {"status", name_of(test.status)},
+          {"seconds", test.seconds},
+          {"cases_run", test.cases_run},
+          {"cases_lost", tried.trial.cases_lost.value_or(Names())},
+          {"losses_checked", tried.trial.cases_lost.has_value()},
+          {"limit", test.limit},
+          {"forecast", forecast_value(forecast)},
+          {"forecast_seconds", forecast ? Value(forecast->seconds) : Value()},
+          {"scaled_seconds", tried.scaled_seconds(test)},
+          {"build", tried.change.build},
+          {"action", name_of(tried.change.action())}};
+}
+
+std::string trial_text(const TriedChange& tried) {
+  const auto subject = fmt::format("With the change for {}, ", tried.change.build);
+  if (tried.trial.tests.empty()) return subject + tried.change.test + " no longer runs.";
+  Names outcomes;
+  for (const auto& test : tried.trial.tests) outcomes.push_back(outcome_text(test));
+  return subject + join(outcomes, ", and ") + "." + against_forecast_text(tried) +
+         lost_text(tried.trial);
+}
+
+}  // namespace overrun
