@@ -2,7 +2,6 @@
 #include <QDialog>
 #include <QHeaderView>
 #include <QPlainTextEdit>
-#include <QTabWidget>
 #include "charts/history_chart.hpp"
 #include "charts/scatter_chart.hpp"
 #include "support/simulation.hpp"
@@ -219,6 +218,7 @@ TEST_F(Pages, ASlowCaseIsReplayedAndTraced) {
   press("Ctrl+2");
   click_cell("risks", line_with("risks", "cuda-8.0-debug"), 1);
   click("replay_slow_case");
+  click("benchmark_case");
   EXPECT_EQ(find<QComboBox>("kernel")->currentText(), "block_gauss_seidel");
   WAIT_FOR(contains(label("replay_warning"), "ran in debug mode"));
   find<QLineEdit>("sizes")->setText("rows=100,200 sweeps=1");
@@ -235,7 +235,7 @@ TEST_F(Pages, ASlowCaseIsReplayedAndTraced) {
   click("earlier_replays");
   WAIT_FOR(lines("measurements") == 4);
 
-  find<QTabWidget>("replay_tabs")->setCurrentIndex(1);
+  click("show_any_command");
   EXPECT_THAT(find<QLineEdit>("trace_command")->text().toStdString(), StartsWith("mpiexec"));
   find<QLineEdit>("trace_command")->setText(program("traced-program").c_str());
   find<QLineEdit>("trace_case")->setText("Demo.illegal");

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 #include <fstream>
+#include "report/progress_text.hpp"
 
 namespace overrun::ui {
 
@@ -66,6 +67,7 @@ void Job::launch(std::function<std::function<void()>(const Observer&)> work) {
           if_newest([this, progress] {
             Q_EMIT progressed(QString::fromStdString(progress.phase),
                               static_cast<int>(progress.done), static_cast<int>(progress.total));
+            Q_EMIT reported(QString::fromStdString(progress_text(progress)));
           });
         },
         [&] { if_newest([this] { Q_EMIT stored(); }); }, [&] { return flag->load(); }};

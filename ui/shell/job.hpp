@@ -38,6 +38,8 @@ class Job : public QObject {
 
  Q_SIGNALS:
   void progressed(const QString& phase, int done, int total);
+  /// The same as one line, with the time that is left.
+  void reported(const QString& line);
   void stored();
   void failed(const QString& why);
   void running_changed(bool running);

@@ -23,6 +23,8 @@ struct Cell {
   bool is_struck = false;
   double share = 0;  // a bar's length, or a tile's strength
   std::vector<NightMark> strip;
+  /// A bar of several colours, in place of the text. The shares add up to 1 at most.
+  std::vector<std::pair<double, QColor>> stack;
 };
 
 enum class ColumnKind {

@@ -92,6 +92,19 @@ void paint_bar(QPainter& painter, const QRect& area, const Cell& cell) {
                cell.is_struck ? colour(Surface::outline) : colour(Tone::passed), 2);
 }
 
+void paint_stack(QPainter& painter, const QRect& area, const Cell& cell) {
+  double left = area.left();
+  for (const auto& [share, paint] : cell.stack) {
+    const double length = share * area.width();
+    if (length >= 1)
+      fill_rounded(painter,
+                   QRectF(left, area.center().y() - bar_height / 2.0, std::max(length - 1, 1.0),
+                          bar_height + 2),
+                   paint, 2);
+    left += length;
+  }
+}
+
 void paint_tile(QPainter& painter, const QRect& area, const Cell& cell) {
   if (area.width() < painter.fontMetrics().horizontalAdvance("▲") + 2) {
     // With no room for a shape, a run that did not pass is taller and stronger.
@@ -195,7 +208,13 @@ void CellPainter::paint(QPainter* painter, const QStyleOptionViewItem& option,
     case ColumnKind::strip: paint_strip(*painter, area, cell.strip); break;
     case ColumnKind::pill: paint_pill(*painter, area, cell); break;
     case ColumnKind::tile: paint_tile(*painter, whole, cell); break;
-    case ColumnKind::bar: paint_bar(*painter, area, cell); [[fallthrough]];
+    case ColumnKind::bar:
+      if (!cell.stack.empty()) {
+        paint_stack(*painter, area, cell);
+        break;
+      }
+      paint_bar(*painter, area, cell);
+      [[fallthrough]];
     default: paint_text(*painter, area, cell, index);
   }
   const bool is_current = static_cast<const QTableView*>(parent())->currentIndex() == index;

@@ -16,6 +16,8 @@
 #include <QActionGroup>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include "pages/changes/trial_card.hpp"
+#include "pages/parts/local_folder.hpp"
 
 namespace overrun::ui {
 namespace {
@@ -65,11 +67,15 @@ ChangesPage::ChangesPage(const Context& context)
       texts_(new Chips({{"show_message", tr("Commit &message")}, {"show_warnings", ""}})),
       text_(text_box("patch_text", tr("The commit message, or the warnings"))),
       diff_(new OutputView),
+      trial_(new TrialCard),
       earlier_(new TableOf<const FollowUp*>("earlier", tr("Earlier patches"))),
       earlier_card_(card({{heading(tr("Earlier patches")), 0}, {earlier_, 1}})) {
   diff_->setObjectName("diff");
   diff_->setAccessibleName(tr("The patch"));
-  auto* patch = splitter("changes", Qt::Horizontal, {{make_side(), 40}, {card({{diff_, 1}}), 60}});
+  auto* patch = splitter(
+      "changes", Qt::Horizontal,
+      {{make_side(), 40},
+       {splitter("patch_and_trial", Qt::Vertical, {{trial_, 35}, {card({{diff_, 1}}), 65}}), 60}});
   set_content(
       column(
           {{make_header(), 0},
@@ -89,6 +95,11 @@ ChangesPage::ChangesPage(const Context& context)
     const auto& risk = (*changes_->current_row())->risk;
     context_.navigator.go({PageId::timeouts, risk.test, risk.build});
   });
+  connect(&trial_->job(), &Job::running_changed, this,
+          [this](bool is_running) { try_->setText(is_running ? tr("S&top trying") : tr("&Try")); });
+  connect(trial_, &TrialCard::wants_another_folder, this, [this] {
+    if (choose_build_folder(this, *session_)) try_out();
+  });
   connect(texts_, &Chips::changed, this, &ChangesPage::show_text);
   connect(&context_.choices, &Choices::changed, this, [this] {
     applied_message_.clear();
@@ -101,6 +112,11 @@ ChangesPage::ChangesPage(const Context& context)
 
 QWidget* ChangesPage::make_header() {
   checkout_ = link_button("checkout", "", this, [this] { choose_checkout(this, context_.loader); });
+  try_ = button("try_patch", tr("&Try"), this, [this] {
+    if (trial_->job().is_running()) return trial_->job().cancel();
+    try_out();
+  });
+  try_->setToolTip(tr("Runs the changed tests in your build folder, and changes no file"));
   copy_ = button("copy_patch", tr("&Copy"), this, [this] {
     copy_text(qt(patch_.text));
     context_.loader.edit([patch = patch_](Workspace& workspace) {
@@ -120,6 +136,7 @@ QWidget* ChangesPage::make_header() {
        {nullptr, 1},
        {menu_button("patch_options", tr("&Options"), [this](QMenu* menu) { offer_options(menu); }),
         0},
+       {try_, 0},
        {copy_, 0},
        {save_, 0},
        {apply_, 0}});
@@ -269,6 +286,8 @@ void ChangesPage::draft_patch() {
   for (auto* each : {copy_, save_, apply_}) each->setEnabled(false);
   auto plan = context_.choices.plan(session_->findings);
   plan.keep_output = keeps_output_;
+  trial_->keep_only_for(plan);
+  try_->setEnabled(context_.choices.count_picked(session_->findings) > 0);
   fetch(
       [session = session_, plan, is_writable = !needs_checkout()](const Observer&) {
         Draft draft;
@@ -367,6 +386,11 @@ void ChangesPage::scroll_to_current() {
   const auto line = take_line(rest);
   const auto start = diff_->text().find(std::string(line) + "\n" + std::string(take_line(rest)));
   if (start != std::string_view::npos) diff_->go_to(start);
+}
+
+void ChangesPage::try_out() {
+  const auto session = session_;  // results may arrive while it asks for a folder
+  trial_->try_plan(session, context_.choices.plan(session->findings));
 }
 
 void ChangesPage::save() {

@@ -9,6 +9,7 @@
 namespace overrun::ui {
 
 class OutputView;
+class TrialCard;
 
 /// The patch for the picked changes, what it loses, and what became of earlier ones.
 class ChangesPage : public Page {
@@ -39,12 +40,14 @@ class ChangesPage : public Page {
   void show_draft(Draft draft);
   void show_text();
   void scroll_to_current();
+  void try_out();
   void save();
   void apply();
   bool needs_checkout() const;
 
   LineLabel* headline_;
   QPushButton* checkout_ = nullptr;
+  QPushButton* try_ = nullptr;
   QPushButton* copy_ = nullptr;
   QPushButton* save_ = nullptr;
   QPushButton* apply_ = nullptr;
@@ -55,6 +58,7 @@ class ChangesPage : public Page {
   Chips* texts_;
   QPlainTextEdit* text_;
   OutputView* diff_;
+  TrialCard* trial_;
   TableOf<const FollowUp*>* earlier_;
   QWidget* earlier_card_;
   Patch patch_;

@@ -61,9 +61,7 @@ KernelPane::KernelPane(const QLineEdit* launcher, QWidget* parent)
       run_->setText(worker_.is_running() || builder_.is_running() ? "&Cancel" : "&Run");
     });
     connect(job, &Job::failed, notes_, &QPlainTextEdit::setPlainText);
-    connect(job, &Job::progressed, this, [this](const QString& phase, int done, int total) {
-      notes_->setPlainText(QString("%1: %2 of %3").arg(phase).arg(done).arg(total));
-    });
+    connect(job, &Job::reported, notes_, &QPlainTextEdit::setPlainText);
   }
   connect(&finder_, &Job::failed, notes_, &QPlainTextEdit::setPlainText);
   connect(&worker_, &Job::stored, this, [this] {
@@ -89,6 +87,8 @@ void KernelPane::lay_out() {
   runners_->setObjectName("runners");
   runners_->setWordWrap(true);
   notes_->setPlainText(qt(stand_in_notice));
+  notes_->setProperty("kind", "bare");
+  styled("primary", run_);
   warning_->setMargin(5);
   set_ground(warning_, Tone::near_limit);
   auto* browse = button("choose_matrix", "…", this, [this] {
@@ -127,22 +127,23 @@ void KernelPane::lay_out() {
        {runners_, 1},
        {warning_, 0},
        {row({{run_, 1}, {earlier, 0}}), 0}});
-  fill(
-      this,
-      splitter("kernel", Qt::Horizontal,
-               {{controls, 30},
-                {splitter("kernel_right", Qt::Vertical, {{chart_, 42}, {table_, 36}, {notes_, 22}}),
-                 70}}),
-      {2 * gap, 2 * gap, 2 * gap, 2 * gap});
+  fill(this,
+       splitter(
+           "kernel", Qt::Horizontal,
+           {{card({{controls, 1}}), 30},
+            {splitter(
+                 "kernel_right", Qt::Vertical,
+                 {{card({{chart_, 1}}), 42}, {card({{table_, 1}}), 36}, {card({{notes_, 1}}), 22}}),
+             70}}));
 }
 
 void KernelPane::show_session(SessionPtr session) {
   if (!std::exchange(session_, std::move(session))) find_runners();
 }
 
-bool KernelPane::show_subject(const ReplaySubject& subject) {
-  subject_ = subject;
-  const auto kernel = kernel_for(subject.case_name.empty() ? subject.test : subject.case_name);
+void KernelPane::show_subject(const ReplaySubject& subject) {
+  const auto kernel = kernel_for(subject.case_name);
+  subject_ = kernel ? subject : ReplaySubject();
   if (kernel) kernel_->setCurrentText(qt(*kernel));
   sizes_->clear();
   matrix_->clear();
@@ -150,7 +151,6 @@ bool KernelPane::show_subject(const ReplaySubject& subject) {
   notes_->setPlainText(qt(stand_in_notice));
   show_measurements({});
   warn();
-  return kernel.has_value();
 }
 
 void KernelPane::find_runners() {

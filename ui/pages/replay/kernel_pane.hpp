@@ -26,8 +26,7 @@ class KernelPane : public QWidget {
   KernelPane(const QLineEdit* launcher, QWidget* parent);
 
   void show_session(SessionPtr session);
-  /// False if no kernel stands in for the case.
-  bool show_subject(const ReplaySubject& subject);
+  void show_subject(const ReplaySubject& subject);
 
  private:
   /// The newest measurements of the work under way.

@@ -2,16 +2,18 @@
 
 #include "shell/page.hpp"
 
-class QLabel;
 class QLineEdit;
-class QTabWidget;
+class QStackedWidget;
 
 namespace overrun::ui {
 
+class Chips;
 class KernelPane;
+class MeasurePane;
 class TracePane;
 
-/// For one slow case: a stand-in kernel on this machine, or the real program under the tracer.
+/// Why a test is slow on this machine: its own cases, a kernel alone, or any command under the
+/// tracer.
 class ReplayPage : public Page {
   Q_OBJECT
  public:
@@ -22,9 +24,12 @@ class ReplayPage : public Page {
   void select(const Place& place) override;
 
  private:
-  QLabel* subject_;
+  void suggest_case(const Place& place);
+
   QLineEdit* launcher_;
-  QTabWidget* tabs_;
+  Chips* tabs_;
+  QStackedWidget* panes_;
+  MeasurePane* measure_;
   KernelPane* kernel_;
   TracePane* trace_;
   Place shown_;

@@ -64,23 +64,26 @@ TracePane::TracePane(const QLineEdit* launcher, QWidget* parent)
       status_(plain_label("trace_status", this)),
       table_(new TableOf<TracedKernel>("traced", "Time per kernel")),
       output_(new OutputView(this)) {
+  styled("primary", start_);
+  table_->set_empty_text(
+      "This runs any command with each kernel fenced, and names the one that crashes or hangs.");
   command_->setObjectName("trace_command");
   command_->setPlaceholderText("Your test program and its arguments. No shell reads them.");
   case_->setObjectName("trace_case");
   case_->setPlaceholderText("A gtest case; empty for all");
   output_->setObjectName("trace_output");
   sanitize_->setToolTip("It must be in PATH where the program runs");
-  fill(this,
-       column({{row({{label_for("&Command", command_), 0}, {command_, 1}}), 0},
-               {row({{label_for("C&ase", case_), 0},
-                     {case_, 1},
-                     {blocking_, 0},
-                     {sanitize_, 0},
-                     {start_, 0}}),
-                0},
-               {status_, 0},
-               {splitter("trace", Qt::Vertical, {{table_, 60}, {output_, 40}}), 1}}),
-       {2 * gap, 2 * gap, 2 * gap, 2 * gap});
+  fill(this, column({{row({{label_for("&Command", command_), 0}, {command_, 1}}), 0},
+                     {row({{label_for("C&ase", case_), 0},
+                           {case_, 1},
+                           {blocking_, 0},
+                           {sanitize_, 0},
+                           {start_, 0}}),
+                      0},
+                     {status_, 0},
+                     {splitter("trace", Qt::Vertical,
+                               {{card({{table_, 1}}), 60}, {card({{output_, 1}}), 40}}),
+                      1}}));
 
   connect(&job_, &Job::running_changed, this,
           [this](bool running) { start_->setText(running ? "&Stop" : "&Start"); });
