@@ -9,7 +9,7 @@ build_packages=(
   libicu-dev libpugixml-dev libre2-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev
   libzstd-dev nlohmann-json3-dev zlib1g-dev
   qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libqt6opengl6-dev qtkeychain-qt6-dev libgl-dev
-  fonts-dejavu-core libtrilinos-kokkos-dev make
+  fonts-dejavu-core libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev make
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libcpp-httplib-dev git openssl xvfb xauth

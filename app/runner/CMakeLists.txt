@@ -38,3 +38,13 @@ if(TARGET overrun_runner_cuda AND (Kokkos_ENABLE_CUDA OR "CUDA" IN_LIST Kokkos_D
   target_link_libraries(overrun-runner PRIVATE overrun_runner_cuda)
   target_compile_definitions(overrun-runner PRIVATE OVERRUN_WITH_CUDA)
 endif()
+
+option(OVERRUN_KOKKOS_KERNELS "Also time the routines of Kokkos Kernels, where that is installed" ON)
+if(OVERRUN_KOKKOS_KERNELS)
+  include(FindInstalledKokkosKernels.cmake)
+endif()
+if(TARGET overrun_kokkos_kernels)
+  target_sources(overrun-runner PRIVATE library/gauss_seidel.cpp library/spgemm.cpp library/spmv.cpp)
+  target_link_libraries(overrun-runner PRIVATE overrun_kokkos_kernels)
+  target_compile_definitions(overrun-runner PRIVATE OVERRUN_WITH_KOKKOS_KERNELS)
+endif()

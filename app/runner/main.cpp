@@ -3,6 +3,7 @@
 #include <sstream>
 #include "cuda/toolkit.hpp"
 #include "kernels/common.hpp"
+#include "library/routines.hpp"
 #include "measure.hpp"
 #include "record.hpp"
 
@@ -47,7 +48,8 @@ void introduce(const cuda::Device& device) {
       .add("mode", mode)
       .add("kernels", kernels)
       .add("toolchain", "Kokkos " + version + ", " + OVERRUN_COMPILER +
-                            (device.versions.empty() ? "" : ", " + device.versions));
+                            (device.versions.empty() ? "" : ", " + device.versions) +
+                            (library::is_used ? ", with Kokkos Kernels" : ""));
 }
 
 /// Reads more than the last cache holds. Writing would leave dirty lines for the kernel to evict.
@@ -88,7 +90,9 @@ void run(const std::vector<std::string>& words) {
     };
   if constexpr (cuda::is_used) bench.clock = cuda::clock_reader();
   options.take_used();
+  const Kokkos::Timer setting_up;
   const auto variants = kernel->second(request);
+  bench.spent_seconds = setting_up.seconds();
   options.refuse_others();
   Record("sizes").add("sizes", options.take_used());
   measure(variants, bench);

@@ -1,5 +1,6 @@
 #include "matrix.hpp"
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
 #include <random>
@@ -43,7 +44,8 @@ Matrix banded(int rows, int bandwidth, Length length) {
   return matrix;
 }
 
-Matrix stencil(int side) {
+/// With 27 points, or with the 7 that differ in at most one direction.
+Matrix stencil(int side, bool has_corners) {
   Random random;
   Matrix matrix;
   const int rows = side * side * side;
@@ -54,11 +56,38 @@ Matrix stencil(int side) {
       const int z = row / (side * side) + point / 9 - 1;
       const int y = row / side % side + point / 3 % 3 - 1;
       const int x = row % side + point % 3 - 1;
+      const int directions = static_cast<int>(point / 9 != 1) +
+                             static_cast<int>(point / 3 % 3 != 1) +
+                             static_cast<int>(point % 3 != 1);
+      if (!has_corners && directions > 1) continue;
       if (std::min({x, y, z}) >= 0 && std::max({x, y, z}) < side)
         matrix.add((z * side + y) * side + x, random.value());
     }
     matrix.end_row();
   }
+  return matrix;
+}
+
+/// A recursive random graph with the weights of the Graph 500 benchmark. Both the rows' lengths and
+/// the columns' uses follow a power law.
+Matrix graph(int rows, int per_row) {
+  constexpr std::array<double, 3> quadrant_ends{0.57, 0.76, 0.95};
+  Random random;
+  std::vector<Row> entries(static_cast<std::size_t>(rows));
+  for (std::int64_t edge = 0; edge < std::int64_t{rows} * per_row; ++edge) {
+    std::int64_t row = 0;
+    std::int64_t column = 0;
+    for (std::int64_t size = 1; size < rows; size *= 2) {
+      const auto quadrant =
+          std::upper_bound(quadrant_ends.begin(), quadrant_ends.end(), random.unit()) -
+          quadrant_ends.begin();
+      row = 2 * row + quadrant / 2;
+      column = 2 * column + quadrant % 2;
+    }
+    entries[static_cast<std::size_t>(row % rows)].emplace_back(column % rows, random.value());
+  }
+  Matrix matrix;
+  for (auto& row : entries) matrix.add_row(row);
   return matrix;
 }
 
@@ -102,11 +131,16 @@ Matrix make_matrix(Options& options, const MatrixSizes& defaults) {
     return read_matrix_market(file);
   }
   const auto kind = options.text("matrix", defaults.kind);
-  if (kind == "stencil") return stencil(options.count("side", 32, 1, 1000));
+  if (kind == "stencil" || kind == "star")
+    return stencil(options.count("side", 32, 1, 1000), kind == "stencil");
+  if (kind == "graph") {
+    const int rows = options.count("rows", defaults.rows);
+    return graph(rows, options.count("per_row", 16, 1, 1'000'000));
+  }
   if (kind == "triangle") return triangle(options.count("rows", 5000, 1, 100'000));
   if (kind != "band" && kind != "uneven")
-    throw std::runtime_error("matrix is one of band, stencil, uneven and triangle, not '" + kind +
-                             "'");
+    throw std::runtime_error(
+        "matrix is one of band, uneven, stencil, star, graph and triangle, not '" + kind + "'");
   const int rows = options.count("rows", defaults.rows);
   const int bandwidth = options.count("bandwidth", defaults.bandwidth);
   const int mean = options.count("per_row", 30, 1, 1'000'000);

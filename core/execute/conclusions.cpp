@@ -25,6 +25,21 @@ OffsetRatio offset_ratio(const Measurement& narrow, const Measurement& wide) {
   return ratio;
 }
 
+std::optional<OffsetRatio> library_offsets(const Measurement& ours,
+                                           const std::vector<Measurement>& all) {
+  for (const auto& wide : all) {
+    if (!wide.is_baseline || wide.offset != "size_t" || !wide.seconds ||
+        !measured_together(ours, wide))
+      continue;
+    for (const auto& narrow : all) {
+      if (narrow.variant == wide.variant && narrow.offset == "int" && narrow.seconds &&
+          measured_together(narrow, wide))
+        return offset_ratio(narrow, wide);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<ReplayConclusion> conclusions(const std::vector<Measurement>& measurements) {
@@ -35,11 +50,13 @@ std::vector<ReplayConclusion> conclusions(const std::vector<Measurement>& measur
     const Measurement* quickest = nullptr;
     for (const auto& other : measurements) {
       if (!other.seconds || !measured_together(ours, other)) continue;
-      if (other.is_baseline && (quickest == nullptr || other.seconds < quickest->seconds))
+      if (other.is_baseline && other.offset == ours.offset &&
+          (quickest == nullptr || other.seconds < quickest->seconds))
         quickest = &other;
       if (other.offset == "size_t" && other.variant == ours.variant)
         conclusion.offsets.push_back(offset_ratio(ours, other));
     }
+    conclusion.library_offsets = library_offsets(ours, measurements);
     if (quickest != nullptr)
       conclusion.baseline = BaselineRatio{quickest->variant, *quickest->seconds / *ours.seconds};
     if (conclusion.baseline || !conclusion.offsets.empty()) all.push_back(std::move(conclusion));

@@ -29,6 +29,7 @@ struct ReplayConclusion {
   std::string device;
   std::string sizes;
   std::vector<OffsetRatio> offsets;
+  std::optional<OffsetRatio> library_offsets;  // in the routine of Kokkos Kernels
   std::optional<BaselineRatio> baseline;
 };
 

@@ -69,6 +69,14 @@ std::optional<runner_fault::Any> fault_of(const RunnerCall& call, const RunnerRe
   return std::nullopt;
 }
 
+std::string phase_of(const RunnerRecords& records) {
+  if (records.measurements().empty()) return "Setting up";
+  std::size_t samples = 0;
+  for (const auto& variant : records.measurements()) samples += variant.sample_seconds.size();
+  if (samples == 0) return "Checking " + records.running();
+  return "Taken " + counted(samples, "sample");
+}
+
 /// Feeds `records` with the runner's output, and calls `update` a few times a second.
 std::optional<runner_fault::Any> run_runner(const RunnerCall& call, RunnerRecords& records,
                                             const Observer& observer,
@@ -111,13 +119,18 @@ ReplayResult replay(const ReplayRequest& request, const Observer& observer,
   std::size_t done = 0;
   for (const auto& sizes : points) {
     for (const auto& runner : request.runners) {
-      observer.progress({"Replaying", done++, points.size() * request.runners.size()});
+      const auto started = Clock::now();
       RunnerRecords records({.started = now(),
                              .subject = request.subject,
                              .runner = runner.name,
                              .kernel = request.kernel,
                              .cold = request.cold});
       const auto send_all_so_far = [&] {
+        const std::chrono::duration<double> spent = Clock::now() - started;
+        const auto calls = points.size() * request.runners.size();
+        const double later = request.budget_seconds * static_cast<double>(calls - done - 1);
+        observer.progress({phase_of(records), done, calls > 1 ? calls : 0,
+                           later + std::max(request.budget_seconds - spent.count(), 0.0)});
         auto all = result.measurements;
         all.insert(all.end(), records.measurements().begin(), records.measurements().end());
         update(all);
@@ -125,6 +138,7 @@ ReplayResult replay(const ReplayRequest& request, const Observer& observer,
       const RunnerCall call{runner, request.launcher, runner_arguments(request, sizes),
                             request.stall_seconds};
       const auto fault = run_runner(call, records, observer, send_all_so_far);
+      ++done;
       result.cancelled = observer.cancelled();
       if (result.cancelled) return result;
       if (fault) {

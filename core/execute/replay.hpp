@@ -20,7 +20,7 @@ struct ReplayRequest {
   Names sizes;  // each `key=value`; `key=a,b,c` sweeps
   std::string matrix_file;
   std::string offsets = "int,size_t";
-  double budget_seconds = 15;  // of sampling, for each runner and size
+  double budget_seconds = 15;  // for each runner and size
   int stall_seconds = 600;     // of silence, after which a runner is taken to hang
   bool cold = false;
 };

@@ -30,6 +30,7 @@ void read_result(const Json& record, Measurement& result) {
   result.is_running = false;
   result.verified = record["verified"].flag() && record["seconds"].number() > 0;
   if (!result.verified) {
+    if (result.note.empty()) result.note = record["left_out"].text();
     result.failed_check = result.note.empty();
     if (result.failed_check) result.note = "failed its check: " + record["fault"].text();
     result.sample_seconds.clear();

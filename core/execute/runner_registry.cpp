@@ -39,8 +39,12 @@ Runner runner_named(const std::string& name_or_path, const std::vector<Runner>& 
   return {name_or_path, name_or_path};  // it may be in PATH, or where a launcher goes
 }
 
+/// The installed Kokkos Kernels is of a version or a make that our calls do not fit.
+struct LibraryRefused : std::exception {};
+
 /// Compiles the runner in the folder `work`, and returns the program's path.
-Path compile_runner(const Path& work, const Path& prefix, bool debug, const Observer& observer) {
+Path compile_runner(const Path& work, const Path& prefix, bool debug, bool with_library,
+                    const Observer& observer) {
   for (const auto& [path, text] : embedded_files()) {
     if (path.starts_with("runner/")) write_file(work / path, text);
   }
@@ -61,11 +65,13 @@ Path compile_runner(const Path& work, const Path& prefix, bool debug, const Obse
     if (end.succeeded()) return;
     if (contains(log, "provided by \"Kokkos\""))
       throw Error("{} holds no KokkosConfig.cmake, so no installed Kokkos", prefix.string());
+    if (with_library && contains(log, "library/spmv.cpp")) throw LibraryRefused();
     throw Error("the runner did not build; the log is {}: {}", log_file.string(), end.last_lines);
   };
   run_step(
       "Configuring the runner",
       {"cmake", "-S", work / "runner", "-B", work / "build", "-DKokkos_ROOT=" + prefix.string(),
+       fmt::format("-DOVERRUN_KOKKOS_KERNELS={}", with_library),
        debug ? "-DCMAKE_BUILD_TYPE=Debug" : "-DCMAKE_BUILD_TYPE=Release"});
   const auto compilers = std::clamp(std::thread::hardware_concurrency(), 1U, most_compilers);
   run_step("Building the runner",
@@ -129,7 +135,11 @@ Runner RunnerRegistry::build(const RunnerBuild& request, const Observer& observe
   const auto work = build_folder(name) / "work";
   fs::remove_all(work);
   Runner runner{name, build_folder(name) / "overrun-runner"};
-  fs::rename(compile_runner(work, prefix, request.debug, observer), runner.program);
+  try {
+    fs::rename(compile_runner(work, prefix, request.debug, true, observer), runner.program);
+  } catch (const LibraryRefused&) {
+    fs::rename(compile_runner(work, prefix, request.debug, false, observer), runner.program);
+  }
   fs::remove_all(work);
   add(name, runner.program);
   return runner;

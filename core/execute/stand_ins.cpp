@@ -1,31 +1,44 @@
 #include "execute/stand_ins.hpp"
 #include <algorithm>
 #include <array>
-#include "model/case_name.hpp"
+#include "frameworks/case_vocabulary.hpp"
 
 namespace overrun {
 namespace {
 
 struct StandIn {
   const char* kernel;
-  const char* families;  // parts of names, in lower case
+  const char* families;  // whole names, as `algorithm_of` gives them
 };
 
-/// The first that fits is taken.
 constexpr std::array stand_ins{
     StandIn{"spmv", "spmv matvec"},
-    StandIn{"block_gauss_seidel", "block_gauss_seidel bsr_gauss_seidel"},
-    StandIn{"gauss_seidel", "gauss_seidel"},
+    StandIn{"block_gauss_seidel",
+            "block_gauss_seidel block_gauss_seidel_rank1 bsr_gauss_seidel bsr_gauss_seidel_rank1"},
+    StandIn{"gauss_seidel",
+            "gauss_seidel gauss_seidel_symmetric_rank1 gauss_seidel_asymmetric_rank1"},
     StandIn{"spgemm", "spgemm"},
-    StandIn{"trsv", "trsv"},
+    StandIn{"trsv", "trsv trsv_mv sptrsv"},
     StandIn{"graph_color_d2", "color_d2 color_distance2"},
     StandIn{"scatter_add", "scatterview scatter_view"},
-    StandIn{"hash_insert", "unorderedmap unordered_map"},
+    StandIn{"hash_insert", "unorderedmap_insert unordered_map_insert"},
     StandIn{"bitset", "bitset"},
-    StandIn{"nested_reduce", "nested_parallelism"},
-    StandIn{"strided_copy", "view_copy deep_copy"},
+    StandIn{"nested_reduce", "nested_parallelism triple_nested_parallelism"},
+    StandIn{"strided_copy", "view_copy view_copy_tests"},
     StandIn{"copy", ""},
 };
+
+/// A case's family in lower case, without its suite and its package.
+std::string algorithm_of(std::string_view name) {
+  auto family =
+      lower(split_case_name(contains(name, ".") ? std::string(name) : "suite." + std::string(name))
+                .family);
+  family.erase(0, family.find('.') + 1);
+  for (const std::string_view package : {"sparse_", "graph_", "graph_"}) {
+    if (family.starts_with(package)) family.erase(0, package.size());
+  }
+  return family;
+}
 
 }  // namespace
 
@@ -39,9 +52,7 @@ std::optional<std::string> kernel_for(std::string_view name) {
   const auto wanted = lower(name);
   if (has(kernel_names(), wanted)) return wanted;
   for (const auto& entry : stand_ins) {
-    if (std::ranges::any_of(split(entry.families, " "),
-                            [&](const auto& part) { return contains(wanted, part); }))
-      return entry.kernel;
+    if (has(split(entry.families, " "), algorithm_of(name))) return entry.kernel;
   }
   return std::nullopt;
 }

@@ -7,7 +7,7 @@
 namespace overrun {
 
 Names kernel_names();
-/// The kernel that stands in for a case's or a test's family, if any does.
+/// The kernel that stands in for a case's family. There is none for a relative, such as `bsr_spmv`.
 std::optional<std::string> kernel_for(std::string_view name);
 
 /// A setting in which a runner differs from the case, so that its times say little about it.

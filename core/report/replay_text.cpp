@@ -61,7 +61,10 @@ std::string offset_text(const OffsetRatio& ratio) {
 
 std::string conclusion_text(const ReplayConclusion& conclusion) {
   Names parts;
-  for (const auto& ratio : conclusion.offsets) parts.push_back(offset_text(ratio));
+  if (const auto& ratio = conclusion.library_offsets)
+    parts.push_back("in Kokkos Kernels, " + offset_text(*ratio));
+  for (const auto& ratio : conclusion.offsets)
+    parts.push_back((conclusion.library_offsets ? "in the stand-in, " : "") + offset_text(ratio));
   if (const auto& ratio = conclusion.baseline)
     parts.push_back(fmt::format("the stand-in has {:.2f} times the speed of {}", ratio->speed,
                                 ratio->baseline));

@@ -9,8 +9,8 @@
 namespace overrun {
 
 inline constexpr std::string_view stand_in_notice =
-    "These kernels are Overrun's stand-ins, by default at the real tests' sizes. They are not the "
-    "project's own code; trace runs that.";
+    "Rows that name no library are Overrun's stand-ins, by default at the real tests' sizes. None "
+    "says how long the real case takes; measure does.";
 
 /// "1.03 ms".
 std::string fine_seconds_text(double seconds);

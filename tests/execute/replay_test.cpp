@@ -44,10 +44,29 @@ TEST(Kernels, EachPassesItsCheck) {
   }
   // Rows longer than a team's share, and than a table in scratch memory.
   for (const auto* kernel : {"spmv", "spgemm"}) {
-    for (const auto* words : {"matrix=uneven rows=4000 per_row=20", "matrix=stencil side=7"})
+    for (const auto* words : {"matrix=uneven rows=4000 per_row=20", "matrix=stencil,star side=7",
+                              "matrix=graph rows=1000"})
       EXPECT_THAT(box.json(replay_of(kernel, words)).column("verified"),
-                  ElementsAre("true", "true"))
+                  AllOf(Not(IsEmpty()), Each("true")))
           << kernel << words;
+  }
+  // Columns that take several pages of x, and too many for codes.
+  EXPECT_THAT(box.json(replay_of("spmv", "rows=100000 per_row=8 bandwidth=20000,100000"))
+                  .column("verified"),
+              AllOf(Not(IsEmpty()), Each("true")));
+}
+
+TEST(Kernels, KokkosKernelsOwnRoutinesStandBesideOurs) {
+  SKIP_WITHOUT_KOKKOS();
+  const Sandbox box;
+  if (!contains(box.json({"runner"}).at(0)["toolchain"].text(), "Kokkos Kernels"))
+    GTEST_SKIP() << "Kokkos Kernels is not installed";
+  for (const auto* kernel : {"spmv", "gauss_seidel", "spgemm"}) {
+    auto command = replay_of(kernel, "rows=200");
+    const auto rows = box.json(command);
+    EXPECT_THAT(rows.column("variant"), ElementsAre("", "Kokkos Kernels", "", "Kokkos Kernels"));
+    EXPECT_THAT(rows.column("verified"), Each("true"));
+    EXPECT_THAT(box.run(command).err, HasSubstr("in Kokkos Kernels, size_t takes"));
   }
 }
 
@@ -76,7 +95,8 @@ TEST(Kernels, TakeAFileALauncherAndAColdCache) {
       box.run({"replay", "spmv", "--matrix", file, "--launcher", ssh.string() + " host", "--cold",
                "--offset", "int", "--budget", "0.02", "--case", "cuda.spmv_double", "--build",
                "gnu-" + other_mode, "--format", "json"});
-  EXPECT_THAT(JsonRows(result.out).column("cache"), ElementsAre("cold")) << result.err;
+  EXPECT_THAT(JsonRows(result.out).column("cache"), AllOf(Not(IsEmpty()), Each("cold")))
+      << result.err;
   EXPECT_THAT(result.err, AllOf(HasSubstr("stand-ins"), HasSubstr("ran on the cuda backend"),
                                 HasSubstr("ran in " + other_mode + " mode")));
   EXPECT_THAT(box.run(replay_of("spmv", "rwos=5")).err, HasSubstr("no size 'rwos'"));
@@ -182,6 +202,16 @@ TEST(StandIns, AreChosenByFamily) {
             "gauss_seidel");
   EXPECT_EQ(kernel_for("serial.graph_graph_color_double_int_int_TestExecSpace"), std::nullopt);
   for (const auto& kernel : kernel_names()) EXPECT_EQ(kernel_for(kernel), kernel);
+  for (const auto* same :
+       {"Cuda.sparse_spmv_double_int_int_TestDevice", "sparse_spmv", "cuda.spmv_double"})
+    EXPECT_EQ(kernel_for(same), "spmv") << same;
+  for (const auto* relative :
+       {"Cuda.sparse_bsr_spmv_double_int_int_TestDevice", "Cuda.batched_scalar_team_spmv_nt_double",
+        "Cuda.sparse_spmv_mv_double_int_int_LayoutLeft_TestDevice",
+        "Cuda.sparse_spmv_struct_double_int_int_TestDevice",
+        "Cuda.sparse_block_spgemm_double_int_int_TestDevice", "cuda.UnorderedMap_deep_copy",
+        "KokkosKernels_sparse_spmv_cuda"})
+    EXPECT_EQ(kernel_for(relative), std::nullopt) << relative;
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ Variants for_each_offset(const Request& request, std::size_t entries, Add add) {
 }
 
 /// Makes a kernel known by its name. A new kernel needs one of these in its file, and a line in
-/// the `stand_ins` of core/replay/interpretation.cpp.
+/// the `stand_ins` of core/execute/stand_ins.cpp.
 struct Registration {
   using Make = Variants (*)(Request&);
 

@@ -1,5 +1,7 @@
+#include <cmath>
 #include <numeric>
 #include "kernels/common.hpp"
+#include "library/routines.hpp"
 
 // Symmetric multicolour Gauss-Seidel sweeps over dense blocks. The point method has blocks of 1.
 
@@ -136,7 +138,8 @@ Variants make(Request& request, int block_size) {
   const int sweeps = request.options.count("sweeps", 100, 1, 1'000'000);
   const Blocks blocks(matrix, block_size);
   const auto colours = colour(blocks.pattern);
-  auto b = matrix.times(random_vector(static_cast<std::size_t>(matrix.rows())));
+  const auto solution = shared(random_vector(static_cast<std::size_t>(matrix.rows())));
+  auto b = matrix.times(*solution);
   b.resize(blocks.diagonal.size());
   const auto expected = shared(sweep_on_host(matrix, blocks, colours, b, sweeps));
   std::vector<Array<int>> members;
@@ -155,6 +158,15 @@ Variants make(Request& request, int block_size) {
     variants.push_back(expecting({"", "", 2.0 * sweeps * static_cast<double>(bytes)}, sweep.x,
                                  expected, 1e-10, 0));
     variants.back().run = [sweep, members, sweeps]() mutable { sweep.run(members, sweeps); };
+    if constexpr (library::is_used) {
+      if (block_size > 1) return;
+      // Its colours are its own, so it is held against the solution. With this diagonal, each half
+      // sweep leaves at most a tenth of the error.
+      const double tolerance = std::max(10 * std::pow(0.1, 2 * sweeps), 1e-9);
+      const auto like = expecting(variants.back(), sweep.x, solution, tolerance, 0);
+      variants.push_back(
+          library::gauss_seidel(like, DeviceMatrix<Offset>(matrix), sweep.b, sweep.x, sweeps));
+    }
   });
 }
 

@@ -1,9 +1,10 @@
 #include <cmath>
 #include "cuda/toolkit.hpp"
 #include "kernels/common.hpp"
+#include "library/routines.hpp"
 
 // C = A A, a team for each row with a hash table: one pass counts the row's entries, and a second
-// fills them in. Rows come out unsorted, as in Kokkos Kernels.
+// fills them in and sorts them, as cuSPARSE does.
 
 namespace overrun::runner::kernels::spgemm {
 namespace {
@@ -67,16 +68,42 @@ struct Pass {
               });
         });
     team.team_barrier();
+    if (fills) return write_sorted(team, row, slots, keys, sums);
     Kokkos::parallel_for(Kokkos::TeamVectorRange(team, slots), [&](unsigned slot) {
-      if (keys[slot] == no_key) return;
-      const int place = Kokkos::atomic_fetch_add(count, 1);
-      if (!fills) return;
-      columns(starts(row) + place) = keys[slot];
-      values(starts(row) + place) = sums[slot];
+      if (keys[slot] != no_key) Kokkos::atomic_add(count, 1);
     });
     team.team_barrier();
-    if (!fills)
-      Kokkos::single(Kokkos::PerTeam(team), [&] { starts(row) = static_cast<Offset>(*count); });
+    Kokkos::single(Kokkos::PerTeam(team), [&] { starts(row) = static_cast<Offset>(*count); });
+  }
+
+  /// A bitonic sort of the whole table. As unsigned numbers, the empty slots come last.
+  KOKKOS_FORCEINLINE_FUNCTION void write_sorted(const Team& team, int row, unsigned slots,
+                                                int* keys, double* sums) const {
+    for (unsigned run = 2; run <= slots; run *= 2) {
+      for (unsigned distance = run / 2; distance > 0; distance /= 2) {
+        Kokkos::parallel_for(Kokkos::TeamVectorRange(team, slots / 2), [&](unsigned pair) {
+          const unsigned low = 2 * pair - (pair & (distance - 1));
+          const unsigned high = low + distance;
+          const int low_key = keys[low];
+          const int high_key = keys[high];
+          const bool must_rise = (low & run) == 0;
+          if (low_key == high_key ||
+              (static_cast<unsigned>(low_key) < static_cast<unsigned>(high_key)) == must_rise)
+            return;
+          const double low_sum = sums[low];
+          keys[low] = high_key;
+          keys[high] = low_key;
+          sums[low] = sums[high];
+          sums[high] = low_sum;
+        });
+        team.team_barrier();
+      }
+    }
+    const auto length = static_cast<unsigned>(starts(row + 1) - starts(row));
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, length), [&](unsigned place) {
+      columns(starts(row) + place) = keys[place];
+      values(starts(row) + place) = sums[place];
+    });
   }
 
   KOKKOS_FUNCTION std::size_t scratch_bytes() const {
@@ -222,9 +249,12 @@ Matrix square_on_host(const Matrix& a) {
   return c;
 }
 
+/// Kokkos Kernels sorts its rows only from version 4 on.
+enum class Order { sorted, any };
+
 template <typename Offset>
 std::string check(const Matrix& expected, const Offset* starts, const int* columns,
-                  const double* values) {
+                  const double* values, Order order) {
   std::vector<double> by_column(static_cast<std::size_t>(expected.rows()), NAN);
   std::vector<double> sorted;
   sorted.reserve(expected.entries());
@@ -234,6 +264,8 @@ std::string check(const Matrix& expected, const Offset* starts, const int* colum
     for (auto k = expected.begin(row); k < expected.end(row); ++k) {
       if (columns[k] < 0 || columns[k] >= expected.rows())
         return "row " + std::to_string(row) + " has a column outside the matrix";
+      if (order == Order::sorted && columns[k] != expected.columns[k])
+        return "row " + std::to_string(row) + " has other columns, or is not sorted";
       by_column[static_cast<std::size_t>(columns[k])] = values[k];
     }
     for (auto k = expected.begin(row); k < expected.end(row); ++k)
@@ -241,6 +273,23 @@ std::string check(const Matrix& expected, const Offset* starts, const int* colum
           std::exchange(by_column[static_cast<std::size_t>(expected.columns[k])], NAN));
   }
   return mismatch(sorted.data(), expected.values, 1e-9);
+}
+
+template <typename Offset>
+Variant library_variant(Variant like, const DeviceMatrix<Offset>& a,
+                        const std::shared_ptr<const Matrix>& expected) {
+  const auto c = std::make_shared<DeviceMatrix<Offset>>(Matrix());
+  c->starts = new_array<Offset>("c_starts", a.starts.size());
+  like.reset = [c] {
+    c->columns = {};
+    c->values = {};
+  };
+  like.check = [c, expected]() -> std::string {
+    if (c->values.size() != expected->entries()) return "the product has another number of entries";
+    return check(*expected, to_host(c->starts).data(), to_host(c->columns).data(),
+                 to_host(c->values).data(), Order::any);
+  };
+  return library::spgemm(like, a, c);
 }
 
 Variants make(Request& request) {
@@ -268,13 +317,15 @@ Variants make(Request& request) {
         variant.run = [fill] { square(*fill); };
         variant.check = [fill, expected] {
           return check(*expected, to_host(fill->starts).data(), to_host(fill->columns).data(),
-                       to_host(fill->values).data());
+                       to_host(fill->values).data(), Order::sorted);
         };
         variants.push_back(variant);
         if constexpr (cuda::is_used && std::is_same_v<Offset, int>)
           cuda::add_spgemm(variants, variant, cuda::view_of(fill->a),
                            {matrix.rows(), fill->columns.size(), fill->starts.data(),
                             fill->columns.data(), fill->values.data()});
+        if constexpr (library::is_used)
+          variants.push_back(library_variant(variant, fill->a, expected));
       });
 }
 

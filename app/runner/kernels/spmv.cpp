@@ -1,5 +1,7 @@
 #include "cuda/toolkit.hpp"
 #include "kernels/common.hpp"
+#include "kernels/spmv_plan.hpp"
+#include "library/routines.hpp"
 
 // y = A x. Each team streams a fixed number of entries into scratch memory, whatever their rows,
 // and then sums the rows from there. So loads are coalesced and uneven rows cost nothing extra.
@@ -7,114 +9,110 @@
 namespace overrun::runner::kernels::spmv {
 namespace {
 
-/// Whole rows, or one piece of a row that is longer than a team's share.
-template <typename Offset>
-struct Share {
-  Offset first_entry;
-  int first_row;  // for a piece, where its sum goes
-  int entries;
-  int rows;  // 0 for a piece
-  int has_long_rows;
-};
-
-struct LongRow {
-  int row;
-  int first_piece;
-  int pieces;
-};
+/// On a multiprocessor. It caps the registers; on an H100, 4 and 8 were slower.
+constexpr int least_teams = 6;
+constexpr int threads = gpu_width(gpu_threads);
+constexpr int scratch_values = capacity + 2 * (capacity / group);
 
 /// For data that is read once, so that it does not push x out of the caches.
 template <typename T>
 KOKKOS_FORCEINLINE_FUNCTION T read_once(const T* address) {
 #ifdef __CUDA_ARCH__
-  return __ldcs(address);
+  if constexpr (std::is_same_v<T, Codes>) {
+    const auto four = __ldcs(reinterpret_cast<const uint4*>(address));
+    return {{four.x, four.y, four.z, four.w}};
+  } else {
+    return __ldcs(address);
+  }
 #else
   return *address;
 #endif
 }
 
-template <typename Offset>
+/// A gap after each group keeps threads that read equally long rows off one memory bank.
+KOKKOS_FORCEINLINE_FUNCTION int place(int entry) {
+  return entry + (entry >> group_bits);
+}
+
+KOKKOS_FORCEINLINE_FUNCTION double sum(const double* products, int from, int to) {
+  double total = 0;
+  for (int entry = from; entry < to; ++entry) total += products[place(entry)];
+  return total;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION double sum_by_groups(const double* products, const double* groups,
+                                                 int from, int to) {
+  if (to - from < 2 * group) return sum(products, from, to);
+  const int first = (from + group - 1) / group;
+  double total = sum(products, from, first * group) + sum(products, to / group * group, to);
+  for (int i = first; i < to / group; ++i) total += groups[i];
+  return total;
+}
+
+template <typename Offset, bool is_coded>
 struct Product {
-  // The best of some twenty shapes on an H100.
-  static constexpr int gpu_threads = 256;
-  static constexpr int per_thread = 8;
-  static constexpr int per_team = 2;     // shares, one after the other
-  static constexpr int least_teams = 5;  // on a multiprocessor; this caps the registers
+  Product(const DeviceMatrix<Offset>& matrix, const Array<double>& in, const Array<double>& out,
+          const Plan& plan)
+      : a(matrix),
+        x(in),
+        y(out),
+        shares(to_device<Share>("shares", plan.shares)),
+        long_rows(to_device<LongRow>("long_rows", plan.long_rows)),
+        pieces(new_array<double>("pieces", plan.pieces)),
+        codes(to_device<Codes>("codes", plan.codes)),
+        pages(to_device<int>("pages", plan.pages)) {}
 
-  static constexpr int threads = gpu_width(gpu_threads);
-  static constexpr int capacity = gpu_threads * per_thread;
-  static constexpr int group_bits = 4;
-  static constexpr int group = 1 << group_bits;  // entries summed ahead for long rows
-  static constexpr int scratch_values = capacity + 2 * (capacity / group);
-
-  /// A gap after each group keeps threads that read equally long rows off one memory bank.
-  KOKKOS_FORCEINLINE_FUNCTION static int place(int entry) { return entry + (entry >> group_bits); }
-
-  /// What a thread has asked memory for.
-  struct Loads {
-    int column[per_thread];
-    double value[per_thread];
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION Loads load(const Share<Offset>& share, int first) const {
-    Loads loads{};
+  KOKKOS_FORCEINLINE_FUNCTION void decode(int number, int lane, int* columns) const {
+    const int* own_pages = pages.data() + std::size_t{pages_in_a_share} * number;
+    const auto own = read_once(codes.data() + std::size_t{gpu_threads} * number + lane);
+    [[maybe_unused]] const int page_of_lane = own_pages[lane % pages_in_a_share];
     for (int i = 0; i < per_thread; ++i) {
-      if (first + i * threads >= share.entries) continue;
-      loads.column[i] = read_once(a.columns.data() + share.first_entry + first + i * threads);
-      loads.value[i] = read_once(a.values.data() + share.first_entry + first + i * threads);
+      const auto code = static_cast<int>(own.pairs[i / 2] >> (16 * (i % 2)) & 0xFFFF);
+#ifdef __CUDA_ARCH__
+      const int page = __shfl_sync(~0U, page_of_lane, code >> page_bits);
+#else
+      const int page = own_pages[code >> page_bits];
+#endif
+      columns[i] = page + (code & ((1 << page_bits) - 1));
     }
-    return loads;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void multiply(Loads loads, int first, double* products) const {
-    for (int i = 0; i < per_thread; ++i) loads.value[i] *= x.data()[loads.column[i]];
-    for (int i = 0; i < per_thread; ++i) products[place(first + i * threads)] = loads.value[i];
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static double sum(const double* products, int from, int to) {
-    double total = 0;
-    for (int entry = from; entry < to; ++entry) total += products[place(entry)];
-    return total;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static double sum_by_groups(const double* products,
-                                                          const double* groups, int from, int to) {
-    if (to - from < 2 * group) return sum(products, from, to);
-    const int first = (from + group - 1) / group;
-    double total = sum(products, from, first * group) + sum(products, to / group * group, to);
-    for (int i = first; i < to / group; ++i) total += groups[i];
-    return total;
+  /// All loads of the matrix are under way before the first is used.
+  KOKKOS_FORCEINLINE_FUNCTION void multiply(int number, const Share& share, int lane,
+                                            double* products) const {
+    double values[per_thread] = {};
+    int columns[per_thread] = {};
+    for (int i = 0; i < per_thread; ++i) {
+      const int entry = lane + i * gpu_threads;
+      if (entry >= share.entries) continue;
+      if (!is_coded) columns[i] = read_once(a.columns.data() + share.first_entry + entry);
+      values[i] = read_once(a.values.data() + share.first_entry + entry);
+    }
+    if (is_coded) decode(number, lane, columns);
+    for (int i = 0; i < per_thread; ++i) values[i] *= x.data()[columns[i]];
+    for (int i = 0; i < per_thread; ++i) products[place(lane + i * gpu_threads)] = values[i];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     const int rank = team.team_rank();
     auto* products =
         static_cast<double*>(team.team_shmem().get_shmem(scratch_values * sizeof(double)));
-    const Share<Offset>* own = shares.data() + team.league_rank() * per_team;
-    auto share = own[0];
-    auto loads = load(share, rank);
-    for (int step = 1; step <= per_team; ++step) {
-      const auto next = step < per_team ? own[step] : Share<Offset>{};
-      const Offset* starts = a.starts.data() + share.first_row;
-      // Only differences matter, and with whole offsets size_t would run out of registers.
-      const auto from = rank < share.rows ? static_cast<unsigned>(starts[rank]) : 0;
-      const auto to = rank < share.rows ? static_cast<unsigned>(starts[rank + 1]) : 0;
-      multiply(loads, rank, products);
-      // A host thread is a whole team.
-      for (int first = per_thread; !on_gpu && first < share.entries; first += per_thread)
-        multiply(load(share, first), first, products);
-      // The next share travels while this one is summed.
-      loads = load(next, rank);
-      team.team_barrier();
-      sum_rows(team, share, products, from, to);
-      if (step < per_team) team.team_barrier();
-      share = next;
-    }
+    const auto share = shares(team.league_rank());
+    const Offset* starts = a.starts.data() + share.first_row;
+    // Only differences matter, and with whole offsets size_t would run out of registers.
+    const auto from = rank < share.rows ? static_cast<unsigned>(starts[rank]) : 0;
+    const auto to = rank < share.rows ? static_cast<unsigned>(starts[rank + 1]) : 0;
+    multiply(team.league_rank(), share, rank, products);
+    // A host thread is a whole team.
+    for (int lane = 1; !on_gpu && lane < gpu_threads; ++lane)
+      multiply(team.league_rank(), share, lane, products);
+    team.team_barrier();
+    sum_rows(team, share, products, from, to);
   }
 
   /// `from` and `to` are those of the thread's first row.
-  KOKKOS_FORCEINLINE_FUNCTION void sum_rows(const Team& team, const Share<Offset>& share,
-                                            double* products, unsigned from, unsigned to) const {
+  KOKKOS_FORCEINLINE_FUNCTION void sum_rows(const Team& team, const Share& share, double* products,
+                                            unsigned from, unsigned to) const {
     const int rank = team.team_rank();
     const Offset* starts = a.starts.data() + share.first_row;
     double* groups = products + place(capacity);
@@ -144,39 +142,11 @@ struct Product {
     y(long_rows(i).row) = total;
   }
 
-  /// Untimed, as is cuSPARSE's preprocessing.
-  void plan(const Matrix& matrix) {
-    std::vector<Share<Offset>> all;
-    std::vector<LongRow> split;
-    int piece_count = 0;
-    for (int row = 0; row < matrix.rows(); ++row) {
-      const auto length = static_cast<int>(matrix.end(row) - matrix.begin(row));
-      const auto first = static_cast<Offset>(matrix.begin(row));
-      if (length > capacity) {
-        split.push_back({row, piece_count, (length + capacity - 1) / capacity});
-        for (int done = 0; done < length; done += capacity)
-          all.push_back({first + static_cast<Offset>(done), piece_count++,
-                         std::min(capacity, length - done), 0, 1});
-        continue;
-      }
-      if (all.empty() || all.back().rows == 0 || all.back().rows == capacity ||
-          all.back().entries + length > capacity)
-        all.push_back({first, row, 0, 0, 0});
-      all.back().entries += length;
-      all.back().rows += 1;
-      all.back().has_long_rows |= length > 3 * group;
-    }
-    all.resize((all.size() + per_team - 1) / per_team * per_team);
-    shares = to_device<Share<Offset>>("shares", all);
-    long_rows = to_device<LongRow>("long_rows", split);
-    pieces = new_array<double>("pieces", static_cast<std::size_t>(piece_count));
-  }
-
   void run() const {
     using Bounded = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<gpu_threads, least_teams>>;
     Kokkos::parallel_for(
         "spmv",
-        Bounded(static_cast<int>(shares.size()) / per_team, threads)
+        Bounded(static_cast<int>(shares.size()), threads)
             .set_scratch_size(0, Kokkos::PerTeam((scratch_values + 1) * sizeof(double))),
         *this);
     if (long_rows.size() > 0)
@@ -187,9 +157,11 @@ struct Product {
   DeviceMatrix<Offset> a;
   Array<double> x;
   Array<double> y;
-  Array<Share<Offset>> shares;
+  Array<Share> shares;
   Array<LongRow> long_rows;
   Array<double> pieces;
+  Array<Codes> codes;
+  Array<int> pages;
 };
 
 Variants make(Request& request) {
@@ -198,17 +170,22 @@ Variants make(Request& request) {
   const auto expected = shared(matrix.times(host_x));
   const auto x = to_device<double>("x", host_x);
   const auto y = new_array<double>("y", x.size());
+  const Plan plan(matrix);
   return for_each_offset(request, matrix.entries(), [&](auto offset, Variants& variants) {
     using Offset = decltype(offset);
     const DeviceMatrix<Offset> a(matrix);
-    auto variant =
+    const auto like =
         expecting({"", "", a.bytes() + 2.0 * sizeof(double) * matrix.rows()}, y, expected, 1e-9);
-    Product<Offset> product{a, x, y};
-    product.plan(matrix);
-    variant.run = [product] { product.run(); };
-    variants.push_back(variant);
+    auto& ours = variants.emplace_back(like);
+    if (plan.codes.empty()) {
+      ours.run = [product = Product<Offset, false>(a, x, y, plan)] { product.run(); };
+    } else {
+      ours.run = [product = Product<Offset, true>(a, x, y, plan)] { product.run(); };
+      ours.bytes -= static_cast<double>(matrix.entries() * (sizeof(int) - sizeof(std::uint16_t)));
+    }
     if constexpr (cuda::is_used && std::is_same_v<Offset, int>)
-      cuda::add_spmv(variants, variant, cuda::view_of(a), x.data(), y.data());
+      cuda::add_spmv(variants, like, cuda::view_of(a), x.data(), y.data());
+    if constexpr (library::is_used) variants.push_back(library::spmv(like, a, x, y));
   });
 }
 

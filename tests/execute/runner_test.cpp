@@ -1,10 +1,11 @@
-#include "measure.hpp"
 #include <gmock/gmock.h>
 #include <random>
 #include <span>
 #include <sstream>
+#include <thread>
 #include "execute/runner_records.hpp"
 #include "matrix.hpp"
+#include "measure.hpp"
 #include "stopping_rule.hpp"
 
 namespace overrun::test {
@@ -62,6 +63,26 @@ TEST(Measuring, TakesTurnsAndGivesNoTimeToAWrongResult) {
     EXPECT_FALSE(result.verified || result.seconds || !result.sample_seconds.empty());
   EXPECT_EQ(results[2].note, "failed its check: wrong later");
   EXPECT_FALSE(results[3].failed_check);
+}
+
+TEST(Measuring, LeavesOutRunsAndThenVariantsThatTheBudgetHasNoRoomFor) {
+  int runs = 0;
+  runner::Variants variants(2);
+  for (auto& variant : variants) {
+    variant.run = [&] {
+      ++runs;
+      std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    };
+    variant.check = [] { return ""; };
+  }
+  internal::CaptureStdout();
+  runner::measure(variants, {.fence = [] {}, .budget_seconds = 0.25, .least_patience_seconds = 0});
+  RunnerRecords records({});
+  for (const auto& line : split(internal::GetCapturedStdout(), "\n")) records.read(line);
+  EXPECT_EQ(runs, 1);
+  EXPECT_GE(records.measurements().at(0).seconds, 0.3);
+  EXPECT_EQ(records.measurements().at(1).note, "the budget was spent before its turn");
+  EXPECT_FALSE(records.measurements().at(1).failed_check);
 }
 
 TEST(Measuring, ACheckCatchesPoisonAndSmallErrors) {
