@@ -5,6 +5,7 @@
 #include "workspace/measuring.hpp"
 
 #include <ostream>
+#include "report/owner_report.hpp"
 
 // `measure` and `measurements`.
 namespace overrun::cli {
@@ -152,7 +153,10 @@ int measurements(const Context& context) {
   const auto stored = stored_measurements(*workspace, arguments.filter);
   const auto findings = assess_timeouts(*workspace, arguments.filter, std::nullopt,
                                         context.observer, Tests::all_without_advice);
-  const auto views = views_of_stored(*workspace, findings, stored);
+  std::vector<MeasuredView> views;
+  for (const auto& test : stored)
+    views.push_back(
+        view_of(test, dashboard_times(*workspace, findings, test.test, test.build), stored));
   print_cases(context, views, "build_dir test status seconds limited_by case");
   if (arguments.report) save_owner_report(*arguments.report, views);
   if (stored.empty()) context.say("Nothing has been measured. `overrun measure` does that.");

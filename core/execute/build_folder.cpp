@@ -9,6 +9,7 @@ namespace overrun {
 namespace {
 
 constexpr std::size_t tests_named_in_a_message = 4;
+constexpr std::size_t longest_ctest_error = 600;
 
 }  // namespace
 
@@ -97,19 +98,23 @@ std::vector<ListedTest> BuildFolder::tests_after(const CtestPrelude& prelude,
   write_file(start.path() / "CTestTestfile.cmake",
              prelude.code + "subdirs(\"$ENV{OVERRUN_BUILD_FOLDER}\")\n");
   std::string json;
+  std::string errors;
   ProcessRequest request{.words = {"ctest", "--show-only=json-v1"},
                          .environment = prelude.environment,
+                         .line = [&](std::string_view line) { errors.append(trim(line)) += ' '; },
                          .must_stop = observer.cancelled,
                          .directory = start.path(),
                          .data = [&](std::string_view bytes) { json += bytes; }};
   request.environment["OVERRUN_BUILD_FOLDER"] = path_;
+  request.environment["OVERRUN_PRELUDE_FOLDER"] = start.path();
   if (!configuration_.empty()) request.words.insert(request.words.end(), {"-C", configuration_});
   const auto end = run_process(request);
   observer.throw_if_cancelled();
   // A project's own scripts may print before the list.
   const auto list = json.rfind("{\n  \"backtraceGraph\"");
   if (!end.succeeded() || list == std::string::npos)
-    throw Error("ctest cannot list the tests of {}: {}", path_.string(), end.last_lines);
+    throw Error("ctest cannot list the tests of {}: {}", path_.string(),
+                shortened(trim(errors), longest_ctest_error));
   return read_ctest_listing(std::string_view(json).substr(list));
 }
 

@@ -7,7 +7,7 @@ namespace overrun {
 /// CMake code that ctest reads before a folder's tests.
 struct CtestPrelude {
   std::string code;
-  std::map<std::string, std::string> files;  // that it includes, by name
+  std::map<std::string, std::string> files;  // by name, in $ENV{OVERRUN_PRELUDE_FOLDER}
   Environment environment;                   // outside text reaches the code only this way
 };
 

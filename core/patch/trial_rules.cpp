@@ -9,11 +9,11 @@ namespace {
 
 // The last loop silences the rules that the folder was configured with: these include them.
 constexpr std::string_view trial_code = R"cmake(
-include(ctest-copy.cmake)
+include("$ENV{OVERRUN_PRELUDE_FOLDER}/ctest-copy.cmake")
 function(override_build)
 endfunction()
 set_property(GLOBAL PROPERTY "override build $ENV{OVERRUN_TRIAL_BUILD}" TRUE)
-include(rules-copy.cmake)
+include("$ENV{OVERRUN_PRELUDE_FOLDER}/rules-copy.cmake")
 foreach(rule skip part shards arguments properties framework timing)
   function(override_${rule})
   endfunction()

@@ -200,14 +200,10 @@ std::string activity_name(const Activity& activity) {
   return "all smaller kernels";
 }
 
-std::string other_side_name(const CasePair& comparison) {
-  if (comparison.other_folder.empty()) return comparison.other->name;
-  return Path(comparison.other_folder).filename();
-}
-
-std::string comparison_text(const CasePair& comparison) {
-  const auto other = (comparison.other_folder.empty() ? "Its twin " : "In ") +
-                     other_side_name(comparison) + (comparison.other_folder.empty() ? "" : ", it");
+std::string comparison_text(const CasePair& comparison, const std::string& twin_label) {
+  auto other = "Its twin " + (twin_label.empty() ? comparison.other->name : twin_label);
+  if (!comparison.other_folder.empty())
+    other = fmt::format("In {}, it", Path(comparison.other_folder).filename().string());
   const auto ratio = comparison.ratio();
   if (!ratio) {
     return fmt::format("{} {}.", other, without_verdict_text(*comparison.other));

@@ -26,10 +26,8 @@ std::string tracing_text(const Breakdown& breakdown);
 std::string case_summary(const MeasuredCase& measured, const std::string& test);
 
 std::string activity_name(const Activity& activity);
-/// The twin's name, or the other folder's.
-std::string other_side_name(const CasePair& comparison);
-/// How the two times compare, and where they differ most.
-std::string comparison_text(const CasePair& comparison);
+/// How the two times compare, and where they differ most. `twin_label` stands for a twin's name.
+std::string comparison_text(const CasePair& comparison, const std::string& twin_label = "");
 
 /// Cases that did not pass, and what could not be measured.
 Names measurement_notes(const TestMeasurement& measurement, bool was_traced);

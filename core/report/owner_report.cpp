@@ -91,6 +91,17 @@ std::vector<const MeasuredCase*> MeasuredView::slowest(std::size_t most) const {
   return sorted;
 }
 
+MeasuredView view_of(const MeasuredTest& test, DashboardTimes dashboard,
+                     const std::vector<MeasuredTest>& stored) {
+  std::vector<const MeasuredTest*> others;
+  for (const auto& other : stored) others.push_back(&other);
+  MeasuredView view{&test, std::move(dashboard), {}, CaseComparer(test, others)};
+  for (const auto& measured : test.cases) {
+    if (measured.status != LocalStatus::not_run) view.cases.push_back(&measured);
+  }
+  return view;
+}
+
 Document owner_report(const std::vector<MeasuredView>& views) {
   Document document{"Where the time goes"};
   for (const auto& view : views) {

@@ -243,23 +243,12 @@ std::size_t forget_measurements(Workspace& workspace, const Filter& filter) {
   return tests.size();
 }
 
-std::vector<MeasuredView> views_of_stored(Workspace& workspace, const Findings& findings,
-                                          const std::vector<MeasuredTest>& stored) {
-  std::vector<const MeasuredTest*> all;
-  for (const auto& test : stored) all.push_back(&test);
-  std::vector<MeasuredView> views;
-  for (const auto& test : stored) {
-    MeasuredView view{&test, {}, {}, CaseComparer(test, all)};
-    for (const auto* risk : risks_of(findings, test.test)) {
-      if (risk->build == test.build)
-        view.dashboard = times_in(with_outputs(workspace, *risk).series[0]);
-    }
-    for (const auto& measured : test.cases) {
-      if (measured.status != LocalStatus::not_run) view.cases.push_back(&measured);
-    }
-    views.push_back(std::move(view));
+DashboardTimes dashboard_times(Workspace& workspace, const Findings& findings,
+                               const std::string& test, const std::string& build) {
+  for (const auto* risk : risks_of(findings, test)) {
+    if (risk->build == build) return times_in(with_outputs(workspace, *risk).series[0]);
   }
-  return views;
+  return {};
 }
 
 }  // namespace overrun

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "execute/measure.hpp"
-#include "report/owner_report.hpp"
+
 #include "workspace/findings.hpp"
 
 namespace overrun {
@@ -41,8 +41,8 @@ std::vector<MeasuredTest> stored_measurements(Workspace& workspace, const Filter
 /// Returns how many tests that were.
 std::size_t forget_measurements(Workspace& workspace, const Filter& filter);
 
-/// Each beside the dashboard's times and the other folders. The views point into `stored`.
-std::vector<MeasuredView> views_of_stored(Workspace& workspace, const Findings& findings,
-                                          const std::vector<MeasuredTest>& stored);
+/// At the worst site. Empty if the findings lack the test in that build.
+DashboardTimes dashboard_times(Workspace& workspace, const Findings& findings,
+                               const std::string& test, const std::string& build);
 
 }  // namespace overrun

@@ -118,6 +118,33 @@ TEST_P(RealFramework, RunsEachCaseOnceAfterASplit) {
   EXPECT_THAT(box.json({"runs", "--build", debug}), SizeIs(Ge(2)));
 }
 
+TEST_P(RealFramework, MeasuresEachCaseOfTheTestsOwnFilterAndTriesASplit) {
+  case_count -= 1;
+  make_project_with(tested.times_that_outlast_a_timeout() + " " + tested.without_quick_int);
+  const Names common{"--build-dir", box / debug,  "--test",
+                     "unit",        "--launcher", "env MICROSECONDS=10000"};
+  const auto with = [&](Names words) {
+    words.insert(words.end(), common.begin(), common.end());
+    return box.json(words);
+  };
+  const auto rows = with({"measure"});
+  EXPECT_THAT(rows.column("case"),
+              UnorderedElementsAreArray(box.json({"cases", "--build", opt}).column("case")));
+  EXPECT_THAT(rows.column("status"), Each("passed"));
+  EXPECT_GE(rows.where({{"case", tested.slow_long}})["seconds"].number(), 0.35);
+  EXPECT_THAT(box.json({"measure", "--build-dir", box / opt, "--test", "unit", "--launcher",
+                        "env MICROSECONDS=900000", "--budget", "0.5", "--case", tested.slow_int})
+                  .column("status"),
+              ElementsAre("timeout"));
+
+  std::int64_t cases_run = 0;
+  for (const auto& part : with({"try", "--remedy", "split"})) {
+    cases_run += part["cases_run"].integer().value_or(0);
+    EXPECT_TRUE(part["losses_checked"].flag());
+  }
+  EXPECT_EQ(cases_run, case_count);
+}
+
 INSTANTIATE_TEST_SUITE_P(All, RealFramework, ValuesIn(framework_programs));
 
 TEST_F(RealProject, FailsIfABoostCaseLosesWhatItDependsOn) {

@@ -2,10 +2,11 @@
 #include <sstream>
 #include "base/bytes.hpp"
 #include "base/process.hpp"
+#include "execute/labels.hpp"
 #include "execute/runner_records.hpp"
-#include "execute/trace.hpp"
 #include "failures/signature.hpp"
 #include "formats/cdash_rows.hpp"
+#include "formats/ctest_listing.hpp"
 #include "formats/policy_file.hpp"
 #include "formats/result_file.hpp"
 #include "formats/tribits_csv.hpp"
@@ -58,6 +59,7 @@ void logs(std::string_view bytes) {
   require(!is_clean_output(bytes) || clean == bytes, "clean output needs no cleaning");
   failure_signature(clean, "", false);
   gpu_named_in(clean);
+  for (const auto* framework : all_frameworks()) framework->read_listing(clean, {});
   read_file(bytes);
 }
 
@@ -69,6 +71,7 @@ void documents(std::string_view bytes) {
         },
         bytes.size(), check);
   });
+  may_refuse([&] { read_ctest_listing(bytes); });
   read_file(bytes);
 }
 
@@ -79,6 +82,8 @@ void names(std::string_view bytes) {
   filter.exclude(bytes);
   require(bytes.empty() || !GtestFilter(filter.text()).runs(bytes), "an excluded case is not run");
   for (const auto* framework : all_frameworks()) framework->read_filter(bytes)->runs(bytes);
+  for (const auto* framework : all_frameworks())
+    framework->calls_for(std::string(bytes), {split(bytes, " ")});
   split_case_name("S/0.a", bytes);
   short_label(bytes);
   Selector(bytes).has("b", "s", facets_from_name(bytes));

@@ -1,8 +1,13 @@
 // A real gtest program for CTest to run. MICROSECONDS scales its work, and EXTRA_CASES adds cases,
-// one `Suite.Case` a line.
+// one `Suite.Case` a line. Such a case does what its name says: hang, crash, fail, skip, sleep_N
+// for N of those units, or detach, which leaves a process behind. Each appends its name to the file
+// CASE_LOG.
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <csignal>
+#include <cstring>
+#include <fstream>
 #include <sstream>
 
 namespace {
@@ -25,8 +30,33 @@ TEST(S, b_double_int_size_t) {
   work(0);
 }
 
+/// In a session of its own, and deaf to a polite signal. Its id goes into the file `detached`.
+void leave_a_process_behind() {
+  const auto child = fork();
+  if (child != 0) {
+    std::ofstream("detached") << child << '\n';
+    return;
+  }
+  setsid();
+  std::signal(SIGTERM, SIG_IGN);
+  constexpr unsigned longer_than_any_test = 120;
+  sleep(longer_than_any_test);
+  _exit(0);
+}
+
 class ExtraCase : public testing::Test {
-  void TestBody() override {}
+  void TestBody() override {
+    const std::string name = testing::UnitTest::GetInstance()->current_test_info()->name();
+    const auto says = [&](const char* word) { return name.find(word) != std::string::npos; };
+    if (const char* log = std::getenv("CASE_LOG"))
+      std::ofstream(log, std::ios::app) << name << '\n';
+    if (says("sleep_")) work(std::atoi(name.c_str() + name.find("sleep_") + std::strlen("sleep_")));
+    if (says("detach")) leave_a_process_behind();
+    if (says("hang")) pause();
+    if (says("crash")) std::raise(SIGSEGV);
+    if (says("skip")) GTEST_SKIP();
+    EXPECT_FALSE(says("fail"));
+  }
 };
 
 }  // namespace
