@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include "support/fake_cdash.hpp"
 #include "support/harness.hpp"
+#include "support/local_project.hpp"
 #include "support/small_project.hpp"
 
 namespace overrun::test {
@@ -31,6 +32,8 @@ TEST(Manual, ItsCommandsWork) {
   const Server server(cdash.handler());
   box.write("myproject/CMakeLists.txt", "project(MyProject)\n");
   std::filesystem::create_symlink(program("traced-program"), box / "KokkosKernels_sparse_cuda");
+  const LocalProject local(box);
+  local.configure({"solve_double_int_int"});
   const bool has_kokkos = std::filesystem::exists(program("overrun-runner"));
 
   const auto commands = shown_commands();
