@@ -72,8 +72,12 @@ void print_differences(const Context& context, const CasePair& comparison) {
 void summarise_cases(const Context& context, const MeasuredView& view) {
   constexpr std::size_t comparisons_shown = 2;
   auto& out = context.terminal.out;
+  std::set<const MeasuredCase*> summarised;
   for (const auto* measured : view.slowest(cases_summarised)) {
+    summarised.insert(measured);
     auto comparisons = view.comparer.comparisons_of(*measured);
+    std::erase_if(comparisons,
+                  [&](const CasePair& pair) { return summarised.contains(pair.other); });
     comparisons.resize(std::min(comparisons.size(), comparisons_shown));
     if (!measured->breakdown && comparisons.empty()) continue;
     out << '\n' << wrapped(one_line(case_summary(*measured, view.test->test)), "");

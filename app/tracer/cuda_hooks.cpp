@@ -20,12 +20,16 @@ constexpr std::uint32_t most_driver_functions = 2048;
 constexpr std::size_t buffer_bytes = 4 << 20;
 /// A program that is killed loses the GPU times since the last flush.
 constexpr auto flush_interval = std::chrono::milliseconds(200);
-constexpr Ticket not_recorded = 0;
+/// Watching a call costs half a microsecond. A function that Kokkos has called so often, and hardly
+/// anything else, is left to Kokkos to report.
+constexpr int calls_by_kokkos_to_watch = 4000;
+constexpr int outweighed_by_another_call = 100;
 
 cupti::Functions library;
 std::array<DriverCall, most_driver_functions> driver_calls;
 std::int64_t clock_offset = 0;  // CUPTI's clock less the recorder's
-std::atomic<bool> has_queued_copy = false;
+void* subscriber = nullptr;
+std::array<std::atomic<std::int64_t>, most_driver_functions> calls_by_kokkos;
 std::mutex flushing;
 bool is_exiting = false;
 
@@ -58,12 +62,13 @@ Ticket begin_driver_call(DriverCall kind, const cupti::Call& call) {
   switch (kind) {
     case DriverCall::launch: return begin_launch(call);
     case DriverCall::copy:
-    case DriverCall::queued_copy: return recorder.begin(Kind::copy, call.function);
+    case DriverCall::queued_copy:
+      if (Recorder::is_header_expected()) return recorder.begin_header();
+      return recorder.begin(Kind::copy, call.function);
     case DriverCall::allocation: return recorder.begin(Kind::allocation, call.function);
     case DriverCall::wait: break;
   }
-  if (has_queued_copy) return recorder.begin(Kind::copy, "waiting for copies");
-  return recorder.begin(Kind::wait, "waiting for the GPU");
+  return recorder.begin_wait();
 }
 
 void on_driver_call(void*, int, std::uint32_t function, const cupti::Call* call) {
@@ -71,16 +76,17 @@ void on_driver_call(void*, int, std::uint32_t function, const cupti::Call* call)
   const auto kind = driver_calls[function];
   if (call->site == cupti::call_begins) {
     const bool is_own_call = !Recorder::is_in_call() && !recorder.is_finished();
+    calls_by_kokkos[function] +=
+        !is_own_call || Recorder::is_header_expected() ? 1 : -outweighed_by_another_call;
     *call->own_data = is_own_call ? begin_driver_call(kind, *call) : not_recorded;
     if (kind == DriverCall::launch) recorder.note_launch(call->number);
     return;
   }
   if (*call->own_data != not_recorded) recorder.end(*call->own_data);
-  if (kind == DriverCall::queued_copy) has_queued_copy = true;
-  if (kind == DriverCall::wait || kind == DriverCall::copy) {
-    has_queued_copy = false;
-    recorder.note_idle_gpu();
-  }
+  if (kind == DriverCall::queued_copy) recorder.note_queued_copy();
+  if (kind == DriverCall::wait || kind == DriverCall::copy) recorder.note_idle_gpu();
+  if (kind != DriverCall::launch && calls_by_kokkos[function] >= calls_by_kokkos_to_watch)
+    library.enable_callback(0, subscriber, cupti::driver_domain, function);
 }
 
 void give_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* most_records) {
@@ -140,7 +146,7 @@ bool load_cupti() {
          load(library.timestamp, "cuptiGetTimestamp");
 }
 
-void watch_driver_calls(void* subscriber) {
+void watch_driver_calls() {
   for (std::uint32_t function = 1; function < most_driver_functions; ++function) {
     const char* name = nullptr;
     if (library.name_of_function(cupti::driver_domain, function, &name) != cupti::success) break;
@@ -154,7 +160,6 @@ void watch_driver_calls(void* subscriber) {
 /// If CUPTI is missing or refuses, as under another profiler, Kokkos's fences time the kernels.
 void start_cupti() {
   auto& recorder = Recorder::instance();
-  void* subscriber = nullptr;
   if (!load_cupti() || library.subscribe(&subscriber, on_driver_call, nullptr) != cupti::success)
     return;
   if (library.register_buffers(give_buffer, take_buffer) != cupti::success ||
@@ -166,7 +171,7 @@ void start_cupti() {
   library.timestamp(&timestamp);
   clock_offset = static_cast<std::int64_t>(timestamp) - recorder.now();
   recorder.note_gpu_times();
-  watch_driver_calls(subscriber);
+  watch_driver_calls();
   std::atexit(flush_at_exit);
   std::thread(flush_until_exit).detach();
 }

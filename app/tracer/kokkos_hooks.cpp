@@ -22,6 +22,15 @@ struct OpenCopies {
 };
 thread_local OpenCopies open_copies;
 
+/// The top byte of a device's number is its backend.
+bool is_cuda(std::uint32_t device) {
+  constexpr std::uint32_t cuda_backend = 2;
+  return device >> 24 == cuda_backend;
+}
+
+/// In place of a ticket, for a fence of the GPU that is part of another call.
+constexpr std::uint64_t inner_fence = 1;
+
 }  // namespace
 
 extern "C" {
@@ -58,6 +67,28 @@ void kokkosp_end_parallel_scan(std::uint64_t id) {
   Recorder::instance().end(id);
 }
 
+void kokkosp_allocate_data(SpaceName space, const char*, const void*, std::uint64_t) {
+  if (space.view() == "Cuda") Recorder::expect_header();
+}
+
+void kokkosp_begin_fence(const char* label, std::uint32_t device, std::uint64_t* id) {
+  auto& recorder = Recorder::instance();
+  if (!is_cuda(device) || !recorder.has_gpu_times()) {
+    *id = overrun::tracer::not_recorded;
+  } else if (Recorder::is_in_call()) {
+    *id = inner_fence;
+  } else if (std::string_view(label).starts_with("SharedAllocationRecord")) {
+    *id = recorder.begin_header();
+  } else {
+    *id = recorder.begin_wait();
+  }
+}
+void kokkosp_end_fence(std::uint64_t id) {
+  if (id == overrun::tracer::not_recorded) return;
+  if (id != inner_fence) Recorder::instance().end(id);
+  Recorder::instance().note_idle_gpu();
+}
+
 void kokkosp_push_profile_region(const char* label) {
   Recorder::instance().push_region(label);
 }
@@ -74,6 +105,7 @@ void kokkosp_begin_deep_copy(SpaceName to, const char* to_label, const void*, Sp
   label.append(") to ").append(to_label).append(" (").append(to.view()).append(")");
   open_copies.tickets[open_copies.count++ % open_copies.tickets.size()] =
       Recorder::instance().begin(Kind::copy, label, bytes);
+  Recorder::instance().note_queued_copy();
 }
 
 void kokkosp_end_deep_copy() {

@@ -36,6 +36,7 @@ struct ThreadState {
 
   std::optional<Ticket> outermost;
   bool began_behind_kernels = false;
+  bool expects_header = false;
   std::int64_t counted = 0;  // the time that some entry has as its own
   std::array<Region, deepest_region> regions;
   std::size_t region_depth = 0;
@@ -111,6 +112,7 @@ Ticket Recorder::begin(Kind kind, std::string_view label, std::uint64_t bytes) {
   const auto ticket = open(kind, label);
   trace_->entries[index_in(ticket)].bytes += bytes;
   if (open_calls_++ == 0) trace_->busy_since = start_of(ticket);
+  this_thread.expects_header = false;
 
   // Only Kokkos's own kernels run inside a copy. If any other call begins while one is open, that
   // one has thrown, and Kokkos will report no end for it.
@@ -171,6 +173,14 @@ std::string_view Recorder::region() const {
   return label_of(index_in(this_thread.regions[depth - 1].ticket));
 }
 
+void Recorder::expect_header() {
+  this_thread.expects_header = true;
+}
+
+bool Recorder::is_header_expected() {
+  return this_thread.expects_header;
+}
+
 void Recorder::note_gpu_times() {
   const std::scoped_lock lock(mutex_);
   trace_->has_gpu_times = 1;
@@ -185,9 +195,14 @@ void Recorder::note_launch(std::uint32_t launch) {
   entries_by_launch_[launch] = trace_->last_kernel;
 }
 
+Ticket Recorder::begin_wait() {
+  if (has_queued_copy_) return begin(Kind::copy, "waiting for copies");
+  return begin(Kind::wait, "waiting for the GPU");
+}
+
 void Recorder::note_idle_gpu() {
-  const std::scoped_lock lock(mutex_);
-  has_queued_kernels_ = false;
+  has_queued_kernels_.store(false, std::memory_order_relaxed);
+  has_queued_copy_.store(false, std::memory_order_relaxed);
 }
 
 void Recorder::add_gpu_time(std::uint32_t launch, std::string_view name, trace_file::Event event) {

@@ -2,6 +2,7 @@
 
 #include "execute/trace_file.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
 #include <string>
@@ -15,6 +16,8 @@ using trace_file::Kind;
 /// A call that has begun. It holds the entry and the start, so that it fits the one number that
 /// Kokkos hands back at the end.
 using Ticket = std::uint64_t;
+
+inline constexpr Ticket not_recorded = 0;
 
 /// Keeps totals and a timeline in a mapped file, where they outlive a crash or a kill and cost no
 /// system call. Any thread may call it.
@@ -41,10 +44,18 @@ class Recorder {
   /// The label of this thread's innermost region; empty outside any.
   std::string_view region() const;
 
+  /// Kokkos has allocated, and may now copy a header to the GPU. That is part of allocating.
+  static void expect_header();
+  static bool is_header_expected();
+  Ticket begin_header() { return begin(Kind::allocation, "headers of allocations"); }
+
   void note_gpu_times();
   bool has_gpu_times() const { return trace_ != nullptr && trace_->has_gpu_times != 0; }
   /// This thread's call has queued a kernel, under the number that CUPTI gave the launch.
   void note_launch(std::uint32_t launch);
+  void note_queued_copy() { has_queued_copy_.store(true, std::memory_order_relaxed); }
+  /// A wait that follows a queued copy counts as that copy's.
+  Ticket begin_wait();
   /// The GPU has caught up with the program.
   void note_idle_gpu();
   /// `name` stands in for the call where that is not known, as for the kernels of a graph.
@@ -64,7 +75,8 @@ class Recorder {
   std::unordered_map<std::uint32_t, std::uint32_t> entries_by_launch_;
   std::uint32_t text_used_ = 0;
   int open_calls_ = 0;
-  bool has_queued_kernels_ = false;
+  std::atomic<bool> has_queued_kernels_ = false;
+  std::atomic<bool> has_queued_copy_ = false;
   std::int64_t shortest_event_ = 0;
   std::chrono::steady_clock::time_point started_;
 };

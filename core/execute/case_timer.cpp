@@ -89,7 +89,7 @@ CaseTimer::Outcome CaseTimer::run(const ProgramCall& call, bool traced) const {
   const TemporaryFolder folder(tracing_->shared_folder);
   tracing_->setup.add_to(command.environment, folder.path());
   Outcome outcome{runner_.run(command, budget)};
-  outcome.recordings = Recording::read_all(folder.path(), std::chrono::system_clock::now());
+  outcome.recordings = Recording::read_all(folder.path(), outcome.run.ended);
   return outcome;
 }
 

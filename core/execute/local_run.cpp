@@ -2,8 +2,6 @@
 
 #include "execute/trace.hpp"
 
-#include <chrono>
-
 namespace overrun {
 namespace {
 
@@ -39,15 +37,16 @@ LocalResult LocalRunner::run(const LocalCommand& command, double budget_seconds,
   (survivors != nullptr ? *survivors : descendants).adopt(request);
 
   LocalResult result;
-  const auto elapsed = [&] {
-    return std::chrono::duration<double>(Steady::now() - started.value_or(Steady::now())).count();
+  const auto note_time = [&] {
+    if (started) result.seconds = std::chrono::duration<double>(Steady::now() - *started).count();
+    result.ended = std::chrono::system_clock::now();
   };
   request.line = [&](std::string_view line) {
     if (!contains(line, start_mark)) return keep_output_line(result.output, line);
     if (!started) started = Steady::now();
   };
   request.must_stop = [&] {
-    result.seconds = elapsed();
+    note_time();
     tick();
     return cancelled() || result.seconds > budget_seconds;
   };
@@ -59,7 +58,7 @@ LocalResult LocalRunner::run(const LocalCommand& command, double budget_seconds,
         "on: {}",
         result.end.text(), result.end.last_lines);
   }
-  if (!result.end.stopped) result.seconds = elapsed();
+  if (!result.end.stopped) note_time();
   result.is_out_of_time = result.end.stopped;
   return result;
 }

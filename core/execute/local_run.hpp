@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include "base/descendants.hpp"
 
 namespace overrun {
@@ -13,7 +14,8 @@ struct LocalCommand {
 struct LocalResult {
   ProcessEnd end;
   std::string output;
-  double seconds = 0;  // without any wait in a launcher's queue
+  double seconds = 0;                           // without any wait in a launcher's queue
+  std::chrono::system_clock::time_point ended;  // or when it was told to
   bool is_out_of_time = false;
 };
 

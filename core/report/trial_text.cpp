@@ -37,7 +37,7 @@ std::string against_forecast_text(const TriedChange& tried) {
   const double ratio = *tried.dashboard_ratio;
   if (std::max(ratio, 1 / ratio) < same_speed_ratio && !tried.would_time_out_there()) return text;
   return text + fmt::format(
-                    " The same cases take {:.2f} times as long on the dashboard, where that would "
+                    " The same cases take {:.3g} times as long on the dashboard, where that would "
                     "be {}{}.",
                     ratio, seconds_text(*tried.scaled_seconds(slowest)),
                     tried.would_time_out_there() ? ", over the limit" : "");

@@ -50,6 +50,8 @@ TEST(Kernels, EachPassesItsCheck) {
                   AllOf(Not(IsEmpty()), Each("true")))
           << kernel << words;
   }
+  EXPECT_THAT(box.json(replay_of("spmv", "matrix=graph rows=300000 per_row=2")).column("verified"),
+              AllOf(Not(IsEmpty()), Each("true")));
   // Columns that take several pages of x, and too many for codes.
   EXPECT_THAT(box.json(replay_of("spmv", "rows=100000 per_row=8 bandwidth=20000,100000"))
                   .column("verified"),

@@ -103,7 +103,9 @@ void ActivityCard::show_activities(const CasePair* pair) {
                                       ? subject_->label_of(pair->other->name).toStdString()
                                       : "");
   } else if (case_ != nullptr && case_->breakdown) {
-    for (const auto& activity : case_->breakdown->activities) rows.push_back({activity});
+    for (const auto& activity : case_->breakdown->activities) {
+      if (activity.seconds > 0) rows.push_back({activity});
+    }
     note = tracing_text(*case_->breakdown);
   }
   note_->setText(qt(note));

@@ -37,8 +37,9 @@ MeasuredSubjectPtr read_subject(const Session& session, const Place& place, cons
 
   std::vector<CaseName> names;
   for (const auto& measured : subject->test.cases) names.push_back(split_case_name(measured.name));
-  for (const auto& [name, seconds] : subject->dashboard.finished)
-    names.push_back(split_case_name(name));
+  for (const auto* times : {&subject->dashboard.finished, &subject->dashboard.cut}) {
+    for (const auto& [name, seconds] : *times) names.push_back(split_case_name(name));
+  }
   subject->labels = CaseLabels(names);
   return subject;
 }
@@ -201,7 +202,7 @@ void MeasurePane::show_subject(MeasuredSubjectPtr subject) {
       cases_->select_if([&](const MeasuredCase& measured) { return measured.name == place_.item; });
   if (!has_wanted_case && !cases_->rows().empty()) cases_->select(0);
   forecast_->show_advice(session_->advice_for(place_.test, place_.build),
-                         !subject_->test.cases.empty());
+                         !subject_->test.cases.empty() && !worker_.is_running());
   show_case();
 }
 
