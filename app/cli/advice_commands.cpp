@@ -124,6 +124,8 @@ int try_patch(const Context& context) {
   }
   context.print(rows, "test status seconds forecast_seconds limit cases_run cases_lost");
   if (report.tried.empty() && report.failures.empty() && !report.cancelled) {
+    if (!arguments.filter.test.empty())
+      folder.tests_matching(arguments.filter.test);  // a typo throws
     report.notes.push_back(plan.items.empty()
                                ? why_no_advice(findings, arguments)
                                : "No change is advised, so there is nothing to try.");

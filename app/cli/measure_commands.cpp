@@ -161,7 +161,7 @@ int measurements(const Context& context) {
   for (const auto& test : stored)
     views.push_back(
         view_of(test, dashboard_times(*workspace, findings, test.test, test.build), stored));
-  print_cases(context, views, "build_dir test status seconds limited_by case");
+  print_cases(context, views, "build_dir build test status seconds limited_by case");
   if (arguments.report) save_owner_report(*arguments.report, views);
   if (stored.empty()) context.say("Nothing has been measured. `overrun measure` does that.");
   return exit_success;

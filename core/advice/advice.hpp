@@ -117,6 +117,8 @@ struct Advice {
   /// How many of its cases have their time from `measure`, and what `unchanged` would be without.
   std::size_t cases_from_folder = 0;
   std::optional<Forecast> before_measuring;
+  /// Cases that finished neither on the dashboard nor under `measure`, and how they ended there.
+  std::map<std::string, LocalStatus> cut_in_folder;
   TimeoutRate timeout_rate;
   double ceiling = 0;  // seconds under which a forecast's upper end must fall
 

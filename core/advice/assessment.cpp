@@ -149,6 +149,16 @@ void note_effect_of_measuring(Advice& advice, FitInput input) {
     advice.before_measuring = fit->model.forecast(fit->model.as_it_runs());
 }
 
+void note_cases_cut_in_folders(Advice& advice, const std::vector<MeasuredTest>& measured) {
+  advice.cut_in_folder = cases_cut_in_folders(measured, advice.risk);
+  if (advice.cut_in_folder.empty() || !advice.model) return;
+  for (const auto& estimate : advice.model->cases) {
+    if (estimate.hidden || estimate.basis == TimeBasis::measured)
+      advice.cut_in_folder.erase(estimate.name);
+  }
+  if (!advice.cut_in_folder.empty()) advice.doubts_of_evidence.insert(Doubt::forecast);
+}
+
 /// Finds the cause, and fits the model of the next run.
 void diagnose_and_fit(Assessment& assessment, const std::vector<Risk>& builds,
                       const References& references, const std::vector<ReferenceTimes>& folders,
@@ -286,6 +296,7 @@ std::vector<Assessment> assess(const std::vector<Risk>& builds, const BuildTable
     assessment.seen_failing = cases_seen_failing(risk, references);
     note_policy_cases(assessment);
     note_doubts_of_runs(advice);
+    note_cases_cut_in_folders(advice, measured);
     advice.cited = runs_to_cite(risk.worst());
   }
   return assessments;

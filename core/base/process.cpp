@@ -12,6 +12,7 @@
 #include <deque>
 #include <filesystem>
 #include <utility>
+#include "base/bytes.hpp"
 
 namespace overrun {
 namespace {
@@ -157,7 +158,7 @@ ProcessEnd run_process(const ProcessRequest& request) {
   std::deque<std::string> tail;
   const auto take = [&](std::string_view line) {
     if (!trim(line).empty() && !contains(line, "{\"overrun\""))
-      tail.push_back(shortened(one_line(line), bytes_per_kept_line));
+      tail.push_back(shortened(line, bytes_per_kept_line));
     if (tail.size() > last_lines_kept) tail.pop_front();
     request.line(line);
   };
@@ -170,7 +171,10 @@ ProcessEnd run_process(const ProcessRequest& request) {
     const int wait = open ? milliseconds_for_output : milliseconds_for_exit;
     const bool is_silent = poll(waits.data(), waits.size(), wait) == 0;
     // What it left behind may hold the pipes open for ever.
-    if (is_silent && ended) break;
+    if (is_silent && ended) {
+      end.left_output_open = open;
+      break;
+    }
     for (std::size_t i = 0; i < streams.size(); ++i) {
       if (waits[i].revents != 0) streams[i].read_some(take, i == 0 ? request.data : nullptr);
     }
@@ -184,7 +188,7 @@ ProcessEnd run_process(const ProcessRequest& request) {
       deadline = Clock::now() + grace;
     }
   }
-  end.last_lines = join({tail.begin(), tail.end()}, " / ");
+  end.last_lines = one_line(clean_output(join({tail.begin(), tail.end()}, " / ")));
   return end;
 }
 

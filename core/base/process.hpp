@@ -27,8 +27,9 @@ struct ProcessRequest {
 struct ProcessEnd {
   int code = 0;
   int signal = 0;
-  bool stopped = false;    // by `must_stop`
-  std::string last_lines;  // of its output
+  bool stopped = false;           // by `must_stop`
+  bool left_output_open = false;  // in a process that it left running
+  std::string last_lines;         // of its output
 
   bool succeeded() const { return code == 0 && signal == 0 && !stopped; }
   /// Continues "The program ...".

@@ -30,12 +30,14 @@ void store_breakdown(Database& database, std::int64_t test, int position,
 }
 
 void load_measured_cases(Database& database, std::int64_t id, MeasuredTest& test) {
-  for (auto rows = database.query("SELECT name, status, seconds, detail FROM measured_case WHERE "
-                                  "test = ? ORDER BY position",
-                                  id);
+  for (auto rows = database.query(
+           "SELECT name, status, seconds, outside_seconds, detail FROM measured_case WHERE "
+           "test = ? ORDER BY position",
+           id);
        rows.next();) {
     auto& measured = test.cases.emplace_back();
-    rows.into(measured.name, measured.status, measured.seconds, measured.detail);
+    rows.into(measured.name, measured.status, measured.seconds, measured.outside_seconds,
+              measured.detail);
   }
 }
 
@@ -74,10 +76,9 @@ void store_measured_test(Cache& cache, const MeasuredTest& test) {
   const auto id = database.last_id();
   int position = 0;
   for (const auto& measured : test.cases) {
-    database.run(
-        "INSERT INTO measured_case(test, position, name, status, seconds, detail) VALUES "
-        "(?,?,?,?,?,?)",
-        id, position, measured.name, measured.status, measured.seconds, measured.detail);
+    database.run("INSERT INTO measured_case VALUES (?,?,?,?,?,?,?,NULL,NULL,NULL,NULL)", id,
+                 position, measured.name, measured.status, measured.seconds,
+                 measured.outside_seconds, measured.detail);
     if (measured.breakdown) store_breakdown(database, id, position, *measured.breakdown);
     ++position;
   }

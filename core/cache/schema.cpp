@@ -141,7 +141,7 @@ CREATE TABLE measured_test(id INTEGER PRIMARY KEY, project TEXT NOT NULL, build 
 
 -- The last four columns are NULL for a case that was not traced.
 CREATE TABLE measured_case(test INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,
-  status INTEGER NOT NULL, seconds REAL, detail TEXT NOT NULL,
+  status INTEGER NOT NULL, seconds REAL, outside_seconds REAL NOT NULL, detail TEXT NOT NULL,
   limited_by INTEGER, has_gpu_times INTEGER, processes INTEGER, overhead REAL,
   PRIMARY KEY(test, position)) WITHOUT ROWID;
 

@@ -18,6 +18,11 @@ bool is_mpi_launcher(const std::string& word) {
              Path(word).stem().string());
 }
 
+bool is_env_command(const Names& command) {
+  return Path(command.front()).stem() == "env" ||
+         (command.size() > 2 && command[1] == "-E" && command[2] == "env");
+}
+
 BuildFolder::BuildFolder(const Path& folder, std::string configuration, const Observer& observer)
     : configuration_(std::move(configuration)) {
   std::error_code error;
@@ -120,7 +125,7 @@ std::vector<ListedTest> BuildFolder::tests_after(const CtestPrelude& prelude,
 
 bool BuildFolder::is_built(const ListedTest& test) const {
   if (test.command.empty()) return false;
-  if (!is_mpi_launcher(test.command.front())) return true;
+  if (!is_mpi_launcher(test.command.front()) && !is_env_command(test.command)) return true;
   const auto own = std::ranges::find_if(test.command, [&](const std::string& word) {
     return word.starts_with(path_.string() + "/");
   });

@@ -34,7 +34,7 @@ class BuildFolder {
 
   /// Those whose name matches. Throws, and says what it has, if there are none.
   std::vector<const ListedTest*> tests_matching(const std::string& glob) const;
-  /// False if the test's program is missing, be it behind an MPI launcher.
+  /// False if the test's program is missing, be it behind an MPI launcher or `env`.
   bool is_built(const ListedTest& test) const;
 
  private:
@@ -48,5 +48,7 @@ class BuildFolder {
 
 /// Whether the word is mpiexec or one of its like.
 bool is_mpi_launcher(const std::string& word);
+/// Whether it is `env` or `cmake -E env`, with the real command behind it.
+bool is_env_command(const Names& command);
 
 }  // namespace overrun

@@ -35,21 +35,6 @@ MeasuredCase cut_short(const std::string& name, const LocalResult& run, double s
   return cut;
 }
 
-/// The log may have the case once for each MPI rank and each round. Empty if it has it not at all.
-std::optional<CaseResult> result_in(const CaseLog& log, const std::string& name, int rounds) {
-  std::optional<CaseResult> result;
-  double sum = 0;
-  int count = 0;
-  for (const auto& logged : log.cases) {
-    if (logged.name != name) continue;
-    if (!result || logged.status > result->status) result = logged;
-    sum += logged.seconds.value_or(0);
-    count += static_cast<int>(logged.seconds.has_value());
-  }
-  if (count > 0) result->seconds = rounds * sum / count;
-  return result;
-}
-
 MeasuredCase judge(const CaseResult& logged, const LocalResult& run, double startup_seconds) {
   // Some frameworks catch the signal that stops them, and report a failure.
   if (logged.status == CaseStatus::interrupted ||
@@ -105,18 +90,22 @@ void CaseTimer::note_trace(MeasuredCase& measured, const std::string& title,
 MeasuredCase CaseTimer::run_case(const std::string& name, bool traced) {
   const auto& framework = *program_.framework();
   const auto calls = framework.calls_for(name, program_.own_call());
-  const int rounds = framework.rounds_in(program_.own_call().command()).value_or(1);
+
   MeasuredCase measured{.name = name,
                         .status = LocalStatus::skipped,
                         .detail = "the program lists it, but did not run it"};
   for (std::size_t tried = 0; tried < calls.size(); ++tried) {
     const auto index = (last_call_ + tried) % calls.size();
     const auto outcome = run(calls[index], traced);
-    const auto logged = result_in(read_case_log(outcome.run.output), name, rounds);
-    if (!logged && outcome.run.end.succeeded()) continue;
+    const auto log = read_case_log(outcome.run.output);
+    auto results = program_.results_in(log);
+    if (!results.contains(name) && outcome.run.end.succeeded()) continue;
     last_call_ = index;
-    measured = judge(logged.value_or(CaseResult{name, CaseStatus::interrupted}), outcome.run,
-                     program_.startup_seconds());
+    measured =
+        judge(results.try_emplace(name, CaseResult{name, CaseStatus::interrupted}).first->second,
+              outcome.run, program_.startup_seconds());
+    measured.outside_seconds =
+        std::max(outcome.run.seconds - program_.startup_seconds() - log.finished_seconds(), 0.0);
     note_trace(measured, name, outcome);
     break;
   }
@@ -128,6 +117,28 @@ MeasuredCase CaseTimer::time_case(const std::string& name) {
   if (measured.breakdown && measured.status == LocalStatus::passed)
     take_time_without_tracer(measured, run_case(name, false));
   return measured;
+}
+
+std::map<std::string, double> CaseTimer::time_together(
+    const std::vector<const MeasuredCase*>& cases) const {
+  constexpr std::size_t longest_argument = 100'000;  // Linux takes 128 KiB
+  Names names;
+  double alone = 0;
+  for (const auto* measured : cases) {
+    names.push_back(measured->name);
+    alone += measured->seconds.value_or(0) + measured->outside_seconds;
+  }
+  const auto call = program_.framework()->call_for_cases(names, program_.own_call());
+  if (!call || call->command().size() > longest_argument) return {};
+  const auto together =
+      runner_.run(program_.command(*call), alone + budget_seconds_ + program_.startup_seconds());
+  auto results = program_.results_in(read_case_log(together.output));
+  std::map<std::string, double> seconds;
+  for (const auto& name : names) {
+    if (results[name].status != CaseStatus::passed || !results[name].seconds) return {};
+    seconds[name] = *results[name].seconds;
+  }
+  return seconds;
 }
 
 CaseTimer::WholeRun CaseTimer::time_whole(const ListedTest& test) {

@@ -25,6 +25,10 @@ class CaseTimer {
   /// With tracing, a case that passes runs again without, for its true time.
   MeasuredCase time_case(const std::string& name);
 
+  /// The times of these cases, which have passed alone, in one process and without the tracer.
+  /// Empty unless all pass that way too.
+  std::map<std::string, double> time_together(const std::vector<const MeasuredCase*>& cases) const;
+
   struct WholeRun {
     std::vector<MeasuredCase> cases;  // that its output names; else one without a name
     const TestFramework* framework = nullptr;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include "execute/shared_cost.hpp"
 
 namespace overrun {
 namespace {
@@ -78,6 +79,10 @@ class TestMeasurer {
       cases.push_back({name});
       if (is_wanted(name)) wanted.push_back(name);
     }
+    const std::set<std::string> listed(program.cases().begin(), program.cases().end());
+    for (const auto& [name, seconds] : target_.dashboard.finished) {
+      if (!listed.contains(name)) result_.absent_cases.push_back(name);
+    }
     CaseTimer timer(program, runner_, result_.budget_seconds, tracing_);
     for (queue_.emplace(wanted, target_.dashboard, program.startup_seconds());
          !queue_->is_empty();) {
@@ -93,6 +98,7 @@ class TestMeasurer {
       observer_.stored();
     }
     queue_.reset();
+    result_.shared_seconds = remove_shared_cost(cases, timer, observer_);
   }
 
   double seconds_in_case() const {

@@ -31,6 +31,8 @@ struct TestMeasurement {
   Names order;  // of the cases that were run
   std::vector<Timeline> timelines;
   double budget_seconds = 0;
+  std::optional<double> shared_seconds;  // that each case paid alone, and that their times now lack
+  Names absent_cases;                    // that the dashboard has finished, and the test here lacks
   /// It lists no cases, so it ran as a whole.
   bool ran_whole = false;
   bool has_unreached_cases = false;  // that run was cut, and nothing can start behind the cut

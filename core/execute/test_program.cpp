@@ -4,6 +4,7 @@
 #include "execute/build_folder.hpp"
 #include "execute/program_files.hpp"
 
+#include <numeric>
 #include <set>
 
 namespace overrun {
@@ -51,6 +52,16 @@ void TestProgram::part_at(std::size_t program) {
   const auto arguments = test_.command.begin() + static_cast<std::ptrdiff_t>(program) + 1;
   front_.assign(test_.command.begin(), arguments);
   own_ = {{arguments, test_.command.end()}, test_.environment};
+  // What `env` tells a framework must be in reach of the calls for single cases.
+  std::erase_if(front_, [&](const std::string& word) {
+    const auto equals = word.find('=');
+    if (equals == std::string::npos ||
+        !(word.starts_with("GTEST_") || word.starts_with("BOOST_TEST_")) ||
+        !is_env_command(test_.command))
+      return false;
+    own_.environment[word.substr(0, equals)] = word.substr(equals + 1);
+    return true;
+  });
 }
 
 bool TestProgram::list_with(const TestFramework& framework, const LocalRunner& runner) {
@@ -70,6 +81,21 @@ bool TestProgram::list_with(const TestFramework& framework, const LocalRunner& r
   }
   framework_ = &framework;
   return true;
+}
+
+std::map<std::string, CaseResult> TestProgram::results_in(const CaseLog& log) const {
+  const int rounds = framework_ != nullptr ? framework_->rounds_in(own_.command()).value_or(1) : 1;
+  std::map<std::string, CaseResult> results;
+  std::map<std::string, std::vector<double>> times;
+  for (const auto& logged : log.cases) {
+    auto& result = results.try_emplace(logged.name, logged).first->second;
+    result.status = std::max(result.status, logged.status);
+    if (logged.seconds) times[logged.name].push_back(*logged.seconds);
+  }
+  for (const auto& [name, seconds] : times)
+    results[name].seconds =
+        rounds * std::reduce(seconds.begin(), seconds.end()) / static_cast<double>(seconds.size());
+  return results;
 }
 
 std::string TestProgram::stamp() const {

@@ -23,6 +23,9 @@ class TestProgram {
   std::string stamp() const;
 
   const ProgramCall& own_call() const { return own_; }
+  /// One result for each case of a run, by name: the worst, with the time of all rounds. The log
+  /// may have it once for each MPI rank and each round.
+  std::map<std::string, CaseResult> results_in(const CaseLog& log) const;
   LocalCommand command(const ProgramCall& call) const;
 
  private:

@@ -3,6 +3,9 @@
 #include "execute/build_folder.hpp"
 #include "frameworks/framework.hpp"
 
+#include <set>
+#include "execute/local_run.hpp"
+
 namespace overrun {
 
 /// One test that a patch changes.
@@ -11,6 +14,8 @@ struct TrialTarget {
   std::optional<double> limit;
   const TestFramework* framework = nullptr;
   Names cases_meant_to_go;
+  std::set<std::string>
+      cases_off_already;  // in the dashboard's build: left out, or skipping themselves
 };
 
 /// A patched test, or a part of one, that has run.
@@ -19,20 +24,27 @@ struct TriedTest {
   Status status = Status::passed;
   double seconds = 0;
   double limit = 0;
-  std::optional<int> cases_run;      // empty if it neither lists nor logs cases
-  std::vector<CaseResult> finished;  // those with a time in its output
-  std::string last_lines;
+  std::optional<int> cases_run;    // empty if it neither lists nor logs cases
+  std::vector<CaseResult> passed;  // as far as its output tells
+  ProcessEnd end;
 };
 
 struct Trial {
   std::vector<TriedTest> tests;
-  /// Cases that ran before and now run in no part, without being meant to go. Empty if the program
-  /// lists no cases, so that this cannot be told.
-  std::optional<Names> cases_lost;
+  Names cases_before;  // none if the program lists none, so that no loss can be told
+  /// Those that now run in no part, or only skip themselves, without being meant to go.
+  Names cases_lost;
+  /// Cases that ran although they were meant to go, or that ran in several parts.
+  Names cases_unmoved;
 };
 
-/// Runs the target's parts among `patched`, and holds their cases against the folder's own tests.
-Trial run_trial(const BuildFolder& folder, const std::vector<ListedTest>& patched,
+/// The cases that the target's parts among these tests list.
+Names cases_of_parts(const std::vector<ListedTest>& tests, const TrialTarget& target,
+                     const LocalRunner& runner);
+
+/// Runs the target's parts among the tests `after` a patch, and holds their cases against those
+/// `before`.
+Trial run_trial(const std::vector<ListedTest>& before, const std::vector<ListedTest>& after,
                 const TrialTarget& target, const Names& launcher, const Observer& observer);
 
 }  // namespace overrun

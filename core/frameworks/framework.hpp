@@ -128,9 +128,13 @@ class TestFramework {
   virtual ProgramCall listing_call(ProgramCall own) const = 0;
   /// The cases that `own` would run, from that call's output. None if it is no such list.
   virtual Names read_listing(std::string_view output, const ProgramCall& own) const = 0;
-  /// The call that runs just this case and prints its time. Where a name does not show how to
-  /// select it there are several, of which all but one run nothing.
-  virtual std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const = 0;
+  /// The call that runs just these cases and prints their times. Empty if there is none.
+  virtual std::optional<ProgramCall> call_for_cases(const Names& names, ProgramCall own) const = 0;
+  /// The same for one case. Where its name does not show how to select it there are several, of
+  /// which all but one run nothing.
+  virtual std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const {
+    return {call_for_cases({name}, std::move(own)).value()};
+  }
   /// Keeps a run from replacing the results file of the project's own last run.
   virtual void drop_results_file(ProgramCall& /*call*/) const {}
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <map>
 
 namespace overrun {
@@ -51,6 +52,31 @@ const MeasuredCase* MeasuredTest::find(std::string_view name) const {
   return found == cases.end() ? nullptr : &*found;
 }
 
+std::string suite_of(const std::string& case_name) {
+  const auto dot = case_name.find('.');
+  const auto end = dot != std::string::npos ? dot : case_name.rfind('/');
+  return end == std::string::npos ? "" : case_name.substr(0, end);
+}
+
+std::map<std::string, double> MeasuredTest::suite_setups() const {
+  constexpr double least_notable_seconds = 0.25;
+  std::map<std::string, double> setups;
+  for (const auto& measured : cases) {
+    if (measured.status != LocalStatus::passed) continue;
+    auto& least =
+        setups.try_emplace(suite_of(measured.name), measured.outside_seconds).first->second;
+    least = std::min(least, measured.outside_seconds);
+  }
+  // What every suite pays is the program's, and the dashboard's runs hold it already.
+  double common = std::numeric_limits<double>::max();
+  for (const auto& [suite, seconds] : setups) common = std::min(common, seconds);
+  for (auto& [suite, seconds] : setups) seconds -= common;
+  std::erase_if(setups, [&](const auto& setup) {
+    return setup.second < std::max(least_notable_seconds, common);
+  });
+  return setups;
+}
+
 void MeasuredTest::complete_from(const MeasuredTest& earlier) {
   if (program_stamp.empty() || program_stamp != earlier.program_stamp) return;
   if (gpu.empty()) gpu = earlier.gpu;
@@ -59,7 +85,9 @@ void MeasuredTest::complete_from(const MeasuredTest& earlier) {
   for (auto& own : cases) {
     const auto before = by_name.find(own.name);
     if (before == by_name.end()) continue;
-    if (own.status == LocalStatus::not_run) own = *before->second;
+    const bool was_stopped_sooner =
+        own.status == LocalStatus::timeout && own.seconds < before->second->seconds;
+    if (own.status == LocalStatus::not_run || was_stopped_sooner) own = *before->second;
     if (!own.breakdown && own.status == before->second->status)
       own.breakdown = before->second->breakdown;
   }

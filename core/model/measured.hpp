@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "base/time.hpp"
 #include "model/run.hpp"
 
@@ -62,6 +63,8 @@ struct MeasuredCase {
   std::optional<double> seconds;  // without the tracer; a lower bound after a timeout or a crash
   std::string detail;             // how it failed
   std::optional<Breakdown> breakdown;
+  /// What its process took besides the case and the start-up, as for the set-up of its suite.
+  double outside_seconds = 0;
 };
 
 /// One test in one build folder. It is never a run of the dashboard.
@@ -77,8 +80,13 @@ struct MeasuredTest {
   std::vector<MeasuredCase> cases;  // in the program's order, with those that were not run
 
   const MeasuredCase* find(std::string_view name) const;
+  /// For each suite that takes notably long to set up, that time, by `suite_of`.
+  std::map<std::string, double> suite_setups() const;
   /// Fills its gaps from an earlier measurement, if that was of the same program.
   void complete_from(const MeasuredTest& earlier);
 };
+
+/// What stands before a case's own name.
+std::string suite_of(const std::string& case_name);
 
 }  // namespace overrun

@@ -26,6 +26,15 @@ bool holds_an_older_patch(const FileEdit& edit) {
          !contains(edit.path, "CTestCustom");
 }
 
+std::map<std::string, std::string> scripts_in(const Checkout& checkout) {
+  std::map<std::string, std::string> files;
+  for (const std::string name : {"ctest", "frameworks", "rules"}) {
+    if (const auto text = checkout.read(fmt::format("{}/{}.cmake", overrides_folder, name)))
+      files[name + "-copy.cmake"] = *text;
+  }
+  return files;
+}
+
 }  // namespace
 
 TrialRules trial_rules(const PatchPlan& plan, const std::vector<PatchItem>& items) {
@@ -50,11 +59,10 @@ TrialRules trial_rules(const PatchPlan& plan, const std::vector<PatchItem>& item
   if (!patched.read(std::string(rules_path)))
     throw Error("{}", patch.questions.empty() ? "the checkout has it already, in an older form"
                                               : patch.questions.front());
-  TrialRules rules{std::string(trial_code)};
-  for (const std::string name : {"ctest", "frameworks", "rules"}) {
-    if (const auto text = patched.read(fmt::format("{}/{}.cmake", overrides_folder, name)))
-      rules.files[name + "-copy.cmake"] = *text;
-  }
+  TrialRules rules{std::string(trial_code), scripts_in(patched)};
+  const Checkout before(*trial.target.source);
+  if (!patch.changes.empty() && before.read(std::string(rules_path)))
+    rules.files_before = scripts_in(before);
   return rules;
 }
 

@@ -9,6 +9,8 @@ struct TrialRules {
   /// For ctest to read before the folder's tests. It takes the build's name from `build_variable`.
   std::string code;
   std::map<std::string, std::string> files;  // that it includes
+  /// The same for the checkout as it is. None if that has no rules, or has the patch already.
+  std::map<std::string, std::string> files_before;
 
   static constexpr const char* build_variable = "OVERRUN_TRIAL_BUILD";
 };

@@ -382,9 +382,26 @@ std::string shared_timeouts_text(const Advice& advice) {
 }
 
 std::string measured_cases_text(const Advice& advice) {
-  if (advice.cases_from_folder == 0) return "";
-  return fmt::format("The time of {} is from a build folder, scaled to this build.",
-                     counted(advice.cases_from_folder, "case"));
+  constexpr std::size_t most_named = 3;
+  Names sentences;
+  if (advice.cases_from_folder > 0) {
+    sentences.push_back(fmt::format("The time of {} is from a build folder, scaled to this build.",
+                                    counted(advice.cases_from_folder, "case")));
+  }
+  Names stopped;
+  Names crashed;
+  for (const auto& [name, status] : advice.cut_in_folder)
+    (status == LocalStatus::timeout ? stopped : crashed).push_back(name);
+  if (!stopped.empty()) {
+    sentences.push_back(
+        fmt::format("In a build folder, {} did not finish either: it may hang, or take far longer "
+                    "than forecast.",
+                    some_of(stopped, most_named)));
+  }
+  if (!crashed.empty())
+    sentences.push_back(
+        fmt::format("In a build folder, {} crashed.", some_of(crashed, most_named)));
+  return join(sentences, " ");
 }
 
 std::string_view outlook_word(Outlook outlook) {

@@ -49,6 +49,7 @@ Record measured_case_record(const MeasuredTest& test, const MeasuredCase& measur
       {"status", name_of(measured.status)},
       {"seconds", measured.seconds},
       {"dashboard_seconds", there != dashboard.finished.end() ? Value(there->second) : Value()},
+      {"outside_seconds", measured.outside_seconds},
       {"detail", known(measured.detail)},
       {"build", known(test.build)},
       {"build_dir", test.folder},

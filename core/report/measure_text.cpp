@@ -224,6 +224,20 @@ Names measurement_notes(const TestMeasurement& measurement, bool was_traced) {
   const auto& measured = measurement.measured;
   Names notes;
   if (measurement.ran_whole) notes.push_back(unreached_text(measurement));
+  if (measurement.shared_seconds) {
+    notes.push_back(
+        fmt::format("The first case of a run pays {} that the others share, so the times are those "
+                    "of the cases together.",
+                    seconds_text(*measurement.shared_seconds)));
+  }
+  for (const auto& [suite, seconds] : measured.suite_setups())
+    notes.push_back(fmt::format("The suite {} takes {} to set up, outside its cases.", suite,
+                                seconds_text(seconds)));
+  if (!measurement.absent_cases.empty()) {
+    notes.push_back(fmt::format("Warning: here, {} lacks {} that the dashboard has: {}.",
+                                measured.test, counted(measurement.absent_cases.size(), "case"),
+                                some_of(measurement.absent_cases, cases_named_in_a_note)));
+  }
   Names stopped;
   std::size_t with_detail = 0;
   bool has_trace = false;
@@ -236,9 +250,9 @@ Names measurement_notes(const TestMeasurement& measurement, bool was_traced) {
       notes.push_back(fmt::format("{} ({}): {}", label, name_of(one.status), one.detail));
   }
   if (!stopped.empty()) {
-    notes.push_back(fmt::format("Stopped after {}, the budget for one case: {}.",
-                                seconds_text(measurement.budget_seconds),
-                                some_of(stopped, cases_named_in_a_note)));
+    notes.push_back(fmt::format(
+        "Stopped after {}, the budget for one {}: {}.", seconds_text(measurement.budget_seconds),
+        measurement.ran_whole ? "run" : "case", some_of(stopped, cases_named_in_a_note)));
   }
   if (was_traced && !has_trace && !measurement.order.empty()) {
     notes.push_back(

@@ -17,7 +17,9 @@ std::string outcome_text(const TriedTest& test) {
   switch (test.status) {
     case Status::timeout:
       return fmt::format("{} still times out after {}", test.name, seconds_text(test.limit));
-    case Status::failed: return fmt::format("{} fails ({})", test.name, test.last_lines);
+    case Status::failed:
+      if (test.end.succeeded()) return test.name + " fails, by what CTest is told to expect of it";
+      return fmt::format("{} fails: it {} ({})", test.name, test.end.text(), test.end.last_lines);
     case Status::skipped: return test.name + " skips itself here, which shows nothing";
     case Status::passed: break;
   }
@@ -26,11 +28,19 @@ std::string outcome_text(const TriedTest& test) {
 
 std::string against_forecast_text(const TriedChange& tried) {
   std::string text;
-  const bool is_split = tried.trial.tests.size() > 1;
+  std::string subject;
+  if (tried.trial.tests.size() > 1)
+    subject =
+        tried.change.as<Split>() != nullptr ? " for the slowest part" : " for " + tried.change.test;
   if (const auto& forecast = tried.change.forecast)
-    text = fmt::format(" The forecast{} was {}.", is_split ? " for the slowest part" : "",
-                       forecast_text(*forecast));
+    text = fmt::format(" The forecast{} was {}.", subject, forecast_text(*forecast));
   const auto& slowest = *std::ranges::max_element(tried.trial.tests, {}, &TriedTest::seconds);
+  if (slowest.status == Status::timeout && tried.dashboard_ratio &&
+      *tried.dashboard_ratio < 1 / same_speed_ratio)
+    return text + fmt::format(
+                      " But the same cases take {:.3g} times as long here as on the dashboard, so "
+                      "it may fit there.",
+                      1 / *tried.dashboard_ratio);
   if (slowest.status != Status::passed) return text;
   if (!tried.dashboard_ratio)
     return text + " No case tells how this machine's speed compares with the dashboard's.";
@@ -43,19 +53,43 @@ std::string against_forecast_text(const TriedChange& tried) {
                     tried.would_time_out_there() ? ", over the limit" : "");
 }
 
-std::string lost_text(const Trial& trial) {
-  if (!trial.cases_lost) return " Its program lists no cases, so a lost one would not show.";
-  if (trial.cases_lost->empty()) return " No case is lost that the patch does not name.";
+std::string cases_of_trial_text(const TriedChange& tried) {
+  const auto& trial = tried.trial;
+  const auto named = [](const Names& cases) { return some_of(cases, lost_cases_named); };
+  if (!tried.absent_cases.empty())
+    return fmt::format(" That shows little, as this folder lacks {}.", named(tried.absent_cases));
+  if (!trial.cases_unmoved.empty())
+    return fmt::format(
+        " The patch has no effect on {}; a script or a filter of the test's own may overrule it.",
+        named(trial.cases_unmoved));
+  if (trial.cases_before.empty())
+    return " Its program lists no cases, so a lost one would not show.";
+  if (trial.cases_lost.empty()) return " No case is lost that the patch does not name.";
   return fmt::format(" It loses {} that the patch does not name: {}.",
-                     counted(trial.cases_lost->size(), "case"),
-                     some_of(*trial.cases_lost, lost_cases_named));
+                     counted(trial.cases_lost.size(), "case"), named(trial.cases_lost));
+}
+
+std::string left_behind_text(const Trial& trial) {
+  for (const auto& test : trial.tests) {
+    if (test.end.left_output_open)
+      return fmt::format(
+          " Warning: {} leaves a process behind that holds its output, for which CTest may wait.",
+          test.name);
+  }
+  return "";
 }
 
 }  // namespace
 
 bool TriedChange::has_worked() const {
   const auto has_passed = [](const TriedTest& test) { return test.status == Status::passed; };
-  return std::ranges::all_of(trial.tests, has_passed) && trial.cases_lost.value_or(Names()).empty();
+  return std::ranges::all_of(trial.tests, has_passed) && trial.cases_lost.empty() &&
+         trial.cases_unmoved.empty() && absent_cases.empty();
+}
+
+std::optional<Forecast> TriedChange::forecast_for(const TriedTest& test) const {
+  if (change.as<Split>() == nullptr && test.name != change.test) return std::nullopt;
+  return change.forecast;
 }
 
 std::optional<double> TriedChange::scaled_seconds(const TriedTest& test) const {
@@ -70,13 +104,14 @@ bool TriedChange::would_time_out_there() const {
 }
 
 Record tried_record(const TriedChange& tried, const TriedTest& test) {
-  const auto& forecast = tried.change.forecast;
+  const auto forecast = tried.forecast_for(test);
   return {{"test", test.name},
           {"status", name_of(test.status)},
           {"seconds", test.seconds},
           {"cases_run", test.cases_run},
-          {"cases_lost", tried.trial.cases_lost.value_or(Names())},
-          {"losses_checked", tried.trial.cases_lost.has_value()},
+          {"cases_lost", tried.trial.cases_lost},
+          {"worked", tried.has_worked()},
+          {"losses_checked", !tried.trial.cases_before.empty()},
           {"limit", test.limit},
           {"forecast", forecast_value(forecast)},
           {"forecast_seconds", forecast ? Value(forecast->seconds) : Value()},
@@ -91,7 +126,7 @@ std::string trial_text(const TriedChange& tried) {
   Names outcomes;
   for (const auto& test : tried.trial.tests) outcomes.push_back(outcome_text(test));
   return subject + join(outcomes, ", and ") + "." + against_forecast_text(tried) +
-         lost_text(tried.trial);
+         cases_of_trial_text(tried) + left_behind_text(tried.trial);
 }
 
 }  // namespace overrun

@@ -14,7 +14,12 @@ struct TriedChange {
   /// How many times as long the build takes for the cases that both have finished.
   std::optional<double> dashboard_ratio;
 
-  /// Whether every part passed, and no case was lost.
+  /// The dashboard's cases that the folder lacks, where that makes the trial worthless.
+  Names absent_cases;
+
+  /// That of the change, for the parts that it is about.
+  std::optional<Forecast> forecast_for(const TriedTest& test) const;
+  /// Whether every part passed, with just the cases that it should have.
   bool has_worked() const;
   /// The part's time, scaled to the dashboard's build.
   std::optional<double> scaled_seconds(const TriedTest& test) const;

@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include "model/configuration.hpp"
+#include "workspace/local_limit.hpp"
 #include "workspace/replays.hpp"
 
 namespace overrun {
@@ -74,7 +75,7 @@ DashboardTimes times_in(const Series& series) {
 MeasureTarget target_from(Workspace& workspace, const ListedTest& test, const Risk* risk) {
   if (risk == nullptr) return {&test};
   const auto history = with_outputs(workspace, *risk);
-  MeasureTarget target{&test, times_in(history.series[0]), risk->limit.seconds};
+  MeasureTarget target{&test, times_in(history.series[0]), local_limit(risk->limit, test)};
   for (const auto& run : history.series[0].runs) {
     if (run.log() != nullptr && run.log()->framework != Framework::none)
       target.framework = framework_with(run.log()->framework);

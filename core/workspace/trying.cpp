@@ -3,6 +3,7 @@
 #include "patch/patch.hpp"
 #include "patch/trial_rules.hpp"
 #include "timing/parts.hpp"
+#include "workspace/local_limit.hpp"
 
 #include <algorithm>
 
@@ -46,41 +47,85 @@ std::vector<TrialItems> choose_items(const PatchPlan& plan, const BuildFolder& f
   return chosen;
 }
 
-TrialTarget target_of(const TrialItems& items) {
-  const auto& advice = *items.front().advice;
-  TrialTarget target{possible_part_names(advice.risk.whole_test), advice.risk.limit.seconds,
-                     advice.invocation.framework};
-  for (const auto& item : items) {
-    std::ranges::copy(item.change.lost_cases(), std::back_inserter(target.cases_meant_to_go));
-    if (const auto* raised = item.change.as<RaiseLimit>()) target.limit = raised->new_limit;
-  }
-  // What the build leaves out already is no loss of this patch.
+std::set<std::string> cases_off_on_dashboard(const Advice& advice) {
+  std::set<std::string> off;
+  // What a part leaves out, another part runs.
   if (advice.model && advice.risk.parts() == 1) {
     for (const auto& estimate : advice.model->cases) {
-      if (estimate.hidden) target.cases_meant_to_go.push_back(estimate.name);
+      if (estimate.hidden) off.insert(estimate.name);
     }
+  }
+  for (const auto* run : advice.risk.worst().current) {
+    if (run->log() == nullptr) continue;
+    for (const auto& result : run->log()->cases) {
+      if (result.status == CaseStatus::skipped) off.insert(result.name);
+    }
+  }
+  return off;
+}
+
+TrialTarget target_of(const TrialItems& items, const BuildFolder& folder) {
+  const auto& advice = *items.front().advice;
+  const auto& test = *std::ranges::find(folder.tests(), advice.risk.whole_test, &ListedTest::name);
+  TrialTarget target{.parts = possible_part_names(test.name),
+                     .limit = local_limit(advice.risk.limit, test),
+                     .framework = advice.invocation.framework,
+                     .cases_off_already = cases_off_on_dashboard(advice)};
+  for (const auto& item : items) {
+    std::ranges::copy(item.change.lost_cases(), std::back_inserter(target.cases_meant_to_go));
+    for (const auto& name : item.change.cases().enable) target.cases_off_already.erase(name);
+    if (const auto* raised = item.change.as<RaiseLimit>()) target.limit = raised->new_limit;
   }
   return target;
 }
 
+/// The cases that the forecast counts on and the folder lacks, if they make up much of its time.
+Names absent_cases(const ForecastModel& model, const TrialTarget& target, const Names& in_folder) {
+  constexpr double notable_share = 0.1;
+  if (in_folder.empty()) return {};
+  std::set<std::string> known(in_folder.begin(), in_folder.end());
+  known.insert(target.cases_meant_to_go.begin(), target.cases_meant_to_go.end());
+  Names absent;
+  double seconds = 0;
+  for (const auto& estimate : model.cases) {
+    const bool is_only_of_other_builds = estimate.basis == TimeBasis::other_build;
+    if (estimate.hidden || is_only_of_other_builds || known.contains(estimate.name)) continue;
+    absent.push_back(estimate.name);
+    seconds += estimate.time.seconds;
+  }
+  return seconds > notable_share * model.total(model.as_it_runs()) ? absent : Names();
+}
+
 TriedChange try_items(const PatchPlan& plan, const TrialItems& items, const BuildFolder& folder,
                       const Names& launcher, const Observer& observer) {
-  const auto& [change, advice] = items.front();
-  const auto target = target_of(items);
+  const auto& change = items.front().change;
+  const auto* advice = items.front().advice;
+  const auto target = target_of(items, folder);
   for (const auto& test : folder.tests()) {
     if (has(target.parts, test.name) && !folder.is_built(test))
       throw Error("it is not built in {}", folder.path().string());
   }
   const auto rules = trial_rules(plan, items);
-  const auto patched = folder.tests_after(
-      {rules.code, rules.files, {{TrialRules::build_variable, change.build}}}, observer);
-  TriedChange tried{change, run_trial(folder, patched, target, launcher, observer)};
+  const auto tests_under = [&](const auto& files) {
+    return folder.tests_after({rules.code, files, {{TrialRules::build_variable, change.build}}},
+                              observer);
+  };
+  const auto before = rules.files_before.empty() ? folder.tests() : tests_under(rules.files_before);
+  TriedChange tried{change,
+                    run_trial(before, tests_under(rules.files), target, launcher, observer)};
   if (tried.trial.tests.empty() && change.as<DisableTest>() == nullptr)
     throw Error("it is disabled in {}", folder.path().string());
-  std::vector<CaseResult> finished;
+  if (!advice->model) return tried;
+  std::vector<CaseResult> passed;
   for (const auto& test : tried.trial.tests)
-    std::ranges::copy(test.finished, std::back_inserter(finished));
-  if (advice->model) tried.dashboard_ratio = advice->model->ratio_to(finished);
+    std::ranges::copy(test.passed, std::back_inserter(passed));
+  tried.dashboard_ratio = advice->model->ratio_to(passed);
+  auto in_folder = tried.trial.cases_before;
+  // What an earlier patch in the checkout skips is not absent.
+  if (!rules.files_before.empty())
+    std::ranges::copy(cases_of_parts(folder.tests(), target, {launcher, observer.cancelled}),
+                      std::back_inserter(in_folder));
+  tried.absent_cases = absent_cases(*advice->model, target, in_folder);
   return tried;
 }
 

@@ -70,6 +70,55 @@ TEST_F(Measure, StartsWithWhatNeverFinishedAndCorrectsTheForecastButIsNoNight) {
   EXPECT_EQ(box.json({"advise"}).at(0)["reason"].text(), before.at(0)["reason"].text());
 }
 
+TEST_F(Measure, WhatOnlyTheFirstCasePaysIsCountedOnce) {
+  project.configure({"a_warm", "b_warm", "c_warm", "d_warm_sleep_20"});
+  const auto result = box.run(project.command("measure", {"--format", "json"}));
+  const JsonRows rows(result.out);
+  EXPECT_GE(rows.at(0)["seconds"].number(), 0.5);
+  EXPECT_LT(rows.at(2)["seconds"].number(), 0.4);
+  EXPECT_THAT(rows.at(3)["seconds"].number(), Optional(AllOf(Ge(0.2), Lt(0.65))));
+  EXPECT_THAT(result.err, HasSubstr("that the others share"));
+}
+
+TEST_F(Measure, TheSetUpOfASuiteThatWasNeverReachedEntersTheForecast) {
+  project.configure({"a_sleep_20", "b_sleep_40\\nXCostly.c"});
+  project.import_timeouts({{"a_sleep_20", 20}, {"b_sleep_40", 40}, {"c", 0}}, 50);
+  EXPECT_THAT(box.run(project.command("measure")).err, HasSubstr("The suite XCostly takes 0."));
+  EXPECT_THAT(box.json({"advise"}).at(0)["forecast_unchanged"]["seconds"].number(),
+              Optional(DoubleNear(120, 25)));
+}
+
+TEST_F(Measure, ACaseThatIsStoppedHereIsALowerBoundAndMayHang) {
+  project.configure({"a_sleep_20", "b_double_hang"});
+  project.import_timeouts({{"a_sleep_20", 20}, {"b_double_hang", 900}}, 30);
+  box.ok(project.command("measure", {"--budget", "1.5"}));
+  box.ok(
+      project.command("measure", {"--budget", "0.01"}));  // which tells less, and replaces nothing
+  const auto advice = box.json({"advise"});
+  EXPECT_GT(advice.at(0)["forecast_unchanged"]["low"].number(), 80);
+  EXPECT_TRUE(advice.at(0)["unverified"].flag());
+  EXPECT_THAT(advice.at(0)["reason"].text(), HasSubstr("X.b_double_hang did not finish either"));
+}
+
+TEST_F(Measure, TheTestsOwnLimitBeatsAGuess) {
+  project.configure({"sleep_150"}, "set_property(TEST unit PROPERTY TIMEOUT 0.3)");
+  box.ok({"import",
+          box.write("pass.log", "    Start 1: unit\n1/1 Test #1: unit ....   Passed    0.10 sec\n"),
+          "--build", "gcc-debug", "--date", "2025-03-01"});
+  EXPECT_THAT(box.json(project.command("measure")).column("status"), ElementsAre("timeout"));
+}
+
+TEST_F(Measure, SeesAShardAndAMissingProgramBehindEnv) {
+  project.cmake().write(
+      R"(add_test(unit ${CMAKE_COMMAND} -E env GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=1 ${PROGRAM})
+add_test(unbuilt env A=1 ${CMAKE_BINARY_DIR}/absent))");
+  project.cmake().configure("build");
+  const auto result =
+      box.run({"measure", "--build-dir", box / "build", "--test", "un*", "--format", "json"});
+  EXPECT_THAT(JsonRows(result.out).column("status"), ElementsAre("passed", "passed"));
+  EXPECT_THAT(result.err, HasSubstr("not built in"));
+}
+
 TEST_F(Measure, LaterCasesJoinEarlierOnesUntilTheProgramIsBuiltAgain) {
   std::filesystem::copy_file(program("gtest-program"), box / "own-program");
   project.cmake().write(fmt::format("add_test(unit {})", (box / "own-program").string()));

@@ -67,6 +67,43 @@ TEST_F(Try, NamesACaseThatAPatternTakesAlong) {
   EXPECT_EQ(JsonRows(result.out).at(0)["cases_run"].integer(), 1);
 }
 
+TEST_F(Try, ACaseThatNowSkipsItselfIsLostButNotOneThatAlwaysDid) {
+  project.configure({"a_warm", "b_needs", "c_skip"});
+  project.import_timeouts({{"a_warm", 50}, {"b_needs", 60}, {"c_skip", 1}}, 100);
+  const auto result =
+      box.run(project.command("try", {"--disable", "X.a_warm", "--format", "json"}));
+  EXPECT_THAT(texts(JsonRows(result.out).at(0)["cases_lost"]), ElementsAre("X.b_needs"))
+      << result.err;
+}
+
+TEST_F(Try, WhatAnEarlierPatchSkipsIsNoLossBeforeTheFolderIsConfiguredAgain) {
+  prepare();
+  box.ok({"patch", "--source", box / "src", "--disable", "X.a_*", "--apply"});
+  EXPECT_THAT(box.json(project.command("try", {"--disable", "X.b_*"})).column("cases_run"),
+              ElementsAre("2"));
+}
+
+TEST_F(Try, AFolderThatLacksTheSlowCasesShowsNothing) {
+  prepare();
+  project.configure({"a_sleep_40"});
+  const auto result = box.run(project.command("try"));
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.err, HasSubstr("this folder lacks X.b_sleep_35"));
+}
+
+TEST_F(Try, NoticesAScriptThatOverrulesThePatch) {
+  project.import_timeouts({{"a", 50}, {"b", 60}}, 100);
+  box.write("run.sh",
+            fmt::format("#!/bin/sh\nEXTRA_CASES='X.a\nX.b' exec {} '--gtest_filter=X*' \"$@\"\n",
+                        program("gtest-program").string()));
+  box.shell("chmod +x run.sh");
+  project.cmake().write("add_test(unit " + (box / "run.sh").string() + ")");
+  project.cmake().configure("build");
+  const auto result = box.run(project.command("try", {"--disable", "X.a"}));
+  EXPECT_EQ(result.code, 1);
+  EXPECT_THAT(result.err, HasSubstr("The patch has no effect on X.a"));
+}
+
 TEST_F(Try, APartThatStillTimesOutLosesNoCase) {
   project.configure({"a", "b", "hang", "later"});
   project.import_timeouts({{"a", 0.5}, {"b", 0.3}, {"hang", 0.5}, {"later", 0.1}}, 1);

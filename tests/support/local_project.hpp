@@ -16,7 +16,7 @@ class LocalProject {
   /// `more` follows its definition, and `arguments` are its own.
   void configure(const Names& cases, const std::string& more = "",
                  const std::string& arguments = "") const {
-    cmake_.write(fmt::format(R"(add_test(NAME unit COMMAND ${{PROGRAM}} --gtest_filter=X.* {})
+    cmake_.write(fmt::format(R"(add_test(NAME unit COMMAND ${{PROGRAM}} --gtest_filter=X* {})
 set_property(TEST unit PROPERTY ENVIRONMENT "EXTRA_CASES=X.{}" MICROSECONDS=10000 CASE_LOG=case.log)
 {}
 )",
@@ -29,7 +29,7 @@ set_property(TEST unit PROPERTY ENVIRONMENT "EXTRA_CASES=X.{}" MICROSECONDS=1000
   void import_timeouts(const std::vector<std::pair<std::string, double>>& seconds,
                        double limit) const {
     std::string output = fmt::format(
-        "Note: Google Test filter = X.*\n[==========] Running {} tests from 1 test suite.\n",
+        "Note: Google Test filter = X*\n[==========] Running {} tests from 1 test suite.\n",
         seconds.size());
     double spent = 0;
     for (const auto& [name, taken] : seconds) {

@@ -214,14 +214,14 @@ class BoostTest final : public TestFramework {
     return cases;
   }
 
-  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+  std::optional<ProgramCall> call_for_cases(const Names& names, ProgramCall own) const override {
     own.drop_options({"-t", "--run_test", "-l", "--log_level", "-f", "--log_format", "-o",
                       "--output_format", "-k", "--log_sink", "--logger"});
     own.unset({"BOOST_TEST_RUN_FILTERS", "BOOST_TEST_LOGGER", "BOOST_TEST_LOG_FORMAT",
                "BOOST_TEST_LOG_SINK", "BOOST_TEST_OUTPUT_FORMAT"});
     own.arguments.insert(own.arguments.begin(),
-                         {std::string(run_test_flag) + name, "--log_level=test_suite"});
-    return {own};
+                         {std::string(run_test_flag) + join(names, ":"), "--log_level=test_suite"});
+    return own;
   }
 };
 

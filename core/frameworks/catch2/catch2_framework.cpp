@@ -8,6 +8,7 @@
 #include "frameworks/xml_tags.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 namespace overrun {
 namespace {
@@ -32,6 +33,15 @@ void drop_catch2_filters(ProgramCall& call) {
     is_value = is_option && !contains(word, "=") && !has(switches, word);
   }
   call.arguments = std::move(kept);
+}
+
+std::string quoted_catch2_name(const std::string& name) {
+  std::string escaped;
+  for (const char c : without_namesake_number(name)) {
+    if (contains("\\,[]\"~", {&c, 1})) escaped += '\\';
+    escaped += c;
+  }
+  return '"' + escaped + '"';
 }
 
 /// What both versions share.
@@ -107,16 +117,13 @@ class Catch2Base : public TestFramework {
     return "its filter has alternatives, and Catch2 adds further arguments only to the last";
   }
 
-  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+  std::optional<ProgramCall> call_for_cases(const Names& names, ProgramCall own) const override {
     drop_catch2_reporting(own);
     drop_catch2_filters(own);
-    std::string filter;
-    for (const char c : without_namesake_number(name)) {
-      if (contains("\\,[]\"~", {&c, 1})) filter += '\\';
-      filter += c;
-    }
-    own.append({"--durations", "yes", "--reporter", "xml", '"' + filter + '"'});
-    return {own};
+    Names quoted;
+    std::ranges::transform(names, std::back_inserter(quoted), quoted_catch2_name);
+    own.append({"--durations", "yes", "--reporter", "xml", join(quoted, ",")});
+    return own;
   }
 };
 

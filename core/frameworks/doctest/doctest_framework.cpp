@@ -159,12 +159,14 @@ class Doctest final : public TestFramework {
     return cases;
   }
 
-  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+  std::optional<ProgramCall> call_for_cases(const Names& names, ProgramCall own) const override {
     drop_doctest_options(own, {"r", "reporters", "o", "out", "tc", "test-case", "f", "first", "l",
                                "last", "d", "duration"});
+    Names patterns;
+    std::ranges::transform(names, std::back_inserter(patterns), doctest_pattern);
     own.append(
-        {"--dt-test-case=" + doctest_pattern(name), "--dt-duration=true", "--dt-reporters=xml"});
-    return {own};
+        {"--dt-test-case=" + join(patterns, ","), "--dt-duration=true", "--dt-reporters=xml"});
+    return own;
   }
 };
 

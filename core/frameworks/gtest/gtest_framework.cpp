@@ -133,12 +133,14 @@ class Gtest final : public TestFramework {
     return dealt;
   }
 
-  std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
+  std::optional<ProgramCall> call_for_cases(const Names& names, ProgramCall own) const override {
     drop_results_file(own);
     own.drop_starting_with({std::string(gtest_filter_flag), "--gtest_brief", "--gtest_print_time"});
     own.unset({"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX", "GTEST_BRIEF", "GTEST_PRINT_TIME"});
-    own.append({std::string(gtest_filter_flag) + gtest_pattern(name)});
-    return {own};
+    Names patterns;
+    std::ranges::transform(names, std::back_inserter(patterns), gtest_pattern);
+    own.append({std::string(gtest_filter_flag) + join(patterns, ":")});
+    return own;
   }
 
   void drop_results_file(ProgramCall& call) const override {

@@ -94,6 +94,11 @@ class Teuchos final : public TestFramework {
     return cases;
   }
 
+  std::optional<ProgramCall> call_for_cases(const Names& /*names*/,
+                                            ProgramCall /*own*/) const override {
+    return std::nullopt;
+  }
+
   /// One for each underscore at which the group may end.
   std::vector<ProgramCall> calls_for(const std::string& name, ProgramCall own) const override {
     own.drop_options({"--group", "--group-name", "--test", "--test-name"});

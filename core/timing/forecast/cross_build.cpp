@@ -43,6 +43,12 @@ CrossBuildEstimator::CrossBuildEstimator(const Profile& own, const std::string& 
                                 reference->build == build && !reference->is_build_folder,
                                 facet(reference->facets, "mode") == facet(facets, "mode"), limit));
   }
+  // Another machine may be any number of times quicker, so this build's own cases are the better
+  // guide.
+  if (!finished_by_family_.empty())
+    std::erase_if(references_, [](const Scaled& scaled) {
+      return scaled.is_build_folder && scaled.families == 0;
+    });
 }
 
 double CrossBuildEstimator::Scaled::scale_variance() const {

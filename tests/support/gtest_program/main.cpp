@@ -1,7 +1,8 @@
 // A real gtest program for CTest to run. MICROSECONDS scales its work, and EXTRA_CASES adds cases,
 // one `Suite.Case` a line. Such a case does what its name says: hang, crash, fail, skip, sleep_N
-// for N of those units, or detach, which leaves a process behind. Each appends its name to the file
-// CASE_LOG.
+// for N of those units, or detach, which leaves a process behind. The first `warm` one of a run
+// takes 50 units more, and before it, one that `needs` it skips. The suite XCostly takes 60 to set
+// up. Each appends its name to the file CASE_LOG.
 #include <gtest/gtest.h>
 #include <unistd.h>
 
@@ -45,12 +46,22 @@ void leave_a_process_behind() {
 }
 
 class ExtraCase : public testing::Test {
+ public:
+  static void SetUpTestSuite() {
+    if (testing::UnitTest::GetInstance()->current_test_suite()->name() == std::string("XCostly"))
+      work(60);
+  }
+
+ private:
   void TestBody() override {
     const std::string name = testing::UnitTest::GetInstance()->current_test_info()->name();
     const auto says = [&](const char* word) { return name.find(word) != std::string::npos; };
     if (const char* log = std::getenv("CASE_LOG"))
       std::ofstream(log, std::ios::app) << name << '\n';
     if (says("sleep_")) work(std::atoi(name.c_str() + name.find("sleep_") + std::strlen("sleep_")));
+    static int warm_ups = 0;
+    if (says("warm") && warm_ups++ == 0) work(50);
+    if (says("needs") && warm_ups == 0) GTEST_SKIP();
     if (says("detach")) leave_a_process_behind();
     if (says("hang")) pause();
     if (says("crash")) std::raise(SIGSEGV);
@@ -68,8 +79,7 @@ int main(int argc, char** argv) {
   for (std::string name; std::getline(names, name);) {
     const auto dot = name.find('.');
     testing::RegisterTest(name.substr(0, dot).c_str(), name.substr(dot + 1).c_str(), nullptr,
-                          nullptr, __FILE__, __LINE__,
-                          []() -> testing::Test* { return new ExtraCase; });
+                          nullptr, __FILE__, __LINE__, [] { return new ExtraCase; });
   }
   return RUN_ALL_TESTS();
 }

@@ -23,8 +23,9 @@ Cell trial_result_cell(const TriedChange& change, const TriedTest& test) {
   if (test.status == Status::timeout) return cell(Tone::timeout, QObject::tr("Still times out"));
   if (test.status == Status::failed) return cell(Tone::failure, QObject::tr("Fails"));
   if (test.status == Status::skipped) return cell(Tone::muted, QObject::tr("Skipped"));
-  if (!change.trial.cases_lost.value_or(Names()).empty())
-    return cell(Tone::failure, QObject::tr("Loses cases"));
+  if (!change.trial.cases_lost.empty()) return cell(Tone::failure, QObject::tr("Loses cases"));
+  if (!change.trial.cases_unmoved.empty()) return cell(Tone::failure, QObject::tr("No effect"));
+  if (!change.absent_cases.empty()) return cell(Tone::near_limit, QObject::tr("Lacks cases"));
   if (change.scaled_seconds(test) > test.limit)
     return cell(Tone::near_limit, QObject::tr("Passes only here"));
   return cell(Tone::good, QObject::tr("Passes"));
@@ -36,8 +37,8 @@ QString trial_headline(const TrialReport& report) {
   if (report.cancelled) return QObject::tr("The trial was cancelled");
   if (report.tried.empty()) return QObject::tr("Nothing could be tried");
   if (failed > 0)
-    return plural(failed, QObject::tr("%n change does not work"),
-                  QObject::tr("%n changes do not work"));
+    return plural(failed, QObject::tr("%n change was not seen to work"),
+                  QObject::tr("%n changes were not seen to work"));
   if (std::ranges::any_of(report.tried, &TriedChange::would_time_out_there))
     return QObject::tr("It passes here, but the dashboard's machine is slower");
   return plural(report.tried.size(), QObject::tr("%n change was tried, and works"),
@@ -104,7 +105,7 @@ void TrialCard::show_report(TrialReport report) {
   headline_->setText(trial_headline(report));
   notes_->setPlainText(qt(join(lines, "\n")));
   const auto forecast = [](const Row& row) {
-    const auto& expected = row.change.change.forecast;
+    const auto expected = row.change.forecast_for(row.test);
     return expected ? time_cell(Status::passed, expected->seconds) : Cell();
   };
   const auto cases = [](const Row& row) {

@@ -16,7 +16,7 @@ ReplayPage::ReplayPage(const Context& context)
       launcher_(new QLineEdit(saved_launcher(), this)),
       tabs_(new Chips({{"show_your_test", tr("&Your test")},
                        {"show_benchmarks", tr("&Micro-benchmarks")},
-                       {"show_any_command", tr("A&ny command")}})),
+                       {"show_any_command", tr("Any comman&d")}})),
       panes_(new QStackedWidget(this)),
       measure_(new MeasurePane(context)),
       kernel_(new KernelPane(launcher_, this)),
