@@ -78,9 +78,9 @@ Matrix graph(int rows, int per_row) {
     std::int64_t row = 0;
     std::int64_t column = 0;
     for (std::int64_t size = 1; size < rows; size *= 2) {
-      const auto quadrant =
-          std::upper_bound(quadrant_ends.begin(), quadrant_ends.end(), random.unit()) -
-          quadrant_ends.begin();
+      const double draw = random.unit();
+      int quadrant = 0;  // a search would take most of its time in wrong guesses of branches
+      for (const double end : quadrant_ends) quadrant += static_cast<int>(draw >= end);
       row = 2 * row + quadrant / 2;
       column = 2 * column + quadrant % 2;
     }

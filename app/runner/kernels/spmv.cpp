@@ -11,6 +11,8 @@ namespace {
 
 /// On a multiprocessor. It caps the registers; on an H100, 4 and 8 were slower.
 constexpr int least_teams = 6;
+/// In percent. Fewer teams take less scratch memory, which leaves more of the cache to x.
+constexpr int occupancy_if_scattered = 37;
 constexpr int threads = gpu_width(gpu_threads);
 constexpr int scratch_values = capacity + 2 * (capacity / group);
 
@@ -49,23 +51,8 @@ KOKKOS_FORCEINLINE_FUNCTION double sum_by_groups(const double* products, const d
   return total;
 }
 
-/// For data that would push more useful data out of the multiprocessor's own cache.
-KOKKOS_FORCEINLINE_FUNCTION double read_past_cache(const double* address) {
-#ifdef __CUDA_ARCH__
-  return __ldcg(address);
-#else
-  return *address;
-#endif
-}
-
-/// Which of the plan's forms of the columns is read.
-enum class Columns { plain, coded, marked };
-
-template <typename Offset, Columns form>
+template <typename Offset, bool is_coded>
 struct Product {
-  static constexpr bool is_coded = form == Columns::coded;
-  struct GatherHot {};
-
   Product(const DeviceMatrix<Offset>& matrix, const Array<double>& in, const Array<double>& out,
           const Plan& plan)
       : a(matrix),
@@ -76,17 +63,7 @@ struct Product {
         pieces(new_array<double>("pieces", plan.pieces)),
         codes(to_device<Codes>("codes", plan.codes)),
         pages(to_device<int>("pages", plan.pages)),
-        hot_columns(to_device<int>("hot_columns", plan.hot_columns)),
-        hot_x(new_array<double>("hot_x", plan.hot_columns.size())) {
-    if (form == Columns::marked) a.columns = to_device<int>("marked_columns", plan.marked_columns);
-  }
-
-  KOKKOS_FUNCTION void operator()(GatherHot, int i) const { hot_x(i) = x(hot_columns(i)); }
-
-  KOKKOS_FORCEINLINE_FUNCTION double x_at(int column) const {
-    if (form != Columns::marked) return x.data()[column];
-    return column < 0 ? hot_x.data()[~column] : read_past_cache(x.data() + column);
-  }
+        is_scattered(plan.is_scattered) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void decode(int number, int lane, int* columns) const {
     const int* own_pages = pages.data() + std::size_t{pages_in_a_share} * number;
@@ -115,7 +92,7 @@ struct Product {
       values[i] = read_once(a.values.data() + share.first_entry + entry);
     }
     if (is_coded) decode(number, lane, columns);
-    for (int i = 0; i < per_thread; ++i) values[i] *= x_at(columns[i]);
+    for (int i = 0; i < per_thread; ++i) values[i] *= x.data()[columns[i]];
     for (int i = 0; i < per_thread; ++i) products[place(lane + i * gpu_threads)] = values[i];
   }
 
@@ -169,15 +146,15 @@ struct Product {
   }
 
   void run() const {
-    if (form == Columns::marked)
-      Kokkos::parallel_for("spmv: hot columns",
-                           Kokkos::RangePolicy<Space, GatherHot>(0, hot_x.size()), *this);
     using Bounded = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<gpu_threads, least_teams>>;
-    Kokkos::parallel_for(
-        "spmv",
-        Bounded(static_cast<int>(shares.size()), threads)
-            .set_scratch_size(0, Kokkos::PerTeam((scratch_values + 1) * sizeof(double))),
-        *this);
+    auto policy = Bounded(static_cast<int>(shares.size()), threads)
+                      .set_scratch_size(0, Kokkos::PerTeam((scratch_values + 1) * sizeof(double)));
+    if (on_gpu && is_scattered) {
+      const Kokkos::Experimental::DesiredOccupancy occupancy(occupancy_if_scattered);
+      Kokkos::parallel_for("spmv", Kokkos::Experimental::prefer(policy, occupancy), *this);
+    } else {
+      Kokkos::parallel_for("spmv", policy, *this);
+    }
     if (long_rows.size() > 0)
       Kokkos::parallel_for("spmv: long rows", Range(0, static_cast<std::int64_t>(long_rows.size())),
                            *this);
@@ -191,8 +168,7 @@ struct Product {
   Array<double> pieces;
   Array<Codes> codes;
   Array<int> pages;
-  Array<int> hot_columns;
-  Array<double> hot_x;
+  bool is_scattered;
 };
 
 Variants make(Request& request) {
@@ -209,12 +185,10 @@ Variants make(Request& request) {
         expecting({"", "", a.bytes() + 2.0 * sizeof(double) * matrix.rows()}, y, expected, 1e-9);
     auto& ours = variants.emplace_back(like);
     const auto runs = [](const auto& product) { return [product] { product.run(); }; };
-    if (!plan.hot_columns.empty()) {
-      ours.run = runs(Product<Offset, Columns::marked>(a, x, y, plan));
-    } else if (plan.codes.empty()) {
-      ours.run = runs(Product<Offset, Columns::plain>(a, x, y, plan));
+    if (plan.codes.empty()) {
+      ours.run = runs(Product<Offset, false>(a, x, y, plan));
     } else {
-      ours.run = runs(Product<Offset, Columns::coded>(a, x, y, plan));
+      ours.run = runs(Product<Offset, true>(a, x, y, plan));
       ours.bytes -= static_cast<double>(matrix.entries() * (sizeof(int) - sizeof(std::uint16_t)));
     }
     if constexpr (cuda::is_used && std::is_same_v<Offset, int>)

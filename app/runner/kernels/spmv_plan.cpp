@@ -1,45 +1,19 @@
 #include "kernels/spmv_plan.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace overrun::runner::kernels::spmv {
 
 Plan::Plan(const Matrix& matrix) {
   deal_rows(matrix);
 
+  std::size_t coded = 0;
+  for (const auto& share : shares) coded += static_cast<std::size_t>(code_columns(matrix, share));
+  is_scattered = 2 * coded < shares.size();
   // Codes fill whole shares, so they would be no shorter than the columns of half-empty ones.
-  bool is_coded = 2 * matrix.entries() > shares.size() * capacity;
-  for (const auto& share : shares) is_coded = is_coded && code_columns(matrix, share);
-  if (is_coded) return;
+  if (coded == shares.size() && 2 * matrix.entries() > shares.size() * capacity) return;
   codes.clear();
   pages.clear();
-  mark_hot_columns(matrix);
-}
-
-void Plan::mark_hot_columns(const Matrix& matrix) {
-  constexpr double least_hot_share = 0.25;  // of all entries
-  const auto count = static_cast<std::size_t>(matrix.rows());
-  if (static_cast<double>(count) * least_hot_share < 2.0 * most_hot_columns) return;  // x is small
-  std::vector<std::size_t> uses(count);
-  for (const int column : matrix.columns) ++uses[static_cast<std::size_t>(column)];
-  const auto uses_of = [&](int column) { return uses[static_cast<std::size_t>(column)]; };
-  std::vector<int> marks(count);
-  std::iota(marks.begin(), marks.end(), 0);
-  auto hottest = marks;
-  std::partial_sort(hottest.begin(), hottest.begin() + most_hot_columns, hottest.end(),
-                    [&](int a, int b) { return uses_of(a) > uses_of(b); });
-  hottest.resize(most_hot_columns);
-  std::size_t hot_uses = 0;
-  for (const int column : hottest) hot_uses += uses_of(column);
-  if (static_cast<double>(hot_uses) < least_hot_share * static_cast<double>(matrix.entries()))
-    return;
-
-  hot_columns = hottest;
-  for (std::size_t i = 0; i < hottest.size(); ++i)
-    marks[static_cast<std::size_t>(hottest[i])] = ~static_cast<int>(i);
-  for (const int column : matrix.columns)
-    marked_columns.push_back(marks[static_cast<std::size_t>(column)]);
 }
 
 void Plan::deal_rows(const Matrix& matrix) {

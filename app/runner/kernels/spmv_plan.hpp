@@ -19,9 +19,6 @@ inline constexpr int group = 1 << group_bits;
 inline constexpr int page_bits = 11;
 inline constexpr int pages_in_a_share = 1 << (16 - page_bits);
 
-/// So many entries of x stay in a multiprocessor's own cache, if they lie together.
-inline constexpr std::size_t most_hot_columns = 16384;
-
 /// Whole rows, or one piece of a row that is longer than a team's share.
 struct Share {
   std::size_t first_entry;
@@ -52,14 +49,11 @@ struct Plan {
   /// every share has few enough pages.
   std::vector<Codes> codes;
   std::vector<int> pages;
-  /// Without codes, where a few columns hold many of the entries, as in a graph: those columns, and
-  /// the matrix's own with `~i` in place of the `i`th of them.
-  std::vector<int> hot_columns;
-  std::vector<int> marked_columns;
+  /// Most shares have too many pages, as in a graph, so that reading x takes most of the time.
+  bool is_scattered = false;
 
  private:
   void deal_rows(const Matrix& matrix);
-  void mark_hot_columns(const Matrix& matrix);
   bool code_columns(const Matrix& matrix, const Share& share);
 };
 
