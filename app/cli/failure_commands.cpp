@@ -134,8 +134,11 @@ int expected(const Context& context) {
         "Now expecting {}.",
         counted(import_expected_builds(*context.open(), filter, {words.begin() + 1, words.end()}),
                 "build")));
+  } else if (words == Names{"clear"}) {
+    clear_expected_builds(*context.open(), filter);
+    context.say("Now expecting no list of builds.");
   } else {
-    throw UsageError("expected takes: import FILE... or export");
+    throw UsageError("expected takes: import FILE..., export or clear");
   }
   return exit_success;
 }

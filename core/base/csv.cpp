@@ -30,7 +30,7 @@ std::string csv_line(const Names& texts) {
   return join(cells, ",") + "\n";
 }
 
-std::vector<CsvRow> read_csv(std::string_view text) {
+std::vector<CsvRow> read_csv(std::string_view text, char separator) {
   std::vector<CsvRow> rows;
   std::size_t line = 1;
   CsvRow row{line};
@@ -43,12 +43,12 @@ std::vector<CsvRow> read_csv(std::string_view text) {
       cell += text[i++];
     } else if (c == '"' && (quoted || trim(cell).empty())) {
       quoted = !quoted;
-    } else if (quoted || (c != ',' && c != '\n')) {
+    } else if (quoted || (c != separator && c != '\n')) {
       cell += c;
     } else {
       row.cells.emplace_back(cell_value(cell));
       cell.clear();
-      if (c == ',') continue;
+      if (c == separator) continue;
       if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
       row = {line};
     }

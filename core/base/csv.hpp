@@ -14,6 +14,6 @@ struct CsvRow {
 };
 
 /// Trims the cells, skips blank lines, and undoes `csv_text_cell`. Throws on an unclosed quote.
-std::vector<CsvRow> read_csv(std::string_view text);
+std::vector<CsvRow> read_csv(std::string_view text, char separator = ',');
 
 }  // namespace overrun

@@ -75,8 +75,19 @@ std::size_t import_expected_builds(Workspace& workspace, const Filter& filter,
   for (const auto& file : files)
     std::ranges::move(read_list(file, read_expected_builds), std::back_inserter(builds));
   const auto project = only_project(workspace, filter).name;
+  if (const auto stored = list_expected_builds(workspace.cache(), project).size();
+      builds.empty() && stored > 0) {
+    throw Error(
+        "the list has no rows, so the stored one with {} is kept; `overrun expected clear` empties "
+        "it",
+        counted(stored, "build"));
+  }
   replace_expected_builds(workspace.cache(), project, builds);
   return list_expected_builds(workspace.cache(), project).size();
+}
+
+void clear_expected_builds(Workspace& workspace, const Filter& filter) {
+  replace_expected_builds(workspace.cache(), only_project(workspace, filter).name, {});
 }
 
 std::string export_expected_builds(Workspace& workspace, const Filter& filter) {

@@ -20,6 +20,7 @@ std::string export_issue_links(Workspace& workspace, const Filter& filter);
 /// Replaces the project's list. Returns its length.
 std::size_t import_expected_builds(Workspace& workspace, const Filter& filter,
                                    const std::vector<Path>& files);
+void clear_expected_builds(Workspace& workspace, const Filter& filter);
 /// Without a list, the builds that reported in the window.
 std::string export_expected_builds(Workspace& workspace, const Filter& filter);
 

@@ -220,7 +220,7 @@ TEST_F(Nightly, MarkupAndFormulasStayText) {
 TEST_F(Nightly, ABadListIsRefusedWithItsLine) {
   night(0, "b", "t", Status::passed);
   for (const auto& [text, problem] :
-       {std::pair{"group, site\n", "must name the columns"},
+       {std::pair{"group, site\n", "no line names the columns"},
         {"group,site,buildname\n\nN,a\n", "line 3 has 2 cells"},
         {"group,site,buildname\nN,a,b\nM,a,b\n", "line 3 repeats"},
         {"group,site,buildname\nN,\"a,b\n", "line 2 opens a quote"}}) {
