@@ -12,7 +12,8 @@ function(overrun_layer name)
   target_link_libraries(overrun_${name} PUBLIC ${arg_USES} fmt::fmt PRIVATE ${arg_LIBRARIES})
 endfunction()
 
-overrun_layer(base LIBRARIES date::date ICU::uc ICU::i18n simdjson::simdjson ZLIB::ZLIB PkgConfig::re2)
+overrun_layer(base LIBRARIES date::date ICU::uc ICU::i18n simdjson::simdjson ZLIB::ZLIB PkgConfig::re2
+  LibArchive::LibArchive)
 overrun_layer(model USES base)
 overrun_layer(frameworks USES model LIBRARIES PkgConfig::re2)
 overrun_layer(formats USES frameworks

@@ -7,7 +7,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config ca-certificates
   libboost-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libgit2-dev libhowardhinnant-date-dev
   libicu-dev libpugixml-dev libre2-dev libsimdjson-dev libsqlite3-dev libtomlplusplus-dev
-  libzstd-dev nlohmann-json3-dev zlib1g-dev
+  libarchive-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
   qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libqt6opengl6-dev qtkeychain-qt6-dev libgl-dev
   fonts-dejavu-core libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev make
 )
