@@ -1,9 +1,12 @@
 #include "cache/store.hpp"
 
+#include "cache/earlier_logs.hpp"
 #include "cache/identity.hpp"
 #include "cache/known_names.hpp"
 #include "cache/outputs.hpp"
 #include "cache/run_merge.hpp"
+
+#include <algorithm>
 
 namespace overrun {
 namespace {
@@ -52,7 +55,14 @@ Stored store(Cache& cache, const Submission& submission) {
   // Without a revision, commits are filed under the last of them.
   if (row.revision.empty() && !submission.commits.empty())
     row.revision = submission.commits.back().id;
+  // An Update.xml may have come before the Test.xml.
+  const bool has_no_runs_yet = std::ranges::all_of(
+      matches, [](const SubmissionRow& match) { return match.extent == Extent::none; });
+  std::optional<SubmissionId> log;
+  if (submission.origin == Origin::ctest_file && has_no_runs_yet)
+    log = find_earlier_log(database, submission);
   Stored stored{save_submission(database, row)};
+  if (log) merge_submission(database, *log, stored.id);
   for (const auto& match : matches) {
     if (match.id != stored.id) merge_submission(database, match.id, stored.id);
   }

@@ -190,7 +190,7 @@ bool Signature::can_follow_full_disk() const {
 std::optional<Signature> not_run_signature(std::string_view detail) {
   static const Pattern broken(
       "(?i)Unable to find|Required Files? Missing|BAD_COMMAND|Failed to (?:start|change "
-      "working)|Fixture dependency failed");
+      "working)|Fixture dependency failed|^Not Run$");
   if (!broken.find(detail)) return std::nullopt;
   auto description = quote(detail);
   description.text.insert(0, "Not run: ");

@@ -119,7 +119,10 @@ MaybeResults read_ctest_xml(const pugi::xml_node& root) {
   OutputInflater outputs;
   for (const auto& test : testing.children("Test"))
     submission.runs.push_back(run_of(test, outputs));
-  return results_of(std::move(submission));
+  auto results = results_of(std::move(submission));
+  const auto listed = testing.child("TestList").children("Test");
+  check_totals(results, std::distance(listed.begin(), listed.end()), 0);
+  return results;
 }
 
 MaybeResults read_ctest_attachments(const pugi::xml_node& root) {

@@ -1,5 +1,9 @@
+#include <algorithm>
 #include <map>
+#include <set>
+#include "base/encoding.hpp"
 #include "base/input_limits.hpp"
+#include "base/pattern.hpp"
 #include "formats/readers.hpp"
 #include "frameworks/catch2/catch2_framework.hpp"
 #include "frameworks/frameworks.hpp"
@@ -31,14 +35,35 @@ std::multimap<std::string_view, std::string_view> outputs_of_cases(std::string_v
 constexpr std::size_t most_cases_searched = 50;
 
 /// As much as an error takes.
+constexpr std::size_t kept_bytes = 4096;
+
+/// gtest's closing list names a suite whose set-up failed. For a global one it lists nothing.
+void add_failures_outside_cases(std::string_view text, std::vector<Run>& runs) {
+  static const Pattern in_suite(R"(\[  FAILED  \] (\S+): SetUpTestSuite or TearDownTestSuite)");
+  if (!contains(text, "[  FAILED  ] ")) return;
+  const auto error =
+      std::string(text.substr(text.rfind('\n', text.find(": Failure\n")) + 1, kept_bytes));
+  std::set<std::string> suites;
+  re2::StringPiece rest(text.data(), text.size());
+  for (std::string suite; RE2::FindAndConsume(&rest, in_suite, &suite);) suites.insert(suite);
+  if (suites.empty() && contains(text, "[  FAILED  ] 0 tests, listed below")) suites.insert("");
+  for (const auto& suite : suites) runs.push_back(failure_outside_cases(suite, repair_utf8(error)));
+}
+
 std::string_view from_start_of_case(std::string_view text, const CaseLog& log,
                                     const CaseResult& result) {
-  constexpr std::size_t kept_bytes = 4096;
   const auto start = framework_with(log.framework)->find_case(text, result.name);
   return start ? text.substr(*start, kept_bytes) : "";
 }
 
 }  // namespace
+
+Run failure_outside_cases(std::string_view suite, std::string output) {
+  Run run{.test = "(outside any case)", .status = Status::failed, .output = std::move(output)};
+  if (!suite.empty() && suite != "NonTestSuiteFailure")
+    run.test.insert(0, std::string(suite) + " ");
+  return run;
+}
 
 void add_runs_as_cases(Submission& submission, const Names& types) {
   CaseLog log{.framework = Framework::gtest};
@@ -55,10 +80,10 @@ void add_runs_as_cases(Submission& submission, const Names& types) {
 MaybeResults read_gtest_json(const Json& root) {
   Submission submission;
   Names types;
+  std::vector<Run> other_failures;
   for (const auto& suite : root["testsuites"].items()) {
     for (const auto& result : suite["testsuite"].items()) {
-      // A listing of cases has no status, and a set-up failure has no name.
-      if (!result["status"] || result["name"].text().empty()) continue;
+      if (!result["status"]) continue;  // a listing of cases
       Run run{.test = suite["name"].text() + "." + result["name"].text()};
       const auto outcome = result["result"].text();
       if (result["status"].text() == "NOTRUN" || outcome == "SKIPPED" || outcome == "SUPPRESSED") {
@@ -71,14 +96,23 @@ MaybeResults read_gtest_json(const Json& root) {
         if (!run.output) run.output.emplace();
         *run.output += failure["failure"].text() + "\n";
       }
+      if (result["name"].text().empty()) {
+        if (run.output)
+          other_failures.push_back(failure_outside_cases(suite["name"].text(), *run.output));
+        continue;
+      }
       submission.runs.push_back(std::move(run));
       types.push_back(result["type_param"].text());
     }
   }
-  if (submission.runs.empty()) return std::nullopt;
+  if (submission.runs.empty() && other_failures.empty()) return std::nullopt;
   submission.started = parse_instant(root["timestamp"].text()).value_or(Instant{});
   add_runs_as_cases(submission, types);
-  return results_of(std::move(submission));
+  std::ranges::move(other_failures, std::back_inserter(submission.runs));
+  auto results = results_of(std::move(submission));
+  check_totals(results, root["tests"].integer().value_or(0),
+               root["failures"].integer().value_or(0));
+  return results;
 }
 
 MaybeResults read_framework_log(std::string_view text) {
@@ -109,8 +143,12 @@ MaybeResults read_framework_log(std::string_view text) {
     submission.runs.push_back(std::move(run));
   }
   if (log.truncated || log.interrupted() != nullptr) submission.extent = Extent::some;
+  add_failures_outside_cases(text, submission.runs);
+  const int announced = log.shard ? 0 : log.announced.value_or(0);
   submission.cases = ExecutableCases{.log = std::move(log)};
-  return results_of(std::move(submission));
+  auto results = results_of(std::move(submission));
+  check_totals(results, announced, 0);
+  return results;
 }
 
 }  // namespace overrun

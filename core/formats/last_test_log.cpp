@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
+#include "formats/ctest_words.hpp"
 #include "formats/readers.hpp"
 
 #include <map>
@@ -35,7 +36,10 @@ std::optional<Run> read_block(std::string name, std::string_view& text) {
     // CTest writes "Test Passed." for tests that it never started.
     if (run.command.empty() || run.command == "\"\"" ||
         run.detail.starts_with("Skip regular expression")) {
-      run = {.test = run.test, .status = Status::skipped, .output = run.output};
+      run = {.test = run.test,
+             .status = Status::skipped,
+             .detail = std::string(reason_for_not_running(trim(*run.output))),
+             .output = run.output};
     }
     return run;
   }

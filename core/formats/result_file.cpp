@@ -2,67 +2,12 @@
 
 #include "base/bytes.hpp"
 #include "base/input_limits.hpp"
-#include "base/pattern.hpp"
 #include "formats/readers.hpp"
-
-#include <pugixml.hpp>
 
 #include <algorithm>
 
 namespace overrun {
 namespace {
-
-MaybeResults first_of(const auto& readers, const auto& input) {
-  for (const auto reader : readers) {
-    if (auto results = reader(input)) return results;
-  }
-  return std::nullopt;
-}
-
-MaybeResults read_xml(std::string_view text) {
-  pugi::xml_document document;
-  const auto result =
-      document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-  const std::string root = document.document_element().name();
-  // A framework's own XML need not be well-formed.
-  if (has({"Catch", "Catch2TestRun", "doctest", "TestLog"}, root)) return read_framework_log(text);
-  if (!result) {
-    if (!root.empty() && root != "Site" && root != "Update" && !root.starts_with("testsuite"))
-      return std::nullopt;
-    const auto before = text.substr(0, static_cast<std::size_t>(result.offset));
-    throw Error("is XML that is cut off or damaged at line {} ({})",
-                std::ranges::count(before, '\n') + 1, result.description());
-  }
-  return first_of(xml_readers, document.document_element());
-}
-
-/// Removes the time stamps that CI systems put before each line, and returns the first.
-std::optional<Instant> take_time_stamps(std::string& text) {
-  // Jenkins's `[instant]`, GitHub's and GitLab's bare instant, or a time of day.
-  static const Pattern stamp(
-      R"((?m)^(?:\[(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?)\] ?|(?:[^\t\n]*\t[^\t\n]*\t)?(\d{4}-\d\d-\d\dT[\d:.]+Z)(?: \d\d[OE])? ?|\[?\d\d:\d\d:\d\d\]? ))");
-  // A few stamps are a test's own output, and say nothing about the log.
-  constexpr std::size_t head_bytes = 64 << 10;
-  std::string head = text.substr(0, head_bytes);
-  const auto lines = std::ranges::count(head, '\n');
-  std::string bracketed;
-  std::string bare;
-  if (!stamp.find(head, &bracketed, &bare)) return std::nullopt;
-  const auto stamped_lines = RE2::GlobalReplace(&head, stamp, "");
-  if (stamped_lines * 2 < lines) return std::nullopt;
-  RE2::GlobalReplace(&text, stamp, "");
-  return parse_instant(bracketed + bare);
-}
-
-MaybeResults read_log(std::string_view raw) {
-  auto text = clean_output(std::string(raw));
-  const auto started = take_time_stamps(text);
-  auto results = first_of(log_readers, text);
-  if (results && started) {
-    for (auto& submission : results->submissions) submission.started = *started;
-  }
-  return results;
-}
 
 /// Whether JSON that does not parse was meant to be one of the formats that we read.
 bool has_key_of_results(std::string_view text) {
@@ -85,7 +30,10 @@ MaybeResults read_json(std::string_view text) {
     }
     throw NotResults("{}", error.what());
   }
-  return first_of(json_readers, document->root());
+  for (const auto reader : json_readers) {
+    if (auto results = reader(document->root())) return results;
+  }
+  return std::nullopt;
 }
 
 MaybeResults read_any_format(std::string_view file) {
@@ -99,8 +47,8 @@ MaybeResults read_any_format(std::string_view file) {
 
 void check_names(const ParsedResults& results) {
   for (const auto& submission : results.submissions) {
-    auto longest =
-        std::max({submission.project.size(), submission.site.size(), submission.build.size()});
+    auto longest = std::max({submission.project.size(), submission.site.size(),
+                             submission.build.size(), submission.stage.size()});
     for (const auto& run : submission.runs) longest = std::max(longest, run.test.size());
     if (longest > input_limits::name_bytes) {
       throw PastLimit("holds a name longer than the limit of {} bytes", input_limits::name_bytes);
@@ -109,6 +57,21 @@ void check_names(const ParsedResults& results) {
 }
 
 }  // namespace
+
+void check_totals(ParsedResults& results, std::int64_t stated_tests, std::int64_t stated_failures) {
+  std::int64_t tests = 0;
+  std::int64_t failures = 0;
+  for (const auto& submission : results.submissions) {
+    tests += std::ssize(submission.runs);
+    failures += std::ranges::count_if(submission.runs,
+                                      [](const Run& run) { return run.status >= Status::failed; });
+  }
+  // Some writers count failed assertions, so only the lack of any failure tells.
+  if (tests >= stated_tests && (failures > 0 || stated_failures <= 0)) return;
+  results.warnings.push_back(totals_warning(stated_tests, stated_failures, tests, failures));
+  for (auto& submission : results.submissions)
+    submission.extent = std::min(submission.extent, Extent::some);
+}
 
 ParsedResults read_results(std::string bytes) {
   auto results = read_any_format(decode_file(std::move(bytes), input_limits::file_bytes));

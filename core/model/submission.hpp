@@ -95,7 +95,7 @@ struct Submission : SubmissionHeader {
   Names aliases;  // ids under which the source knows it
   /// The project is only a default, which yields to that of the same build from another source.
   bool project_is_default = false;
-  std::string stage;  // of a Jenkins pipeline, as `outer/inner`
+  std::string stage;  // of a pipeline, as `outer/inner`, or the label before a log's lines
   std::vector<Run> runs;
   std::optional<ExecutableCases> cases;
   std::vector<Commit> commits;
@@ -116,7 +116,15 @@ struct ParsedResults {
   std::vector<Submission> submissions;
   std::vector<MissingBuild> missing;
   std::vector<DatedStatement> statements;
+  Names warnings;  // each continues a sentence that starts with the file's name
+
+  void add(ParsedResults more);
+  bool has_several_stages() const;
 };
+
+/// For a file whose own totals are higher than what could be read from it.
+std::string totals_warning(std::int64_t stated_tests, std::int64_t stated_failures,
+                           std::int64_t tests, std::int64_t failures);
 
 /// Logs print times to a hundredth of a second.
 inline constexpr double printed_time_error = 0.011;
@@ -125,5 +133,10 @@ bool is_timed_verdict(const Run& run);
 /// Whether two lists of runs come from one execution: they share timed verdicts, and all of those
 /// agree.
 bool same_execution(const std::vector<Run>& a, const std::vector<Run>& b);
+
+/// Tests that take no time agree by chance.
+bool times_can_tell_executions_apart(const std::vector<Run>& runs);
+/// Whether a log's runs are those of a report: all of them, or some if the log is partial.
+bool is_log_of(const std::vector<Run>& log, Extent extent_of_log, const std::vector<Run>& report);
 
 }  // namespace overrun

@@ -79,6 +79,30 @@ TEST_F(PastALimit, OfAllOutputsTogether) {
   expect_refusal_of(test_xml(base64(bomb(64)), 200), "outputs together", 1400);
 }
 
+TEST_F(PastALimit, OfAnArchive) {
+  box.shell("truncate -s 1025M large.log; tar cf - large.log | gzip -1 > large.tgz");
+  expect_refusal("import large.tgz", "limit of 1024 MiB");
+  box.write("parts/1.log.gz", bomb(100));
+  box.shell(
+      "for i in 2 3 4 5 6 7 8 9 10 11; do cp parts/1.log.gz parts/$i.log.gz; done; tar cf "
+      "parts.tar parts");
+  expect_refusal("import parts.tar", "limit of 1024 MiB", 1400);
+  box.shell("echo > 0.tar; for i in 1 2 3 4 5; do tar cf $i.tar $((i - 1)).tar; done");
+  expect_refusal("import 5.tar", "limit of 4 levels");
+  box.shell("touch empty; tar cf one.tar empty");
+  constexpr std::size_t header_bytes = 512;
+  expect_refusal_of(
+      repeated(gzip(repeated(read(box / "one.tar").substr(0, header_bytes), 1000)), 201),
+      "limit of 200000 files");
+}
+
+TEST_F(PastALimit, OfLabelsInALog) {
+  std::string log;
+  for (int i = 0; i <= 500; ++i)
+    log += fmt::format("[s{0}] Test project /b\n[s{0}] 1/1 Test #1: t ...   Passed 1.00 sec\n", i);
+  expect_refusal_of(log, "limit of 500 labels");
+}
+
 TEST_F(PastALimit, OfReplySize) {
   box.shell("head -c 1025M /dev/zero | gzip -1 > reply");
   Server server([reply = read(box / "reply")](const Request&) {

@@ -16,7 +16,9 @@ class RealData : public Test {
   static void expect_counts(const JsonRows& runs, const std::map<std::string, std::string>& row,
                             const char* skipped_column) {
     const auto count = [&](const char* status) {
-      return std::to_string(runs.count("status", status));
+      return std::to_string(std::ranges::count_if(runs, [&](const Json& run) {
+        return run["status"].text() == status && !run["retried"].flag();
+      }));
     };
     EXPECT_EQ(
         (Names{count("passed"), count("failed"), count("timeout"), count("skipped")}),

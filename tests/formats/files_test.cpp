@@ -2,6 +2,7 @@
 #include "base/inflate.hpp"
 #include "formats/policy_file.hpp"
 #include "formats/result_file.hpp"
+#include "formats/runs_in.hpp"
 #include "support/harness.hpp"
 
 #include <gmock/gmock.h>
@@ -10,17 +11,6 @@ namespace overrun::test {
 namespace {
 
 using namespace testing;
-
-std::string outline(const std::string& bytes) {
-  std::string text;
-  for (const auto& submission : read_results(bytes).submissions) {
-    for (const auto& run : submission.runs) {
-      text += fmt::format("{} {} {}{};", run.test, name_of(run.status), run.seconds.value_or(-1),
-                          run.retried ? " retried" : "");
-    }
-  }
-  return text;
-}
 
 std::string as_utf16(std::string_view ascii, bool big_endian) {
   std::string bytes = big_endian ? "\xFE\xFF" : "\xFF\xFE";
@@ -58,10 +48,10 @@ TEST(ResultFiles, ReadTheSameHoweverTheyWereSaved) {
   for (const auto& [text, expected] : one_of_each_format) {
     for (const auto& bytes : {text, replace_all(text, "\n", "\r\n"), "\xEF\xBB\xBF" + text,
                               as_utf16(text, false), as_utf16(text, true), gzip(text)}) {
-      EXPECT_EQ(outline(bytes), expected);
+      EXPECT_EQ(runs_in(bytes), expected);
     }
   }
-  EXPECT_EQ(outline("<testsuite><testcase name='caf\xE9' time='1'/></testsuite>"),
+  EXPECT_EQ(runs_in("<testsuite><testcase name='caf\xE9' time='1'/></testsuite>"),
             "café passed 1;");
 }
 
@@ -91,7 +81,7 @@ TEST(ResultFiles, LogsMayCarryTimeStampsAndColours) {
   const auto& [text, expected] = one_of_each_format.back();
   for (const std::string stamp : {"[2026-01-02T03:04:05.678Z] ", "2026-01-02T03:04:05.1234567Z ",
                                   "03:04:05 ", "\x1b[0;32m"}) {
-    EXPECT_EQ(outline(stamp + replace_all(text, "\n", "\n" + stamp)), expected) << stamp;
+    EXPECT_EQ(runs_in(stamp + replace_all(text, "\n", "\n" + stamp)), expected) << stamp;
   }
 }
 
@@ -111,14 +101,14 @@ TEST(ResultFiles, VerboseLogsGiveTheLimitButNotTheEnvironment) {
 
 TEST(ResultFiles, TroubleIsNeverReadAsAPass) {
   const std::string start = "[==========] Running 1 test\n[ RUN      ] A.x\n";
-  EXPECT_EQ(outline(start + start + "[       OK ] A.x (1 ms)\n[==========] 1 test ran.\n"),
+  EXPECT_EQ(runs_in(start + start + "[       OK ] A.x (1 ms)\n[==========] 1 test ran.\n"),
             "A.x failed -1;");
-  EXPECT_EQ(outline("<testsuite name='s'><error/><testcase name='t' time='1'/></testsuite>"),
+  EXPECT_EQ(runs_in("<testsuite name='s'><error/><testcase name='t' time='1'/></testsuite>"),
             "s failed -1;t passed 1;");
-  EXPECT_EQ(outline("Start 1: a\n1: Test command: a\n1: Test timeout computed to be: 9\n1: [ RUN   "
+  EXPECT_EQ(runs_in("Start 1: a\n1: Test command: a\n1: Test timeout computed to be: 9\n1: [ RUN   "
                     "   ] A.x\n"),
             "");
-  EXPECT_THROW(outline(R"({"suites":[{"cases":[{"name":"t","status":"ODD"}]}]})"), Error);
+  EXPECT_THROW(runs_in(R"({"suites":[{"cases":[{"name":"t","status":"ODD"}]}]})"), Error);
   EXPECT_EQ(read_results("{\"own\": 1}\n" + start + "2001-02-03T04:05:06Z up\n")
                 .submissions.at(0)
                 .started,
@@ -127,14 +117,14 @@ TEST(ResultFiles, TroubleIsNeverReadAsAPass) {
 
 TEST(ResultFiles, BadOnesSayWhy) {
   const auto says = [](const char* why) { return ThrowsMessage<Error>(HasSubstr(why)); };
-  EXPECT_THAT([] { outline(one_of_each_format[0].first.substr(0, 200)); }, says("cut off"));
-  EXPECT_THAT([] { outline(R"({"builds":[{"testname":)"); }, says("cut off"));
-  EXPECT_THAT([] { outline(gzip(one_of_each_format[0].first).substr(0, 90)); }, says("cut off"));
-  EXPECT_THAT([] { outline("{ u'builds': None }"); }, says("Python literal"));
-  EXPECT_THAT([] { outline("Dear all,\n"); }, says("no test results"));
-  EXPECT_THAT([] { outline(R"({"requirelogin":1})"); }, says("login"));
+  EXPECT_THAT([] { runs_in(one_of_each_format[0].first.substr(0, 200)); }, says("cut off"));
+  EXPECT_THAT([] { runs_in(R"({"builds":[{"testname":)"); }, says("cut off"));
+  EXPECT_THAT([] { runs_in(gzip(one_of_each_format[0].first).substr(0, 90)); }, says("cut off"));
+  EXPECT_THAT([] { runs_in("{ u'builds': None }"); }, says("Python literal"));
+  EXPECT_THAT([] { runs_in("Dear all,\n"); }, says("no test results"));
+  EXPECT_THAT([] { runs_in(R"({"requirelogin":1})"); }, says("login"));
   EXPECT_THAT(
-      [] { outline("<testsuite><testcase name='" + std::string(9000, 'x') + "'/></testsuite>"); },
+      [] { runs_in("<testsuite><testcase name='" + std::string(9000, 'x') + "'/></testsuite>"); },
       says("limit of 8192"));
   EXPECT_THAT([] { inflate_bytes(gzip(std::string(3 << 20, 'x')), 1 << 20); },
               says("limit of 1 MiB"));

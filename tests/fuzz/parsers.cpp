@@ -1,5 +1,6 @@
 #include "fuzz/parsers.hpp"
 #include <sstream>
+#include "base/archive.hpp"
 #include "base/bytes.hpp"
 #include "base/process.hpp"
 #include "execute/labels.hpp"
@@ -19,6 +20,7 @@
 #include "patch/text_edit.hpp"
 #include "sources/cdash/cdash_link.hpp"
 #include "sources/credentials.hpp"
+#include "sources/files/candidates.hpp"
 #include "sources/jenkins/jenkins_jobs.hpp"
 
 namespace overrun::test {
@@ -73,6 +75,14 @@ void documents(std::string_view bytes) {
   });
   may_refuse([&] { read_ctest_listing(bytes); });
   read_file(bytes);
+}
+
+void archives(std::string_view bytes) {
+  require(is_archive(bytes) || !bytes.starts_with("PK\3\4"), "a zip file is an archive");
+  for (const auto& member : unpack(bytes, member_may_hold_results)) {
+    require(member.path.is_relative(), "a member's name is relative");
+    may_refuse([&] { read_file(member.bytes); });
+  }
 }
 
 void names(std::string_view bytes) {
@@ -163,10 +173,11 @@ void records(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Parser>& fuzzed_parsers() {
-  static const std::map<std::string, Parser> all{
-      {"logs", logs},           {"documents", documents}, {"names", names},
-      {"addresses", addresses}, {"cmake", cmake},         {"ini", ini},
-      {"settings", settings},   {"matrices", matrices},   {"records", records}};
+  static const std::map<std::string, Parser> all{{"logs", logs},         {"documents", documents},
+                                                 {"names", names},       {"addresses", addresses},
+                                                 {"cmake", cmake},       {"ini", ini},
+                                                 {"settings", settings}, {"matrices", matrices},
+                                                 {"records", records},   {"archives", archives}};
   return all;
 }
 

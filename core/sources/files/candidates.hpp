@@ -15,7 +15,10 @@ struct Candidate {
 /// `failures` for each folder that cannot be read.
 std::vector<Candidate> find_candidates(const std::vector<Path>& paths, Names& failures);
 
-/// Both look past a final `.gz`.
+/// For a path within an archive.
+bool member_may_hold_results(const Path& path);
+
+/// Both look past a final `.gz` or the like.
 std::string bare_name(const Path& path);
 bool has_extension(const Path& path, const Names& extensions);
 

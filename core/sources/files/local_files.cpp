@@ -1,5 +1,6 @@
 #include "sources/files/local_files.hpp"
 
+#include "base/archive.hpp"
 #include "base/input_limits.hpp"
 #include "cache/store.hpp"
 #include "formats/cdash_rows.hpp"
@@ -7,11 +8,20 @@
 #include "sources/files/candidates.hpp"
 #include "sources/files/submission_completer.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <future>
+#include <utility>
 
 namespace overrun {
 namespace {
+
+Instant modified_at(const Path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return now();
+  return instant_from_epoch(static_cast<double>(status.st_mtime)).value_or(now());
+}
 
 bool is_test_xml(const Path& file) {
   return bare_name(file).ends_with("Test.xml");
@@ -19,9 +29,9 @@ bool is_test_xml(const Path& file) {
 
 /// Logs borrow the name and date of the Test.xml of the same execution, so those are read first;
 /// then JUnit files, which may have a name and date too.
-int reading_rank(const Candidate& file) {
-  if (is_test_xml(file.path)) return 0;
-  if (has_extension(file.path, {".xml"})) return 1;
+int reading_rank(const Path& file) {
+  if (is_test_xml(file)) return 0;
+  if (has_extension(file, {".xml"})) return 1;
   return 2;
 }
 
@@ -41,7 +51,8 @@ class Importer {
         report_.failures.push_back(file.path.string() + " is the cache itself");
       return is_cache;
     });
-    std::ranges::stable_sort(candidates, {}, reading_rank);
+    std::ranges::stable_sort(candidates, {},
+                             [](const Candidate& file) { return reading_rank(file.path); });
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       observer_.throw_if_cancelled();
       observer_.progress({"Importing files", i, candidates.size()});
@@ -71,7 +82,7 @@ class Importer {
         [&](std::size_t offset, std::size_t count) { return file.read(offset, count); }, size,
         [&](Submission submission) {
           observer_.throw_if_cancelled();
-          completer_.complete(submission, path, 0, false);
+          completer_.complete(submission, {path, modified_at(path)});
           report_.runs += submission.runs.size();
           finish_storing();
           storing_ = std::async(std::launch::async, [this, whole = std::move(submission)] {
@@ -89,7 +100,8 @@ class Importer {
   }
 
   void import_file(const Candidate& file) {
-    ParsedResults results;
+    std::string bytes;
+    std::optional<std::vector<ArchiveMember>> members;
     try {
       if (import_large_query(file.path)) {
         ++report_.files;
@@ -97,22 +109,60 @@ class Importer {
         return;
       }
       finish_storing();
-      results = read_results(read_bytes(file.path, input_limits::file_bytes));
+      bytes = read_bytes(file.path, input_limits::file_bytes);
+      if (is_archive(bytes)) members = unpack(std::exchange(bytes, {}), member_may_hold_results);
     } catch (const Error& error) {
-      // A folder holds many other files, but one that the user names or a Test.xml must be
-      // readable.
-      const bool is_other_file = dynamic_cast<const NotResults*>(&error) != nullptr;
-      if (is_other_file && !file.named && !is_test_xml(file.path)) {
-        ++passed_over_;
-      } else {
-        report_.failures.push_back(fmt::format("{} {}", file.path.string(), error.what()));
-      }
-      return;
+      return report_failure(file, error);
+    }
+    if (members) return import_members(file, std::move(*members));
+    import_bytes(file, modified_at(file.path), std::move(bytes));
+  }
+
+  /// An archive is read as the folder that it would unpack to.
+  void import_members(const Candidate& archive, std::vector<ArchiveMember> members) {
+    std::ranges::stable_sort(members, {}, [](const ArchiveMember& member) {
+      return std::pair(reading_rank(member.path), member.path);
+    });
+    const auto files_and_failures = [&] { return report_.files + report_.failures.size(); };
+    const auto before = files_and_failures();
+    for (auto& member : members) {
+      observer_.throw_if_cancelled();
+      auto file = archive;
+      if (!member.path.empty()) file = {archive.path / member.path};
+      import_bytes(file, member.modified.value_or(modified_at(archive.path)),
+                   std::move(member.bytes));
+    }
+    if (archive.named && files_and_failures() == before)
+      report_.failures.push_back(archive.path.string() + " holds no test results");
+  }
+
+  /// A folder holds many other files, but one that the user names or a Test.xml must be readable.
+  void report_failure(const Candidate& file, const Error& error) {
+    const bool is_other_file = dynamic_cast<const NotResults*>(&error) != nullptr;
+    if (is_other_file && !file.named && !is_test_xml(file.path)) {
+      ++passed_over_;
+    } else {
+      report_.failures.push_back(fmt::format("{} {}", file.path.string(), error.what()));
+    }
+  }
+
+  void import_bytes(const Candidate& file, Instant modified, std::string bytes) {
+    ParsedResults results;
+    try {
+      results = read_results(std::move(bytes));
+    } catch (const Error& error) {
+      return report_failure(file, error);
     }
     ++report_.files;
-    for (std::size_t i = 0; i < results.submissions.size(); ++i) {
-      auto& submission = results.submissions[i];
-      completer_.complete(submission, file.path, i, results.submissions.size() > 1);
+    for (const auto& warning : results.warnings)
+      report_.note(fmt::format("Warning: {} {}.", file.path.string(), warning));
+    PlaceInFile place{.file = file.path,
+                      .modified = modified,
+                      .one_of_several = results.submissions.size() > 1,
+                      .has_several_stages = results.has_several_stages()};
+    for (auto& submission : results.submissions) {
+      completer_.complete(submission, place);
+      ++place.index;
       report_.runs += submission.runs.size();
       report_.new_runs += store(cache_, submission).new_runs;
       completer_.remember(std::move(submission), file.path);

@@ -3,8 +3,6 @@
 #include "cache/query.hpp"
 #include "sources/files/candidates.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
 namespace overrun {
@@ -18,12 +16,6 @@ std::string digest_of(const Submission& submission) {
   return digest(text);
 }
 
-Instant modified_at(const Path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return now();
-  return instant_from_epoch(static_cast<double>(status.st_mtime)).value_or(now());
-}
-
 /// CTest writes Testing/<tag>/Test.xml and Testing/Temporary/LastTest.log.
 Path testing_folder(const Path& file) {
   auto above = file.parent_path().parent_path();
@@ -35,16 +27,6 @@ bool has_start(const Submission& submission) {
   return submission.started != Instant{};
 }
 
-double seconds_of_all_runs(const Submission& submission) {
-  double seconds = 0;
-  for (const auto& run : submission.runs) seconds += run.seconds.value_or(0);
-  return seconds;
-}
-
-std::ptrdiff_t verdict_count(const Submission& submission) {
-  return std::ranges::count(submission.runs, false, &Run::retried);
-}
-
 /// A time without a zone can be some hours off that of a Test.xml, but not off another such.
 Seconds leeway_around(const Submission& known) {
   constexpr std::chrono::hours furthest_zone{14};
@@ -54,16 +36,15 @@ Seconds leeway_around(const Submission& known) {
 
 }  // namespace
 
-void SubmissionCompleter::complete(Submission& submission, const Path& file, std::size_t index,
-                                   bool one_of_several) {
-  if (submission.cases) submission.cases->executable = Path(bare_name(file)).stem();
-  apply_names(submission, one_of_several);
+void SubmissionCompleter::complete(Submission& submission, const PlaceInFile& place) {
+  if (submission.cases) submission.cases->executable = Path(bare_name(place.file)).stem();
+  apply_names(submission, place);
   if (submission.origin == Origin::undated_file) {
     std::string given_day;
     if (options_.day) given_day = day_text(*options_.day);
-    submission.aliases = {fmt::format("file:{}#{} {} {} {}", digest_of(submission), index,
+    submission.aliases = {fmt::format("file:{}#{} {} {} {}", digest_of(submission), place.index,
                                       submission.build, submission.site, given_day)};
-    date(submission, file);
+    date(submission, place);
   } else if (options_.day && *options_.day != submission.day) {
     report_.note("--date was not used for files that say it themselves.");
   }
@@ -87,11 +68,14 @@ void SubmissionCompleter::remember(Submission submission, const Path& file) {
   known_.push_back({std::move(submission), testing_folder(file)});
 }
 
-void SubmissionCompleter::apply_names(Submission& submission, bool one_of_several) {
+void SubmissionCompleter::apply_names(Submission& submission, const PlaceInFile& place) {
   if (!options_.project.empty()) submission.project = options_.project;
   const bool file_wins = submission.origin != Origin::undated_file;
   auto& build = submission.build;
-  if (one_of_several && !file_wins && !options_.build.empty() && !build.empty()) {
+  if (place.has_several_stages && !submission.stage.empty()) {
+    if (build.empty()) build = submission.stage;
+    if (!options_.build.empty()) build = options_.build + "/" + submission.stage;
+  } else if (place.one_of_several && !file_wins && !options_.build.empty() && !build.empty()) {
     // The configurations of a matrix report stay apart under any name.
     build.replace(0, build.find('/'), options_.build);
   } else {
@@ -150,9 +134,7 @@ std::set<std::size_t> SubmissionCompleter::likely_executions(const Submission& s
 bool SubmissionCompleter::is_same_execution(const KnownExecution& known,
                                             const Submission& submission, const Path& file) const {
   const auto& other = known.submission;
-  // Tests that take no time agree by chance, unless the files lie side by side.
-  constexpr double telling_seconds = 1;
-  if (seconds_of_all_runs(submission) <= telling_seconds && known.folder != testing_folder(file))
+  if (!times_can_tell_executions_apart(submission.runs) && known.folder != testing_folder(file))
     return false;
   // --build names only what no file of this import does.
   const bool name_yields = !options_.build.empty() && !known.folder.empty();
@@ -160,20 +142,19 @@ bool SubmissionCompleter::is_same_execution(const KnownExecution& known,
   if (has_start(submission) &&
       std::chrono::abs(submission.started - other.started) > leeway_around(other))
     return false;
-  return verdict_count(other) == verdict_count(submission) &&
-         same_execution(other.runs, submission.runs);
+  return is_log_of(submission.runs, submission.extent, other.runs);
 }
 
-void SubmissionCompleter::date(Submission& submission, const Path& file) {
+void SubmissionCompleter::date(Submission& submission, const PlaceInFile& place) {
   auto start = submission.started;
   if (!has_start(submission)) {
-    start = modified_at(file);
+    start = place.modified;
     if (options_.day) start = *options_.day;
   }
   recall_stored_executions(day_of(start));
   for (const auto position : likely_executions(submission)) {
     const auto& known = known_[position];
-    if (!is_same_execution(known, submission, file)) continue;
+    if (!is_same_execution(known, submission, place.file)) continue;
     submission.project = known.submission.project;
     submission.site = known.submission.site;
     submission.build = known.submission.build;

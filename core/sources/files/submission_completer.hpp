@@ -8,6 +8,15 @@
 
 namespace overrun {
 
+/// Where a submission was read.
+struct PlaceInFile {
+  Path file;
+  Instant modified{};
+  std::size_t index = 0;
+  bool one_of_several = false;
+  bool has_several_stages = false;
+};
+
 /// Gives the submissions of local files the names and dates that the files leave out. They come
 /// from the options, from another file of the same execution, or from the file's age.
 class SubmissionCompleter {
@@ -15,8 +24,7 @@ class SubmissionCompleter {
   SubmissionCompleter(Cache& cache, const ImportOptions& options, ImportReport& report)
       : cache_(cache), options_(options), report_(report) {}
 
-  /// `index` is the submission's place in its file.
-  void complete(Submission& submission, const Path& file, std::size_t index, bool one_of_several);
+  void complete(Submission& submission, const PlaceInFile& place);
   /// Lets later files borrow from this one, if it is of a kind that has names and a date.
   void remember(Submission submission, const Path& file);
 
@@ -26,14 +34,14 @@ class SubmissionCompleter {
     Path folder;  // empty if an earlier import stored it
   };
 
-  void apply_names(Submission& submission, bool one_of_several);
+  void apply_names(Submission& submission, const PlaceInFile& place);
   void apply_name(std::string& name, const std::string& given, std::string_view flag,
                   bool file_wins);
   void recall_stored_executions(Day day);
   std::set<std::size_t> likely_executions(const Submission& submission);
   bool is_same_execution(const KnownExecution& known, const Submission& submission,
                          const Path& file) const;
-  void date(Submission& submission, const Path& file);
+  void date(Submission& submission, const PlaceInFile& place);
 
   Cache& cache_;
   const ImportOptions& options_;
