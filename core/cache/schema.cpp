@@ -149,6 +149,14 @@ CREATE TABLE measured_activity(test INTEGER NOT NULL, case_position INTEGER NOT 
   position INTEGER NOT NULL, kind INTEGER NOT NULL, name TEXT NOT NULL, calls INTEGER NOT NULL,
   seconds REAL NOT NULL, bytes REAL NOT NULL,
   PRIMARY KEY(test, case_position, position)) WITHOUT ROWID;
+
+-- What older releases misread: CDash's mark for a local change, a test's own word "Timeout", and a
+-- Jenkins parameter that says that a build is no pull request.
+DELETE FROM revision_commit WHERE id = '-1';
+UPDATE run SET status = 2 WHERE status = 3 AND server_test NOT NULL AND detail IN
+  (SELECT id FROM name WHERE text GLOB '*Timeout*(*)' AND text NOT GLOB '*(Timeout)');
+UPDATE submission SET pull_request = '', base_build = ''
+  WHERE origins & 2 AND lower(pull_request) IN ('false', 'no', 'none', 'null', '0');
 )sql";
 
 }  // namespace

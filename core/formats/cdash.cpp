@@ -37,7 +37,8 @@ std::string unescape_html(std::string text) {
 
 /// CDash lists files, so a commit appears once for each.
 void add_commit(Commit commit, std::vector<Commit>& commits) {
-  if (commit.id.empty() || commit.id == "Unknown") return;
+  constexpr std::string_view id_of_local_change = "-1";
+  if (commit.id.empty() || commit.id == "Unknown" || commit.id == id_of_local_change) return;
   if (std::ranges::find(commits, commit.id, &Commit::id) == commits.end())
     commits.push_back(std::move(commit));
 }

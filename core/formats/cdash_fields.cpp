@@ -36,7 +36,10 @@ Status status_of(std::string_view test, std::string_view status, std::string_vie
   if (test.empty()) throw Error("holds a test row without a name");
   const auto word = lower(status);
   if (word == "passed") return Status::passed;
-  if (word == "failed" && contains(detail, "Timeout")) return Status::timeout;
+  // A test may word the rest itself, but CTest's own word comes last.
+  detail = trim(detail);
+  if (word == "failed" && (detail == "Timeout" || detail.ends_with("(Timeout)")))
+    return Status::timeout;
   if (word == "failed") return Status::failed;
   if (word == "not run" || word == "notrun") return Status::skipped;
   throw Error("gives test {} the unknown status '{}'",

@@ -1,6 +1,7 @@
 #include "sources/http.hpp"
 
 #include "base/input_limits.hpp"
+#include "base/time.hpp"
 #include "sources/url.hpp"
 
 #include <curl/curl.h>
@@ -25,6 +26,7 @@ constexpr int most_doublings_of_delay = 8;
 constexpr int attempts_after_stall = 2;
 constexpr int attempts_if_too_large = 3;
 constexpr int attempts_for_cut_json = 5;
+constexpr int attempts_at_first_handshake = 4;
 
 struct Transfer {
   HttpRequest request;
@@ -59,6 +61,27 @@ std::string why_no_reply(const Transfer& transfer, CURLcode code) {
   if (code == CURLE_OPERATION_TIMEDOUT) return "the connection stalled and timed out";
   if (transfer.error[0] != '\0') return one_line(transfer.error.data());
   return curl_easy_strerror(code);
+}
+
+void read_headers(CURL* handle, HttpReply& reply) {
+  for (curl_header* header = nullptr;
+       (header = curl_easy_nextheader(handle, CURLH_HEADER, -1, header)) != nullptr;)
+    reply.headers[lower(header->name)] = header->value;
+}
+
+/// The wait that a refusal asks for without Retry-After, as GitHub's and GitLab's rate limits do.
+std::optional<Seconds> wait_for_rate_limit(const HttpReply& reply) {
+  constexpr Seconds after_secondary_limit{60};  // by GitHub's manual
+  if (reply.status != 403 && reply.status != 429) return std::nullopt;
+  if (!reply.header("retry-after").empty()) return Seconds(0);
+  for (const std::string prefix : {"x-ratelimit-", "ratelimit-"}) {
+    const auto reset = instant_from_epoch(
+        static_cast<double>(parse_integer(reply.header(prefix + "reset")).value_or(0)));
+    if (reply.header(prefix + "remaining") == "0" && reset)
+      return std::max(*reset - now(), Seconds(0)) + Seconds(1);
+  }
+  if (contains(reply.body, "secondary rate limit")) return after_secondary_limit;
+  return std::nullopt;
 }
 
 /// Points the transfer at `location`. False, with the cause in its reply, if that is refused.
@@ -148,6 +171,9 @@ struct HttpClient::State {
       case CURLE_COULDNT_RESOLVE_HOST:
         if (server_has_answered) return options.attempts;
         return 1;  // the address is probably wrong
+      case CURLE_SSL_CONNECT_ERROR:
+        if (server_has_answered) return options.attempts;
+        return std::min(options.attempts, attempts_at_first_handshake);  // it may not speak TLS
       case CURLE_OPERATION_TIMEDOUT: return attempts_after_stall;
       case CURLE_PARTIAL_FILE:
       case CURLE_GOT_NOTHING:
@@ -158,8 +184,10 @@ struct HttpClient::State {
       case CURLE_BAD_CONTENT_ENCODING: return options.attempts;
       default: return 1;
     }
+    if (transfer.request.is_final != nullptr && transfer.request.is_final(transfer.reply)) return 1;
     const bool is_server_error = status == 500 || status == 502 || status == 504;
-    const bool is_busy = status == 408 || status == 429 || status == 503;
+    const bool is_busy =
+        status == 408 || status == 429 || status == 503 || wait_for_rate_limit(transfer.reply);
     if (is_server_error && transfer.request.may_be_too_large) return attempts_if_too_large;
     if (is_server_error || is_busy) return options.attempts;
     // Without a length, a reply that was cut off looks complete to HTTP.
@@ -173,11 +201,13 @@ struct HttpClient::State {
   bool schedule_retry(Transfer& transfer, CURLcode code) {
     ++transfer.attempts;
     if (transfer.attempts >= attempts_for(transfer, code)) return false;
-    const std::chrono::seconds asked(
-        curl_info<curl_off_t>(transfer.handle.get(), CURLINFO_RETRY_AFTER));
+    const auto asked =
+        std::max(Seconds(curl_info<curl_off_t>(transfer.handle.get(), CURLINFO_RETRY_AFTER)),
+                 wait_for_rate_limit(transfer.reply).value_or(Seconds(0)));
     if (asked > longest_wait) {
       transfer.reply = {
-          .error = fmt::format("the server asks to wait {} s; sync again later", asked.count())};
+          .error = fmt::format("the server asks to wait {} s; sync again later", asked.count()),
+          .is_rate_limited = true};
       return false;
     }
     // The server asks this of the client, not of the one request.
@@ -196,6 +226,7 @@ struct HttpClient::State {
     server_has_answered = true;
     CURL* handle = transfer.handle.get();
     transfer.reply.status = curl_info<long>(handle, CURLINFO_RESPONSE_CODE);
+    read_headers(handle, transfer.reply);
     if (const char* location = curl_info<char*>(handle, CURLINFO_REDIRECT_URL))
       return follow_redirect(transfer, location);
     return schedule_retry(transfer, code);
@@ -282,9 +313,10 @@ void HttpClient::run(const std::string& phase, const Observer& observer) {
   state.answered = 0;
   try {
     for (bool moved = true; !state.waiting.empty() || !state.running.empty();) {
+      const bool is_paused = state.paused_until > Clock::now() + Seconds(1);
       if (moved)
-        observer.progress(
-            {phase, state.answered, state.answered + state.waiting.size() + state.running.size()});
+        observer.progress({is_paused ? "Waiting, as the server asks" : phase, state.answered,
+                           state.answered + state.waiting.size() + state.running.size()});
       observer.throw_if_cancelled();
       state.start_due();
       moved = state.advance();
@@ -296,9 +328,10 @@ void HttpClient::run(const std::string& phase, const Observer& observer) {
   }
 }
 
-HttpReply HttpClient::get(const std::string& url, const Observer& observer) {
+HttpReply HttpClient::send(HttpRequest request, const Observer& observer) {
   HttpReply result;
-  add({.url = url, .on_reply = [&](HttpReply& reply) { result = std::move(reply); }});
+  request.on_reply = [&](HttpReply& reply) { result = std::move(reply); };
+  add(std::move(request));
   run("Contacting the server", observer);
   return result;
 }

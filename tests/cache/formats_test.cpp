@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sqlite3.h>
 #include "cache/database.hpp"
 #include "cache/query.hpp"
 #include "support/harness.hpp"
@@ -67,6 +68,36 @@ TEST(ReleasedFormats, Format3OpensWhole) {
   EXPECT_EQ(logs.at("second").shard, (Shard{2, 2}));
   EXPECT_EQ(logs.at("pruned").shard, (Shard{1, 3}));
   EXPECT_EQ(box.json({"cases"}).count("case", "Alone.fails"), 1);
+}
+
+TEST(ReleasedFormats, Format3LosesWhatWasMisread) {
+  const Sandbox box;
+  std::filesystem::copy_file(shards_in_format_3, box.cache());
+  sqlite3* handle = nullptr;
+  sqlite3_open(box.cache().c_str(), &handle);
+  const int state = sqlite3_exec(handle, R"sql(
+      INSERT INTO name VALUES (9001, 99, 'Socket Timeout test failed (Failed)'), (9002, 99, 'Timeout 2 (Timeout)');
+      UPDATE run SET status = 3, server_test = 1, detail = 9001 WHERE test = (SELECT id FROM name WHERE text = 'first');
+      UPDATE run SET status = 3, server_test = 2, detail = 9002 WHERE test = (SELECT id FROM name WHERE text = 'second');
+      UPDATE submission SET origins = 2, pull_request = 'false';
+      INSERT INTO revision_commit VALUES (1, 'r', '-1', '', ''), (1, 'r', 'abc', '', ''))sql",
+                                 nullptr, nullptr, nullptr);
+  sqlite3_close(handle);
+  ASSERT_EQ(state, SQLITE_OK);
+  const auto runs = box.json({"runs"});
+  EXPECT_EQ(runs.where({{"test", "first"}})["status"].text(), "failed");
+  EXPECT_EQ(runs.where({{"test", "second"}})["status"].text(), "timeout");
+  EXPECT_THAT(runs.column("pull_request"), Each(""));
+  EXPECT_EQ(Database(box.cache()).value<int>("SELECT count(*) FROM revision_commit"), 1);
+}
+
+TEST(ReleasedFormats, Format4OpensWhole) {
+  const Sandbox box;
+  std::filesystem::copy_file(Path(CACHE_FORMATS) / "4.sqlite", box.cache());
+  const auto measured = box.json({"measurements"});
+  EXPECT_THAT(measured.column("status"), Each("passed"));
+  EXPECT_THAT(measured.column("limited_by"), AllOf(Not(IsEmpty()), Each(Ne(""))));
+  EXPECT_THAT(box.json({"runs"}).column("status"), ElementsAre("timeout"));
 }
 
 TEST(ReleasedFormats, WhatAnOlderParserReadIsReadAgainUnlessItIsDamaged) {

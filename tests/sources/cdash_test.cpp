@@ -1,3 +1,4 @@
+#include "formats/cdash.hpp"
 #include "support/fake_cdash.hpp"
 #include "support/harness.hpp"
 #include "support/small_project.hpp"
@@ -166,7 +167,67 @@ TEST_P(Cdash, AnOutputIsGoneOnlyIfTheProjectWasReadable) {
   EXPECT_THAT(box.json({"cases"}), Not(IsEmpty()));
 }
 
-INSTANTIATE_TEST_SUITE_P(StandIn, Cdash, Values("2.6.0", "3.10.2", "4.11.0", "5.3.0"));
+TEST_P(Cdash, CommitsComeFromALaterBuildIfTheFirstIsAFreshClone) {
+  for (auto& build : cdash.builds) {
+    if (build.build != "gnu-opt") build.commits.clear();
+  }
+  const auto late = cdash.builds.back();
+  cdash.builds.pop_back();
+  cdash.end_on(day_of(now() - std::chrono::hours(4)));
+  ASSERT_EQ(sync("index.php?project=Demo", {}).code, 0);
+  EXPECT_THAT(box.json({"builds"}).front()["commits"].items(), SizeIs(3));
+  EXPECT_THAT(box.json({"builds"}).back()["commits"].items(), IsEmpty());
+
+  cdash.builds.push_back(cdash.builds.back());
+  cdash.builds.back().build = late.build;
+  cdash.builds.back().commits = late.commits;
+  box.ok({"sync"});
+  EXPECT_THAT(box.json({"builds"}).back()["commits"].items(), SizeIs(3));
+}
+
+TEST_P(Cdash, PrivateLinksAskForAToken) {
+  cdash.token = "s3cret";
+  for (const auto* page : {"builds/4", "projects/7", "tests/400000"})
+    EXPECT_THAT(sync(page, {}).err, HasSubstr("a token is needed")) << page;
+}
+
+INSTANTIATE_TEST_SUITE_P(StandIn, Cdash, Values("2.6.0", "3.10.2", "4.11.0", "5.2.0", "5.3.0"));
+
+TEST(Cdash5, TurnsToGraphqlAtOnceAndAsksForNoAttachments) {
+  FakeCdash cdash{.version = "5.0.0", .builds = small_project(1)};
+  Server server(cdash.handler());
+  const Sandbox box;
+  box.ok({"sync", FakeCdash::dashboard(server), "--to", "2020-03-01", "--days", "1"});
+  EXPECT_THAT(box.json({"cases"}), Not(IsEmpty()));
+  const auto requests = server.take_requests();
+  EXPECT_THAT(requests, Contains(Field(&Request::target, HasSubstr("testDetails"))).Times(1));
+  EXPECT_THAT(requests, Contains(Field(&Request::body, HasSubstr("testMeasurements(filters"))));
+  EXPECT_THAT(box.run({"sync", server.url() + "/cdash/tests/100000"}).err,
+              HasSubstr("paste that of its build"));
+  EXPECT_THAT(server.take_requests(), SizeIs(2));
+}
+
+TEST(Cdash5, RealRepliesGiveTheirStatusesAndCommits) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const auto file = [](const std::string& name) {
+    return shared_data("server-replies/cdash") / (name + ".json");
+  };
+  const Sandbox box;
+  box.ok({"import", file("v5.3.0_query_custom_details")});
+  EXPECT_THAT(box.json({"runs", "--test", "details"}).column("status"),
+              ElementsAre("failed", "failed"));
+  EXPECT_THAT(box.json({"runs", "--test", "details_hang"}).column("status"),
+              ElementsAre("timeout", "timeout"));
+  EXPECT_TRUE(call_is_retired({500, read(file("v5.1.0_testDetails"))}));
+  EXPECT_TRUE(graphql_lacks_build({200, read(file("v5.3.0_graphql_build_unauthorized"))}));
+
+  const JsonDocument reply(read(file("v5.3.0_graphql_commits_local_change")));
+  std::vector<Commit> commits;
+  for (const auto& edge :
+       reply.root()["data"]["build"]["updateStep"]["updateFiles"]["edges"].items())
+    cdash::add_graphql_commit(edge["node"], commits);
+  EXPECT_THAT(commits, ElementsAre(Field(&Commit::id, StartsWith("fa732f"))));
+}
 
 }  // namespace
 }  // namespace overrun::test

@@ -55,6 +55,14 @@ TEST(Faults, GiveOneClearLineAndLeaveTheCacheAsItWas) {
   expect_one_line(box, sync, "no reply from");
 }
 
+TEST(Faults, AResetDuringTheTlsHandshakeIsTriedAgain) {
+  // A server that does not speak TLS ends each handshake like that.
+  const Server server([](const Request&) { return Reply{}; });
+  HttpClient http({.first_delay = 1ms}, server.url(), std::nullopt, AuthScheme::bearer);
+  EXPECT_EQ(http.get(replace_all(server.url(), "http:", "https:"), {}).status, 0);
+  EXPECT_EQ(http.requests_made(), 4);
+}
+
 TEST(Faults, ATokenNeverFollowsARedirectToAnotherServer) {
   Server other([](const Request&) { return Reply{200, "{}"}; });
   Server ours([&](const Request&) {

@@ -50,6 +50,10 @@ class Call {
   Reply answer() const {
     const auto page = request_.path();
     if (page == "/cdash/graphql" && major_ >= 4) return graphql();
+    const bool is_gone =
+        major_ >= 5 && !page.ends_with("/index.php") && !page.ends_with("/queryTests.php");
+    if (is_gone && request_.header("Authorization").empty())
+      return rest(replace_all(page, "/cdash/api/v1/", ""));
     if (!server_.token.empty() && request_.header("Authorization") != "Bearer " + server_.token)
       return {401, R"({"requirelogin":1})"};
     auto reply = rest(replace_all(page, "/cdash/api/v1/", ""));
@@ -66,10 +70,12 @@ class Call {
                            : Reply{401, R"({"requirelogin":1})"};
       return listing(page == "index.php");
     }
-    if (major_ >= 5)
-      return page == "testDetails.php"
-                 ? Reply{400, R"({"error":"fileid query parameter is required"})"}
-                 : retired;
+    if (major_ >= 5 && page == "testDetails.php") {
+      const int status = server_.version < "5.3" ? 500 : 400;
+      return {status,
+              fmt::format(R"({{"error":"fileid query parameter is required","code":{}}})", status)};
+    }
+    if (major_ >= 5) return retired;
     if (page == "testDetails.php")
       return details(std::stoul(request_.parameter(major_ == 2 ? "test" : "buildtestid")));
     if (page == "testSummary.php" && request_.parameter("project") == "7")
@@ -180,14 +186,19 @@ class Call {
   }
 
   Reply graphql() const {
-    if (!server_.token.empty() && request_.header("Cookie") != "session=accepted")
-      return {200, R"({"errors":[{"message":"This action is unauthorized."}]})"};
     const JsonDocument document(request_.body);
     const auto query = document.root()["query"].text();
     const auto variables = document.root()["variables"];
     const auto data = [](const std::string& text) {
       return Reply{200, "{\"data\":{" + text + "}}"};
     };
+    if (variables["test"] && !variables["build"] && server_.version < "5.2")
+      return {200, R"({"errors":[{"message":"Cannot query field \"build\" on type \"Test\"."}]})"};
+    if (!server_.token.empty() && request_.header("Cookie") != "session=accepted") {
+      if (!variables["build"]) return data(R"("project":null,"test":null)");
+      return {200,
+              R"({"errors":[{"message":"This action is unauthorized."}],"data":{"build":null}})"};
+    }
     if (variables["project"])
       return data(fmt::format(R"("project":{{"name":"{}"}})", server_.project));
     const auto test = static_cast<std::size_t>(variables["test"].integer().value_or(0));
@@ -199,6 +210,8 @@ class Call {
       const auto first = static_cast<std::size_t>(variables["after"].integer().value_or(0));
       const auto end = std::min(first + server_.commits_per_page, build->commits.size());
       Names edges;
+      if (!contains(query, R"(status: "UPDATED")"))
+        edges.emplace_back(R"({"node":{"revision":"-1","authorName":"Unknown","log":null}})");
       for (auto i = first; i < end; ++i) {
         edges.push_back(
             fmt::format(R"({{"node":{{"revision":"{}","authorName":"{}","log":"{}"}}}})",

@@ -1,12 +1,17 @@
 #include "sources/cdash/cdash_api.hpp"
 
 #include "base/input_limits.hpp"
+#include "base/pattern.hpp"
 #include "formats/cdash.hpp"
 
 namespace overrun {
 
 std::string CdashApi::url(std::string_view page, std::string_view query) const {
   return fmt::format("{}/api/v1/{}.php?{}", base_, page, query);
+}
+
+HttpRequest CdashApi::test_details(std::string_view query) const {
+  return {.url = url("testDetails", query), .is_final = call_is_retired};
 }
 
 std::unique_ptr<JsonDocument> CdashApi::read(const HttpReply& reply) const {
@@ -41,6 +46,8 @@ std::unique_ptr<JsonDocument> CdashApi::read_graphql(const HttpReply& reply) con
   const auto errors = document->root()["errors"].items();
   if (!errors.empty() && contains(errors.front()["message"].view(), R"("build" on type "Test")"))
     throw Error("CDash before 5.2 cannot find a test by its address; paste that of its build");
+  if (graphql_lacks_build(reply))
+    throw Error("CDash has no such build: it was deleted, or {}", access_advice(pull_));
   if (!errors.empty())
     throw Error("CDash's GraphQL reports: {}", shortened(one_line(errors.front()["message"].text()),
                                                          input_limits::quoted_message_bytes));
@@ -50,18 +57,20 @@ std::unique_ptr<JsonDocument> CdashApi::read_graphql(const HttpReply& reply) con
 
 std::unique_ptr<JsonDocument> CdashApi::get_graphql(std::string_view query,
                                                     std::string_view variables) const {
-  HttpReply result;
-  auto request = graphql(query, variables);
-  request.on_reply = [&](HttpReply& reply) { result = std::move(reply); };
-  pull_.http.add(std::move(request));
-  pull_.http.run("Contacting the server", pull_.observer);
-  return read_graphql(result);
+  return read_graphql(pull_.http.send(graphql(query, variables), pull_.observer));
+}
+
+bool graphql_lacks_build(const HttpReply& reply) {
+  static const Pattern refusal(
+      R"(^\s*\{\s*"errors":\s*\[\s*\{\s*"message":\s*"This action is unauthorized)");
+  return refusal.find(reply.body);
 }
 
 bool call_is_retired(const HttpReply& reply) {
   constexpr std::size_t head_bytes = 300;
   const auto body = replace_all(reply.body.substr(0, head_bytes), " ", "");
-  return (reply.status == 400 && contains(body, "fileid")) ||
+  // What is left of testDetails.php says so with status 500 up to 5.2, and then with 400.
+  return ((reply.status == 400 || reply.status == 500) && contains(body, "fileid")) ||
          (reply.status == 404 && contains(body, R"("error":"")"));
 }
 

@@ -15,6 +15,7 @@ class CdashApi {
   /// Whether a dashboard has been read. Until then, "not found" may also mean "not allowed".
   bool has_seen_project() const { return has_seen_project_; }
   std::string url(std::string_view page, std::string_view query) const;
+  HttpRequest test_details(std::string_view query) const;
 
   /// The reply's JSON. Throws an Error that explains any refusal, even one under HTTP 200.
   std::unique_ptr<JsonDocument> read(const HttpReply& reply) const;
@@ -33,6 +34,9 @@ class CdashApi {
   std::string base_;
   mutable bool has_seen_project_ = false;
 };
+
+/// GraphQL says the same of a build that is gone and of one that is private.
+bool graphql_lacks_build(const HttpReply& reply);
 
 /// Whether the reply says that this version of CDash no longer has the call.
 bool call_is_retired(const HttpReply& reply);

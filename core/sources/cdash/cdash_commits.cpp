@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view commits_query =
     "query Commits($build: ID!, $after: String) { build(id: $build) { updateStep { "
-    "updateFiles(first: 500, after: $after) { "
+    "updateFiles(first: 500, after: $after, filters: {eq: {status: \"UPDATED\"}}) { "
     "pageInfo { hasNextPage endCursor } edges { node { revision authorName log } } } } } }";
 
 class CommitPuller {
@@ -34,17 +34,13 @@ class CommitPuller {
         continue;
       auto& revision = by_revision[submission->revision];
       if (!revision) revision = std::make_shared<Revision>(Revision{submission});
-      if (revision->builds.size() < most_tries)
-        revision->builds.push_back(submission->url.substr(prefix.size()));
+      const auto build = submission->url.substr(prefix.size());
+      if (!is_settled(pull_.cache, fetch_of(*revision, build))) revision->builds.push_back(build);
     }
     bool probed = false;
     for (const auto& [name, revision] : by_revision) {
-      if (is_settled(pull_.cache, fetch_of(*revision))) continue;
-      if (use_graphql_) {
-        ask_graphql(revision, "null");
-      } else {
-        ask_rest(revision);
-      }
+      if (revision->builds.empty() || has_commits(*revision)) continue;
+      ask_next_build(revision);
       // As for outputs, the first reply shows which API serves.
       if (!probed) pull_.http.run("Fetching commits", pull_.observer);
       probed = true;
@@ -54,27 +50,46 @@ class CommitPuller {
   }
 
  private:
-  static constexpr std::size_t most_tries = 3;
-
   struct Revision {
     SubmissionPtr submission;
-    Names builds;  // the one to ask, then others in case it is gone
-
+    Names builds;  // the one to ask, then others: a build may be gone, or a fresh clone that lists
+                   // none
     std::vector<Commit> commits;
   };
 
-  Fetch fetch_of(const Revision& revision) const {
+  Fetch fetch_of(const Revision& revision, const std::string& build = "") const {
     return {"cdash:" + api_.base() + " " + revision.submission->project,
-            "commits of " + revision.submission->revision};
+            build.empty() ? "commits of " + revision.submission->revision
+                          : "no commits in build " + build};
+  }
+
+  /// Older releases also settled a revision after an empty list.
+  bool has_commits(const Revision& revision) const {
+    return is_settled(pull_.cache, fetch_of(revision)) &&
+           !list_commits(pull_.cache, revision.submission->project, revision.submission->revision)
+                .empty();
+  }
+
+  void ask_next_build(const std::shared_ptr<Revision>& revision) {
+    if (use_graphql_) return ask_graphql(revision, "null");
+    ask_rest(revision);
+  }
+
+  void keep(const std::shared_ptr<Revision>& revision) {
+    if (revision->commits.empty()) {
+      record_fetch(pull_.cache, fetch_of(*revision, revision->builds.front()), true);
+      revision->builds.erase(revision->builds.begin());
+      if (!revision->builds.empty()) ask_next_build(revision);
+      return;
+    }
+    store_commits(pull_.cache, revision->submission->project, revision->submission->revision,
+                  revision->commits);
+    record_fetch(pull_.cache, fetch_of(*revision), true);
   }
 
   template <typename Read>
   void ask(const std::shared_ptr<Revision>& revision, HttpRequest request, Read read) {
-    request.on_reply = problems_.guard(read, [this, revision] {
-      store_commits(pull_.cache, revision->submission->project, revision->submission->revision,
-                    revision->commits);
-      record_fetch(pull_.cache, fetch_of(*revision), true);
-    });
+    request.on_reply = problems_.guard(read, [this, revision] { keep(revision); });
     pull_.http.add(std::move(request));
   }
 
@@ -86,12 +101,12 @@ class CommitPuller {
             ask_graphql(revision, "null");
             return false;
           }
-          if (is_gone(reply) && revision->builds.size() > 1) {
+          if (is_gone(reply) && revision->builds.size() > 1 && !api_.has_seen_project()) {
             revision->builds.erase(revision->builds.begin());
             ask_rest(revision);
             return false;
           }
-          if (is_gone(reply)) return problems_.count_gone();
+          if (is_gone(reply)) return revision->builds.size() > 1 || problems_.count_gone();
           revision->commits = cdash::read_commits(api_.read(reply)->root());
           return true;
         });
@@ -103,6 +118,7 @@ class CommitPuller {
                      fmt::format(R"("build":"{}","after":{})", revision->builds.front(), after)),
         [this, revision, after](HttpReply& reply) {
           if (reply.status == 404) return problems_.count_gone();  // a server without either call
+          if (graphql_lacks_build(reply)) return problems_.count_gone();
           const auto document = api_.read_graphql(reply);
           const auto files = document->root()["data"]["build"]["updateStep"]["updateFiles"];
           for (const auto& edge : files["edges"].items())

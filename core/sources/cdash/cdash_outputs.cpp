@@ -10,7 +10,9 @@ namespace {
 constexpr std::string_view output_query =
     "query Output($build: ID!, $test: ID!) { build(id: $build) { "
     "tests(filters: {eq: {id: $test}}) { "
-    "edges { node { id command output testMeasurements { name value } } } } } }";
+    "edges { node { id command output "
+    // Attached files are measurements too.
+    "testMeasurements(filters: {eq: {name: \"Processors\"}}) { name value } } } } } }";
 
 class OutputPuller {
  public:
@@ -61,19 +63,18 @@ class OutputPuller {
     auto query = fmt::format("buildtestid={}", run.test);
     if (contains(run.url, "testDetails.php"))
       query = fmt::format("test={}&build={}", run.test, run.build);
-    ask(run, {.url = api_.url("testDetails", query)},
-        [this, run](HttpReply& reply) -> std::optional<Run> {
-          if (reply.status == 400 && call_is_retired(reply)) {
-            use_graphql_ = true;
-            ask_graphql(run);
-            return std::nullopt;
-          }
-          if (is_gone(reply)) return Run{};
-          rest_works_ = true;
-          auto rows = cdash::read_test_details(api_.read(reply)->root());
-          if (!rows) return Run{};
-          return std::move(rows->submission.runs.front());
-        });
+    ask(run, api_.test_details(query), [this, run](HttpReply& reply) -> std::optional<Run> {
+      if (reply.status != 404 && call_is_retired(reply)) {
+        use_graphql_ = true;
+        ask_graphql(run);
+        return std::nullopt;
+      }
+      if (is_gone(reply)) return Run{};
+      rest_works_ = true;
+      auto rows = cdash::read_test_details(api_.read(reply)->root());
+      if (!rows) return Run{};
+      return std::move(rows->submission.runs.front());
+    });
   }
 
   void ask_graphql(const ServerRun& run) {

@@ -26,8 +26,8 @@ LinkTarget target_in(const Json& build) {
 LinkTarget find_test(CdashApi& api, const CdashLink& link) {
   auto query = fmt::format("buildtestid={}", *link.test);
   if (link.build) query = fmt::format("test={}&build={}", *link.test, *link.build);
-  const auto reply = api.pull().http.get(api.url("testDetails", query), api.pull().observer);
-  if (reply.status == 400 && link.build)
+  const auto reply = api.pull().http.send(api.test_details(query), api.pull().observer);
+  if (link.build && (reply.status == 400 || (reply.status == 500 && call_is_retired(reply))))
     return {};  // an old link on a new server: its build still counts
   if (call_is_retired(reply)) {
     const auto document = api.get_graphql(
@@ -111,7 +111,11 @@ void resolve_link(CdashApi& api, CdashLink& link) {
     if (!link.build) link.build = target.build_id;
     if (!target.test.empty()) link.test_filters.add("testname", compare_is, target.test);
   }
-  if (link.project.empty() && link.project_id) link.project = project_named_by(api, link);
+  if (link.project.empty() && link.project_id) {
+    link.project = project_named_by(api, link);
+    if (link.project.empty())
+      throw Error("CDash has no such project: it was deleted, or {}", access_advice(api.pull()));
+  }
   if (link.project.empty())
     throw Error(
         "this CDash address names no project; paste that of a dashboard, such as "
