@@ -38,6 +38,11 @@ SubmissionRow merge_headers(SubmissionRow row, SubmissionRow other) {
   return row;
 }
 
+std::string number_in(const std::string& url) {
+  const auto parts = split(url, "/");
+  return parts.empty() ? "" : parts.back();
+}
+
 /// Tells whether a stored submission is the same execution as an arriving one.
 class ExecutionMatcher {
  public:
@@ -53,21 +58,23 @@ class ExecutionMatcher {
     if (differ(stored.stamp, row.stamp) || differ(stored.pull_request, row.pull_request))
       return false;
     // Jenkins has no projects, so its default name for one is no evidence.
-    const bool project_is_open =
-        stored.project == local_project || row.project == local_project ||
-        (stored.origin == Origin::jenkins && row.origin > Origin::jenkins) || project_is_default_;
+    const bool project_is_open = stored.project == local_project || row.project == local_project ||
+                                 (stored.origin == Origin::ci_job && row.origin > Origin::ci_job) ||
+                                 project_is_default_;
     if (stored.project != row.project && !project_is_open) return false;
     const auto either_is = [&](Origin origin) {
       return stored.origin == origin || row.origin == origin;
     };
     // Jenkins knows an agent, not the site that CTest reports.
-    if (stored.site != row.site && (!either_is(Origin::jenkins) || stored.origin == row.origin))
+    if (stored.site != row.site && (!either_is(Origin::ci_job) || stored.origin == row.origin))
       return false;
 
     if (either_is(Origin::undated_file)) return is_same_by_results(stored, row);
     const unsigned common_origins = stored.origins & row.origins;
-    if ((common_origins & origin_bit(Origin::jenkins)) != 0)
-      return false;  // Jenkins builds have aliases
+    if ((common_origins & origin_bit(Origin::ci_job)) != 0) {
+      // Jobs are known by their aliases, but older releases put a Jenkins view into those.
+      return stored.started == row.started && number_in(stored.url) == number_in(row.url);
+    }
     if (stored.started == row.started && stored.site == row.site) return true;
     if (!stored.stamp.empty() && stored.stamp == row.stamp) {
       // A nightly stamp is the same all day: files with other tests are sub-projects, while the

@@ -62,10 +62,10 @@ bool BuildNights::is_down() const {
 void drop_jobs_that_report_by_stage(std::vector<SubmissionPtr>& submissions) {
   std::map<std::string, Instant> latest;
   for (const auto& submission : submissions) {
-    if (submission->origin == Origin::jenkins) latest[submission->build] = submission->started;
+    if (submission->origin == Origin::ci_job) latest[submission->build] = submission->started;
   }
   std::erase_if(submissions, [&](const SubmissionPtr& job) {
-    if (job->origin != Origin::jenkins) return false;
+    if (job->origin != Origin::ci_job) return false;
     const auto prefix = job->build + "/";
     for (auto stage = latest.lower_bound(prefix);
          stage != latest.end() && stage->first.starts_with(prefix); ++stage) {

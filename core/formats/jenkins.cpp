@@ -1,9 +1,5 @@
 #include "formats/jenkins.hpp"
 
-#include "base/bytes.hpp"
-#include "base/input_limits.hpp"
-#include "base/pattern.hpp"
-
 #include <algorithm>
 
 namespace overrun::jenkins {
@@ -56,21 +52,6 @@ std::optional<Build> read_build(const Json& entry) {
   for (const auto& artifact : entry["artifacts"].items())
     build.artifacts.push_back(artifact["relativePath"].text());
   return build;
-}
-
-bool job_timed_out(std::string_view console) {
-  return contains(console, "Cancelling nested steps due to timeout") ||
-         contains(console, "Build timed out (after");
-}
-
-std::string last_error_line(std::string_view console) {
-  static const Pattern error(R"((?i)\b(?:error|fatal|failed|no space left)\b)");
-  std::string_view last;
-  while (!console.empty()) {
-    const auto line = take_line(console);
-    if (error.find(line)) last = line;
-  }
-  return shortened(one_line(clean_output(std::string(last))), input_limits::quoted_message_bytes);
 }
 
 }  // namespace overrun::jenkins

@@ -12,6 +12,7 @@ struct Build {
   std::int64_t number = 0;
   Instant started{};
   Instant ended{};
+  std::optional<Instant> previous_ended;  // of the job's build before, where that is known
   bool running = false;
   bool has_report = false;
   BuildState state = BuildState::ok;
@@ -25,9 +26,13 @@ struct Build {
 /// Empty if the entry lacks a number or a time.
 std::optional<Build> read_build(const Json& entry);
 
-/// Whether a console log says that the job ran into its own time limit.
-bool job_timed_out(std::string_view console);
-/// The console's last line that names an error, to say why a job has no results.
-std::string last_error_line(std::string_view console);
+/// The cases' `stdout`, if it came apart from the report. The key is the place of the suite among
+/// `suites_of` the report, and that of the case in it.
+using CaseOutputs = std::map<std::pair<std::size_t, std::size_t>, std::string>;
+
+/// Also those of an aggregated report's children.
+std::vector<Json> suites_of(const Json& report);
+/// Empty if it is no test report.
+std::optional<ParsedResults> read_report(const Json& root, const CaseOutputs& case_outputs);
 
 }  // namespace overrun::jenkins

@@ -3,13 +3,21 @@
 #include "base/error.hpp"
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
+#include "formats/jenkins.hpp"
 #include "formats/junit_words.hpp"
 #include "formats/readers.hpp"
 
 namespace overrun {
 namespace {
 
-Run run_of(const Json& result, bool own_output, OutputInflater& outputs) {
+/// Hands out the outputs of a report's suites, which are read in their order.
+struct ReportOutputs {
+  const jenkins::CaseOutputs& fetched_apart;
+  OutputInflater inflater;
+  std::size_t suite = 0;
+};
+
+Run run_of(const Json& result, const std::string& output) {
   auto name = result["name"].text();
   // The xunit plugin appends a gtest case's parameter, which is no part of its name.
   static const Pattern with_parameter(R"(^(\w+/\w+) \(.*\)\s*$)");
@@ -22,42 +30,45 @@ Run run_of(const Json& result, bool own_output, OutputInflater& outputs) {
                 shortened(one_line(status), input_limits::quoted_word_bytes));
   }
   const auto message = result["errorDetails"].text();
-  std::string output;
-  if (own_output) output = junit_output(result["stdout"].text(), outputs);
+  if (!output.empty()) run.output = output;
   // The plugin calls a disabled test passed, since it has no <skipped> child.
   const bool disabled = trim(output) == "Disabled" || name.starts_with("DISABLED_") ||
                         result["className"].text().starts_with("DISABLED_");
   if (status == "FAILED" || status == "REGRESSION") {
-    run.status = Status::failed;
-    if (is_junit_timeout(message)) run.status = Status::timeout;
-    const auto stack_trace = result["errorStackTrace"];
-    output += stack_trace ? stack_trace.text() : message;
+    read_junit_failure(run, message, "", result["errorStackTrace"].text());
   } else if (status == "SKIPPED" || result["skipped"].flag() ||
              (disabled && !result["duration"].flag())) {
     run.status = Status::skipped;
+    run.detail =
+        shortened(one_line(result["skippedMessage"].text()), input_limits::quoted_name_bytes);
   }
   if (run.status != Status::skipped) run.seconds = parse_seconds(result["duration"].text());
-  if (!output.empty()) run.output = std::move(output);
   return run;
 }
 
-Submission submission_of(const std::vector<Json>& suites, OutputInflater& outputs) {
+Submission submission_of(const std::vector<Json>& suites, ReportOutputs& outputs) {
   Submission submission;
   for (const auto& suite : suites) {
     const auto cases = suite["cases"].items();
     const auto suite_output = suite["stdout"].text();
-    for (const auto& result : cases) {
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+      const auto& result = cases[i];
       // The plugin invents these for report files that it cannot read.
       static const Names invented{"[empty]", "[failed-to-read]", "<init>"};
       if (has(invented, result["name"].text()) || has(invented, result["className"].text())) {
         submission.extent = Extent::some;
         submission.note = "Jenkins could not read all of the job's report files";
       } else {
+        auto output = result["stdout"].text();
+        const auto apart = outputs.fetched_apart.find({outputs.suite, i});
+        if (apart != outputs.fetched_apart.end()) output = apart->second;
         // A case without output of its own repeats the whole suite's.
-        const bool own_output = cases.size() == 1 || result["stdout"].text() != suite_output;
-        submission.runs.push_back(run_of(result, own_output, outputs));
+        if (output.empty() || output == suite_output)
+          output = cases.size() == 1 ? suite_output : "";
+        submission.runs.push_back(run_of(result, junit_output(output, outputs.inflater)));
       }
     }
+    ++outputs.suite;
   }
   return submission;
 }
@@ -78,7 +89,7 @@ void add_part(Submission part, Submission& whole) {
 }
 
 /// One submission for each stage if stages repeat a test, as those of a matrix do. Otherwise one.
-ParsedResults read_stages(const std::vector<Json>& suites, OutputInflater& outputs) {
+ParsedResults read_stages(const std::vector<Json>& suites, ReportOutputs& outputs) {
   std::vector<Submission> parts;
   std::map<std::string, Submission> stages;
   std::map<std::string, std::string> stage_of_test;
@@ -121,7 +132,26 @@ std::string configuration_in(const std::string& url) {
 }  // namespace
 
 MaybeResults read_jenkins_report(const Json& root) {
-  OutputInflater outputs;
+  auto results = jenkins::read_report(root, {});
+  const auto count = [&](const char* name) {
+    return std::clamp<std::int64_t>(root[name].integer().value_or(0), 0, INT32_MAX);
+  };
+  if (results && std::ranges::all_of(results->submissions,
+                                     [](const Submission& part) { return part.note.empty(); }))
+    check_totals(*results, count("passCount") + count("failCount") + count("skipCount"),
+                 count("failCount"));
+  return results;
+}
+
+std::vector<Json> jenkins::suites_of(const Json& report) {
+  auto suites = report["suites"].items();
+  for (const auto& child : report["childReports"].items())
+    std::ranges::copy(child["result"]["suites"].items(), std::back_inserter(suites));
+  return suites;
+}
+
+MaybeResults jenkins::read_report(const Json& root, const CaseOutputs& case_outputs) {
+  ReportOutputs outputs{case_outputs};
   if (root["suites"].is_array()) return read_stages(root["suites"].items(), outputs);
   if (!root["childReports"].is_array()) return std::nullopt;
   ParsedResults results;

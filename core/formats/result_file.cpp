@@ -45,6 +45,8 @@ MaybeResults read_any_format(std::string_view file) {
   return read_log(file);
 }
 
+}  // namespace
+
 void check_names(const ParsedResults& results) {
   for (const auto& submission : results.submissions) {
     auto longest = std::max({submission.project.size(), submission.site.size(),
@@ -55,8 +57,6 @@ void check_names(const ParsedResults& results) {
     }
   }
 }
-
-}  // namespace
 
 void check_totals(ParsedResults& results, std::int64_t stated_tests, std::int64_t stated_failures) {
   std::int64_t tests = 0;

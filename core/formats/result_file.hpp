@@ -15,4 +15,7 @@ class NotResults : public Error {
 /// empty. An Error's text continues a sentence that starts with the file's name.
 ParsedResults read_results(std::string bytes);
 
+/// Throws PastLimit for a name that is too long. `read_results` does this itself.
+void check_names(const ParsedResults& results);
+
 }  // namespace overrun

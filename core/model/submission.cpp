@@ -15,6 +15,11 @@ std::string_view name_of(BuildState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
+bool is_named_by_jenkins(const SubmissionHeader& submission) {
+  return submission.origin == Origin::ci_job && !contains(submission.url, "/actions/runs/") &&
+         !contains(submission.url, "/-/jobs/");
+}
+
 void ParsedResults::add(ParsedResults more) {
   std::ranges::move(more.submissions, std::back_inserter(submissions));
   std::ranges::move(more.missing, std::back_inserter(missing));

@@ -10,7 +10,7 @@ namespace overrun {
 /// Who described a submission. Where two disagree on its name, start or day, the higher wins.
 enum class Origin : std::uint8_t {
   undated_file = 0,  // a log or JUnit file: its start is a guess
-  jenkins = 1,
+  ci_job = 1,        // of Jenkins, GitHub Actions or GitLab
   ctest_file = 2,
   cdash_rows = 3,  // test rows alone, whose start may be that of a sub-project
   cdash_index = 4,
@@ -59,6 +59,9 @@ struct SubmissionHeader {
   std::string run_link;  // a run's page, with {test} and {build} for the server's ids
   std::string note;      // why the job broke, in the source's words
 };
+
+/// Jenkins gives a job's name to its commands, which the other CI systems need not.
+bool is_named_by_jenkins(const SubmissionHeader& submission);
 
 /// Results that belong to one executable, from a file that is not CTest's.
 struct ExecutableCases {

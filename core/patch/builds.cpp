@@ -14,7 +14,7 @@ BuildInfos describe_builds(const History& history, const Policy& policy) {
         build->second.stated_ini_section = known->second.ini_section;
     }
     build->second.project = history.project;
-    build->second.named_by_jenkins |= submission->origin == Origin::jenkins;
+    build->second.named_by_jenkins |= is_named_by_jenkins(*submission);
     if (!has(build->second.sites, submission->site))
       build->second.sites.push_back(submission->site);
   }

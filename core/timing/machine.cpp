@@ -16,13 +16,36 @@ bool agents_change(const stats::Values& runs_by_site) {
          stats::median(runs_by_site) < parameters::machines::least_runs_on_fixed_site;
 }
 
+namespace {
+
+/// A CI job goes to whichever agent is free. Its sites are fixed only if one run reports on
+/// several.
+std::set<std::string_view> jobs_that_move(const History& history) {
+  std::map<std::string_view, std::set<std::string_view>> sites;
+  std::map<std::pair<std::string_view, std::string_view>, std::string_view> site_of_run;
+  std::set<std::string_view> fixed;
+  for (const auto& job : history.submissions) {
+    if (job->origin != Origin::ci_job) continue;
+    sites[job->build].insert(job->site);
+    if (site_of_run.try_emplace({job->build, job->url}, job->site).first->second != job->site)
+      fixed.insert(job->build);
+  }
+  std::set<std::string_view> moving;
+  for (const auto& [build, own] : sites) {
+    if (own.size() > 1 && !fixed.contains(build)) moving.insert(build);
+  }
+  return moving;
+}
+
+}  // namespace
+
 void pool_passing_agents(History& history, const SideSubmissions& sides) {
   std::map<std::string_view, std::map<std::string_view, double>> nights;
   for (const auto& submission : history.submissions) {
     if (sides.is_regular(*submission) || submission->extent == Extent::by_outcome)
       ++nights[submission->build][submission->site];
   }
-  std::set<std::string_view> pooled;
+  auto pooled = jobs_that_move(history);
   for (const auto& [build, sites] : nights) {
     stats::Values counts;
     for (const auto& [site, count] : sites) counts.push_back(count);

@@ -35,7 +35,7 @@ std::vector<Submission> reports_of_one_night() {
   file.ended = file.started + Seconds(700);
   file.runs = {gtest_run("slow", twins({{"a", 400}})), {.test = "7", .seconds = 1.2345}};
   auto& jenkins = reports[4];
-  jenkins.origin = Origin::jenkins;
+  jenkins.origin = Origin::ci_job;
   jenkins.site = "agent-12";
   jenkins.started -= Seconds(60);
   jenkins.ended = base.started + Seconds(6000);

@@ -88,7 +88,7 @@ TEST_F(Matching, ManyUndatedExecutionsOfTwoFilesEachAreWhole) {
 
 TEST_F(Matching, ALongJobIsFoundAmongManyShortOnes) {
   auto job = night_of("b", 0);
-  job.origin = Origin::jenkins;
+  job.origin = Origin::ci_job;
   job.ended = job.started + std::chrono::hours(20);
   store(cache, job);
   for (int i = 1; i <= 30; ++i) {

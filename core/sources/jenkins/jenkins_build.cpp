@@ -2,273 +2,163 @@
 
 #include "base/input_limits.hpp"
 #include "cache/records.hpp"
-#include "formats/result_file.hpp"
-#include "sources/jenkins/jenkins_naming.hpp"
+#include "formats/job_console.hpp"
+#include "sources/ci/job_results.hpp"
+#include "sources/jenkins/jenkins_artifacts.hpp"
+#include "sources/jenkins/jenkins_report_fetch.hpp"
+#include "sources/url.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
-#include <set>
 #include <utility>
 
 namespace overrun {
 namespace {
 
 constexpr std::size_t most_artifacts = 5000;
-constexpr std::string_view suite_fields =
-    "suites[name,enclosingBlockNames,stdout,"
-    "cases[className,name,status,skipped,duration,errorDetails,errorStackTrace,stdout]]";
 
-std::string file_name(const std::string& path) {
-  return lower(path.substr(path.rfind('/') + 1));
-}
-bool is_ctest_file(const std::string& path) {
-  return file_name(path) == "test.xml" || file_name(path) == "test.xml.gz";
-}
-
-bool may_be_report(const std::string& path) {
-  const auto name = lower(path);
-  const bool is_xml = name.ends_with(".xml") || name.ends_with(".xml.gz");
-  return (is_xml &&
-          (contains(name, "test") || contains(name, "junit") || contains(name, "result")) &&
-          !contains(path, "Testing/2")) ||
-         file_name(path).starts_with("lasttest.log") || file_name(path).starts_with("lasttest_");
+/// Once a job's stages turn out to be builds, what was stored under its own name is fetched again.
+Fetch fetch_of_build(Cache& cache, const Submission& job) {
+  return {"jenkins in " + job.project,
+          fmt::format("{} as {}{}", job.aliases.front(), job.build,
+                      reports_by_stage(cache, job) ? " by stage" : "")};
 }
 
 /// Tries the places where a build may have its results, the best first, until one gives runs.
 class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
  public:
-  BuildPuller(Pull& pull, Submission submission, const jenkins::Build& build, Fetch fetch)
-      : pull_(pull), submission_(std::move(submission)), build_(build), fetch_(std::move(fetch)) {
-    choices_.push_back(artifacts(is_ctest_file));
-    if (build.has_report) {
-      choices_.push_back({submission_.url + "testReport/api/json?tree=" +
-                          percent_encode(fmt::format(
-                              "{0},childReports[child[number,url],result[{0}]]", suite_fields))});
-    }
-    choices_.push_back(artifacts(may_be_report));
-    // The console of a running build ends inside a test, which would read as a crash.
-    if (!build.running) choices_.push_back({submission_.url + "consoleText"});
-  }
+  BuildPuller(Pull& pull, const Submission& job, jenkins::Build build)
+      : pull_(pull), job_(job), build_(std::move(build)), results_(pull, job) {}
 
-  void try_next_choice() {
-    // Before CTest 3.27 a report cannot tell a timeout from a failure, but the console can.
-    const auto may_be_timeout = [](const Run& run) {
-      return run.status == Status::failed && run.detail.empty() && run.seconds >= 1;
-    };
-    const bool wants_console =
-        !build_.running && std::ranges::any_of(submission_.runs, may_be_timeout);
-    if (wants_console) next_choice_ = std::max(next_choice_, choices_.size() - 1);
-    while ((wants_console || (submission_.runs.empty() && separate_builds_.empty())) &&
-           next_choice_ < choices_.size() && failure_.empty()) {
-      ++next_choice_;
-      const auto& urls = current_urls();
-      bodies_.assign(urls.size(), "");
-      open_requests_ = urls.size();
-      bytes_ = 0;
-      for (std::size_t i = 0; i < urls.size(); ++i) {
-        pull_.http.add({.url = urls[i],
-                        .on_reply = [self = shared_from_this(),
-                                     i](HttpReply& reply) { self->receive(i, reply); },
-                        .urgent = true});
-      }
-      if (open_requests_ > 0) return;
-    }
-    finish();
-  }
+  void start() { read_artifacts(test_xml_artifacts(build_), &BuildPuller::try_report); }
 
  private:
-  const Names& current_urls() const { return choices_[next_choice_ - 1]; }
+  using Step = void (BuildPuller::*)();
 
-  Names artifacts(bool (*wanted)(const std::string&)) {
-    Names urls;
-    for (const auto& path : build_.artifacts) {
-      auto segments = split(path, "/");
-      if (!wanted(path) || has(segments, "..")) continue;
-      if (urls.size() == most_artifacts) {
-        submission_.extent = Extent::some;
-        pull_.report.note(fmt::format("Only the first {} artifacts of {} are read.", most_artifacts,
-                                      submission_.url));
-        break;
-      }
+  bool is_over() const { return results_.has_runs() || !failure_.empty(); }
+
+  void try_report() {
+    if (is_over() || !build_.has_report) return try_other_artifacts();
+    fetch_jenkins_report(pull_, job_.url, [self = shared_from_this()](FetchedReport report) {
+      self->failure_ = std::move(report.failure);
+      for (auto& part : report.results.submissions) self->results_.add(std::move(part), false);
+      self->try_other_artifacts();
+    });
+  }
+
+  void try_other_artifacts() {
+    if (is_over()) return try_console();
+    read_artifacts(other_result_artifacts(build_), &BuildPuller::try_console);
+  }
+
+  void try_console() {
+    // The console of a running build ends inside a test, which would read as a crash.
+    if (build_.running || !failure_.empty() ||
+        (results_.has_runs() && !results_.may_hide_a_timeout()))
+      return finish();
+    const auto receive = [self = shared_from_this()](HttpReply& reply) {
+      self->failure_ = fault_of_file_reply(reply, self->pull_);
+      if (self->failure_.empty() && reply.status == 200) self->read_console(std::move(reply.body));
+      self->finish();
+    };
+    pull_.http.add({.url = job_.url + "consoleText", .on_reply = receive, .urgent = true});
+  }
+
+  void read_console(std::string console) {
+    if (job_timed_out(console)) build_.state = BuildState::job_timeout;
+    if (build_.state != BuildState::ok) results_.set_note(last_error_line(console));
+    auto results = results_.read(std::move(console));
+    if (!results) return;
+    if (results_.has_runs()) return results_.mark_timeouts(*results);
+    add(std::move(*results), true);
+  }
+
+  void read_artifacts(Names paths, Step next) {
+    if (paths.empty()) return (this->*next)();
+    if (paths.size() > most_artifacts) {
+      paths.resize(most_artifacts);
+      results_.mark_as_partial();
+      pull_.report.note(
+          fmt::format("Only the first {} artifacts of {} are read.", most_artifacts, job_.url));
+    }
+    bodies_.assign(paths.size(), "");
+    open_requests_ = paths.size();
+    bytes_ = 0;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      auto segments = split(paths[i], "/");
       std::ranges::transform(segments, segments.begin(), percent_encode);
-      urls.push_back(submission_.url + "artifact/" + join(segments, "/"));
+      const auto receive = [self = shared_from_this(), i, next](HttpReply& reply) {
+        self->keep_artifact(i, reply);
+        if (--self->open_requests_ > 0) return;
+        self->add_artifacts();
+        (self.get()->*next)();
+      };
+      pull_.http.add({.url = job_.url + "artifact/" + join(segments, "/"),
+                      .on_reply = receive,
+                      .urgent = true});
     }
-    return urls;
   }
 
-  void receive(std::size_t index, HttpReply& reply) {
-    if (reply.status == 200) {
-      keep_body(index, std::move(reply.body));
-    } else if (reply.status == 403 && contains(current_urls()[index], "/artifact/")) {
+  void keep_artifact(std::size_t index, HttpReply& reply) {
+    if (reply.status == 403) {
       artifacts_refused_ = true;
-    } else if (reply.status == 0) {
-      failure_ = reply.error;
-    } else if (reply.status != 404) {  // which means no report, or an artifact that has expired
-      failure_ = fmt::format("HTTP {}", reply.status);
-    }
-    --open_requests_;
-    if (open_requests_ > 0) return;
-    for (auto& body : bodies_) {
-      if (!body.empty()) read(std::move(body));
-    }
-    try_next_choice();
-  }
-
-  void keep_body(std::size_t index, std::string body) {
-    if (looks_like_html(body)) {
-      failure_ = "an HTML login page came in place of its results; " + access_advice(pull_);
       return;
     }
-    bytes_ += body.size();
+    if (failure_.empty()) failure_ = fault_of_file_reply(reply, pull_);
+    bytes_ += reply.body.size();
     if (bytes_ > input_limits::file_bytes) {
       failure_ = fmt::format("its results are larger than the limit of {} MiB",
                              input_limits::file_bytes / input_limits::mebibyte);
-      return;
     }
-    bodies_[index] = std::move(body);
+    if (failure_.empty() && reply.status == 200) bodies_[index] = std::move(reply.body);
   }
 
-  void read(std::string body) {
-    const bool is_console = current_urls().front().ends_with("consoleText");
-    const bool is_report = contains(current_urls().front(), "testReport/api");
-    if (is_console && jenkins::job_timed_out(body)) build_.state = BuildState::job_timeout;
-    if (is_console && build_.state != BuildState::ok)
-      submission_.note = jenkins::last_error_line(body);
-    ParsedResults results;
-    try {
-      results = read_results(std::move(body));
-    } catch (const Error& error) {
-      // Jenkins makes the report itself, so a damaged one was damaged on the way.
-      if (is_report) failure_ = fmt::format("its test report {}", error.what());
-      if (is_report || dynamic_cast<const NotResults*>(&error) != nullptr) return;
-      submission_.extent = Extent::some;
-      return pull_.report.note(
-          fmt::format("Skipped a file of {}, which {}", submission_.url, error.what()));
+  void add_artifacts() {
+    std::vector<ArtifactResults> files;
+    for (auto& body : std::exchange(bodies_, {})) {
+      auto time = time_of_last_test_log(body, build_);
+      auto results = results_.read(std::move(body));
+      if (!results) continue;
+      if (!time) time = time_of_report(*results);
+      files.push_back({std::move(*results), time});
     }
-    if (is_console && !submission_.runs.empty()) return mark_timeouts(results);
+    const bool had_files = !files.empty();
+    drop_leftovers(files, build_);
+    if (had_files && files.empty())
+      pull_.report.note("Artifacts that are older than their Jenkins build were left out.");
+    for (auto& file : files) add(std::move(file.results), files.size() == 1);
+  }
+
+  void add(ParsedResults results, bool is_only_file) {
     for (auto& part : results.submissions) {
       if (part.origin == Origin::ctest_file && !part.build.empty() && !part.site.empty() &&
           pull_.source.build_template.empty()) {
-        add_named(std::move(part));
-        continue;
-      }
-      if (!is_report && same_execution(submission_.runs, part.runs) &&
-          part.runs.size() == submission_.runs.size())
-        continue;  // in two formats
-      if (!part.note.empty()) submission_.note = part.note;
-      submission_.extent = std::min(submission_.extent, part.extent);
-      if (results.submissions.size() == 1 && bodies_.size() == 1 && part.cases) {
-        submission_.cases = ExecutableCases{submission_.build, std::move(part.cases->log)};
-      }
-      stage_of_run_.resize(submission_.runs.size() + part.runs.size(), part.stage);
-      std::ranges::move(part.runs, std::back_inserter(submission_.runs));
-    }
-  }
-
-  void mark_timeouts(const ParsedResults& console) {
-    std::map<std::string_view, std::vector<Run*>> failed;
-    for (auto& run : submission_.runs) {
-      if (run.status == Status::failed) failed[run.test].push_back(&run);
-    }
-    for (const auto& part : console.submissions) {
-      for (const auto& seen : part.runs) {
-        if (seen.status != Status::timeout || seen.retried || !failed.contains(seen.test)) continue;
-        // Parallel stages repeat a test, and their console lines do not say which is whose.
-        auto* closest = std::ranges::min(failed[seen.test], {}, [&](const Run* run) {
-          return std::pair(run->status,
-                           std::abs(run->seconds.value_or(0) - seen.seconds.value_or(0)));
-        });
-        closest->status = Status::timeout;
+        results_.add_under_its_own_names(std::move(part));
+      } else {
+        results_.add(std::move(part), is_only_file && results.submissions.size() == 1);
       }
     }
-  }
-
-  /// Stages that run the same tests are builds of their own. That is remembered for the job, so
-  /// that a night on which one stage alone reported keeps its name.
-  void split_by_stage() {
-    const std::set<std::string> stages(stage_of_run_.begin(), stage_of_run_.end());
-    const auto key = fmt::format("stages of {} in {}", submission_.build, submission_.project);
-    if (stages.size() > 1) store_setting(pull_.cache, key, "apart");
-    if (!load_setting(pull_.cache, key)) {
-      // Until a pipeline ends, it is not known whether a second stage will repeat the first's
-      // tests.
-      if (build_.running && !stages.contains("")) submission_.runs.clear();
-      return;
-    }
-    auto runs = std::exchange(submission_.runs, {});
-    const auto job = submission_;
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      const auto& stage = stage_of_run_[i];
-      if (stage.empty()) {
-        submission_.runs.push_back(std::move(runs[i]));
-        continue;
-      }
-      const auto [entry, is_new] = separate_builds_.try_emplace(stage, job);
-      auto& own = entry->second;
-      if (is_new) {
-        own.build += "/" + stage;
-        if (!own.base_build.empty()) own.base_build += "/" + stage;
-        own.aliases.front() += " " + stage;
-      }
-      own.runs.push_back(std::move(runs[i]));
-    }
-  }
-
-  /// A Test.xml gives the names by which CDash knows its build, and one job may run several builds.
-  void add_named(Submission part) {
-    const auto [entry, is_new] =
-        separate_builds_.try_emplace(part.site + " " + part.build, submission_);
-    auto& named = entry->second;
-    if (is_new) {
-      std::tie(named.site, named.build, named.stamp, named.day) =
-          std::tie(part.site, part.build, part.stamp, part.day);
-      named.runs.clear();
-      named.aliases.front() += " " + entry->first;
-    }
-    std::ranges::move(part.runs, std::back_inserter(named.runs));
-  }
-
-  void store(Submission submission) {
-    // A job fails when a test does; that is only its own failure if no test ran.
-    if (!build_.running && (build_.state != BuildState::job_failed || submission.runs.empty()))
-      submission.state = build_.state;
-    if (build_.running || submission.state != BuildState::ok)
-      submission.extent = std::min(submission.extent, Extent::some);
-    if (submission.runs.empty()) submission.extent = Extent::none;
-    if (submission.state == BuildState::ok && submission.extent == Extent::complete)
-      submission.note.clear();
-    // While a build runs, it is not even known under which name its results will come.
-    if (!build_.running || !submission.runs.empty()) pull_.store(submission);
   }
 
   void finish() {
     if (artifacts_refused_) {
       const std::string why =
           "Jenkins refused the artifacts, which can need a permission of their own";
-      if (submission_.runs.empty() && separate_builds_.empty()) {
-        failure_ = why;
-      } else {
+      if (results_.has_runs()) {
         pull_.report.note(why + ".");
+      } else {
+        failure_ = why;
       }
     }
     if (!failure_.empty())
-      return pull_.report.failures.push_back(fmt::format("{}: {}", submission_.url, failure_));
-    split_by_stage();
-    if (separate_builds_.empty() || !submission_.runs.empty()) store(std::move(submission_));
-    for (auto& [name, named] : separate_builds_) store(std::move(named));
-    record_fetch(pull_.cache, fetch_, !build_.running);
-    pull_.observer.stored();
+      return pull_.report.failures.push_back(fmt::format("{}: {}", job_.url, failure_));
+    results_.store(build_.running ? std::nullopt : std::optional(build_.state));
+    record_fetch(pull_.cache, fetch_of_build(pull_.cache, job_), !build_.running);
   }
 
   Pull& pull_;
-  Submission submission_;
-  Names stage_of_run_;
-  std::map<std::string, Submission> separate_builds_;  // by stage, or by the names of a Test.xml
+  Submission job_;
   jenkins::Build build_;
-  Fetch fetch_;
-  std::vector<Names> choices_;  // each is the addresses of one place's files
-  std::size_t next_choice_ = 0;
+  JobResults results_;
   Names bodies_;
   std::size_t bytes_ = 0;
   std::size_t open_requests_ = 0;
@@ -278,13 +168,9 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
 
 }  // namespace
 
-void pull_jenkins_build(Pull& pull, const JenkinsJob& job, const jenkins::Build& build,
-                        const std::string& project) {
-  auto submission = describe_jenkins_build(pull, job, build, project);
-  Fetch fetch{"jenkins in " + project, submission.aliases.front() + " as " + submission.build};
-  if (!is_settled(pull.cache, fetch))
-    std::make_shared<BuildPuller>(pull, std::move(submission), build, std::move(fetch))
-        ->try_next_choice();
+void pull_jenkins_build(Pull& pull, const Submission& job, const jenkins::Build& build) {
+  if (!is_settled(pull.cache, fetch_of_build(pull.cache, job)))
+    std::make_shared<BuildPuller>(pull, job, build)->start();
 }
 
 }  // namespace overrun

@@ -1,6 +1,9 @@
 #include "sources/jenkins/jenkins_jobs.hpp"
 
+#include "cache/records.hpp"
+#include "sources/ci/job_results.hpp"
 #include "sources/jenkins/jenkins_build.hpp"
+#include "sources/jenkins/jenkins_naming.hpp"
 
 #include <algorithm>
 #include <set>
@@ -44,9 +47,14 @@ class JobWalker {
     const auto root = document->root();
     if (!root["jobs"] && !root["allBuilds"] && !root["builds"] && !root["activeConfigurations"]) {
       throw Error("{} is neither a CDash page that names a project nor a Jenkins job or folder",
-                  link_.item.url);
+                  link_.item.url + link_.item.view);
     }
     read_item(link_.item, root);
+    pull_.http.run("Fetching Jenkins builds", pull_.observer);
+    for (const auto& [job, build] : pulled_as_one_build_) {
+      if (!build.running && reports_by_stage(pull_.cache, job))
+        pull_jenkins_build(pull_, job, build);
+    }
     pull_.http.run("Fetching Jenkins builds", pull_.observer);
     if (newest_ && *newest_ < days_.first && !link_.build) {
       pull_.report.note(fmt::format("The newest build is from {0}; give --to {0} to fetch it.",
@@ -55,15 +63,30 @@ class JobWalker {
   }
 
  private:
+  /// A job stays in its first project, whether a view or its own address leads to it.
+  std::string project_of(const JenkinsJob& job) {
+    if (!pull_.source.project.empty()) return project_;
+    return load_setting(pull_.cache, "project of " + job.url).value_or(project_);
+  }
+
+  void pull_build(const JenkinsJob& job, const jenkins::Build& build) {
+    auto submission = describe_jenkins_build(pull_, job, build, project_of(job));
+    if (pull_.source.project.empty() && named_jobs_.insert(job.url).second)
+      store_setting(pull_.cache, "project of " + job.url, submission.project);
+    pull_jenkins_build(pull_, submission, build);
+    if (!reports_by_stage(pull_.cache, submission))
+      pulled_as_one_build_.emplace_back(std::move(submission), build);
+  }
+
   static std::string page_tree(int first) {
     return fmt::format("allBuilds[{}]{{{},{}}}", build_fields, first, first + page_size);
   }
 
   /// One request serves every kind of item, since Jenkins leaves out the fields that it lacks.
   std::string item_request(const JenkinsJob& item) const {
-    const std::string children = "jobs[name],activeConfigurations[name],";
-    if (link_.build) return api_url(item.url, children + "allBuilds[number]{0,1}");
-    return api_url(item.url, children + page_tree(0));
+    const std::string children = "jobs[name,fullName],activeConfigurations[name],";
+    if (link_.build) return api_url(item.url + item.view, children + "allBuilds[number]{0,1}");
+    return api_url(item.url + item.view, children + page_tree(0));
   }
 
   template <typename Read>
@@ -90,6 +113,9 @@ class JobWalker {
     if (!is_matrix) children = root["jobs"].items();
     for (const auto& entry : children) {
       auto child = child_of(item, entry["name"].text(), is_matrix);
+      // A view may list the jobs of folders below it.
+      if (!is_matrix && !item.view.empty() && entry["fullName"])
+        child = job_named(link_.root, entry["fullName"].text());
       if (std::ranges::count(child.url, '/') > deepest_address) continue;
       if (contains(root["_class"].text(), "MultiBranch")) {
         child.branch_of = item.name;
@@ -107,8 +133,7 @@ class JobWalker {
     if (!link_.build) return read_page(item, root, 0);
     ask(item, api_url(fmt::format("{}{}/", item.url, *link_.build), build_fields),
         [this, item](const Json& entry) {
-          if (const auto build = jenkins::read_build(entry))
-            pull_jenkins_build(pull_, item, *build, project_);
+          if (const auto build = jenkins::read_build(entry)) pull_build(item, *build);
         });
   }
 
@@ -118,15 +143,19 @@ class JobWalker {
     const auto entries = list.items();
     bool reached_start = std::ssize(entries) < page_size;
     bool any_new = false;
-    for (const auto& entry : entries) {
-      const auto build = jenkins::read_build(entry);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      auto build = jenkins::read_build(entries[i]);
       // A build that starts meanwhile shifts the pages.
       if (!build || !seen_.emplace(job.url, build->number).second) continue;
       any_new = true;
+      if (i + 1 < entries.size()) {
+        if (const auto previous = jenkins::read_build(entries[i + 1]))
+          build->previous_ended = previous->ended;
+      }
       const auto day = day_of(build->started);
       newest_ = std::max(newest_.value_or(day), day);
       reached_start |= day < days_.first;
-      if (days_.contains(day)) pull_jenkins_build(pull_, job, *build, project_);
+      if (days_.contains(day)) pull_build(job, *build);
     }
     if (reached_start || !any_new) return;
     ask(job, api_url(job.url, page_tree(first + page_size)),
@@ -138,6 +167,9 @@ class JobWalker {
   DayRange days_;
   std::string project_;
   std::set<std::pair<std::string, std::int64_t>> seen_;
+  std::set<std::string> named_jobs_;
+  /// A later build of their job may show that its stages are builds.
+  std::vector<std::pair<Submission, jenkins::Build>> pulled_as_one_build_;
   std::optional<Day> newest_;
 };
 

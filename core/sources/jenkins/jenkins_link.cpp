@@ -6,6 +6,7 @@ namespace overrun {
 
 JenkinsJob child_of(const JenkinsJob& parent, const std::string& name, bool is_configuration) {
   auto child = parent;
+  child.view.clear();
   // A branch's name is itself percent-encoded, and is encoded once more in its address.
   const auto encoded = percent_encode(name);
   if (is_configuration) {
@@ -16,6 +17,15 @@ JenkinsJob child_of(const JenkinsJob& parent, const std::string& name, bool is_c
   if (!child.name.empty()) child.name += "/";
   child.name += percent_decode(name);
   return child;
+}
+
+JenkinsJob job_named(const std::string& root, const std::string& full_name) {
+  JenkinsJob job{.url = root};
+  for (const auto& name : split(full_name, "/")) {
+    if (!job.name.empty() && !pull_request_of(name).empty()) job.branch_of = job.name;
+    job = child_of(job, name, false);
+  }
+  return job;
 }
 
 std::string pull_request_of(std::string_view branch) {
@@ -29,7 +39,7 @@ JenkinsLink read_jenkins_link(const Url& url) {
   JenkinsLink link{{.url = url.origin + "/"}};
   auto& item = link.item;
   const auto parts = split(url.path, "/");
-  std::string view;
+  link.root = item.url;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto& part = parts[i];
     const bool has_next = i + 1 < parts.size();
@@ -37,12 +47,12 @@ JenkinsLink read_jenkins_link(const Url& url) {
       if (!item.name.empty() && !pull_request_of(parts[i + 1]).empty()) item.branch_of = item.name;
       ++i;
       item = child_of(item, percent_decode(parts[i]), false);
-      view.clear();
     } else if (part == "view" && has_next) {
       ++i;
-      view += "view/" + parts[i] + "/";
+      item.view += "view/" + parts[i] + "/";
     } else if (item.name.empty() && part != "api") {
       item.url += part + "/";  // the server's context path
+      link.root = item.url;
     } else if (contains(percent_decode(part), "=")) {
       item = child_of(item, percent_decode(part), true);
     } else if (all_digits(part) && !link.build) {
@@ -51,7 +61,6 @@ JenkinsLink read_jenkins_link(const Url& url) {
       break;  // console, testReport, lastBuild and the like
     }
   }
-  item.url += view;
   return link;
 }
 

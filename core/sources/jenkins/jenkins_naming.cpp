@@ -13,6 +13,19 @@ std::string first_parameter(const jenkins::Build& build, std::initializer_list<c
   return "";
 }
 
+/// Some jobs use these parameters as a switch.
+std::string pull_request_parameter(const jenkins::Build& build) {
+  bool is_switched_on = false;
+  for (const auto* name : {"CHANGE_ID", "ghprbPullId", "PULL_REQUEST", "PULL_REQUESTS",
+                           "PULLREQUESTNUM", "PR_NUMBER", "gitlabMergeRequestIid"}) {
+    auto value = first_parameter(build, {name});
+    if (value.find_first_of("123456789") != std::string::npos && !value.starts_with('-'))
+      return value;
+    is_switched_on |= has({"true", "yes", "on"}, lower(value));
+  }
+  return is_switched_on ? fmt::format("of build {}", build.number) : "";
+}
+
 /// Fills `{job}` and `{PARAMETER}` into the source's template.
 std::string build_name(const std::string& name_template, const JenkinsJob& job,
                        const jenkins::Build& build) {
@@ -60,15 +73,13 @@ Submission describe_jenkins_build(const Pull& pull, const JenkinsJob& job,
   submission.started = build.started;
   submission.ended = build.ended;
   submission.day = day_of(build.started);
-  submission.origin = Origin::jenkins;
+  submission.origin = Origin::ci_job;
   submission.revision = build.revision;
   submission.commits = build.commits;
   submission.url = fmt::format("{}{}/", job.url, build.number);
   // A job that is deleted and made again starts over at 1.
   submission.aliases = {fmt::format("jenkins:{}@{}", submission.url, epoch_seconds(build.started))};
-  submission.pull_request =
-      first_parameter(build, {"CHANGE_ID", "ghprbPullId", "PULL_REQUEST", "PULL_REQUESTS",
-                              "PULLREQUESTNUM", "PR_NUMBER", "gitlabMergeRequestIid"});
+  submission.pull_request = pull_request_parameter(build);
   if (!submission.pull_request.empty()) submission.base_build = submission.build;
   const auto branch = job.name.substr(std::min(job.branch_of.size() + 1, job.name.size()));
   if (const auto number = pull_request_of(branch); !job.branch_of.empty() && !number.empty()) {
