@@ -12,7 +12,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(overrun_test_support STATIC ${sources})
 target_include_directories(overrun_test_support PUBLIC .)
 target_link_libraries(overrun_test_support PUBLIC overrun_cli
-  PRIVATE PkgConfig::httplib PkgConfig::re2)
+  PRIVATE PkgConfig::httplib PkgConfig::re2 nlohmann_json::nlohmann_json)
 target_compile_definitions(overrun_test_support PRIVATE
   "SHARED_DATA=\"${OVERRUN_SHARED_DATA}\"" "PROGRAM_FOLDER=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
 

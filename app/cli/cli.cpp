@@ -44,7 +44,7 @@ std::span<const Command> commands() {
   static constexpr std::array all{
       Command{"import", "Read result files and folders", "project build site date", "PATH",
               import_files},
-      Command{"sync", "Pull from a CDash or Jenkins address, or from every saved source",
+      Command{"sync", "Pull from CDash, Jenkins, GitHub or GitLab, or from every saved source",
               "days from to project outputs connections stall build-name ca-file", "URL", sync},
       Command{"sources", "List sources, or: add NAME URL, edit NAME, remove NAME",
               "name url project build-name ca-file", "ACTION", sources},
@@ -88,7 +88,7 @@ std::span<const Command> commands() {
               "FILTER facet limit output fail-on", "", report},
       Command{"issues", "List links to issues, or: link URL, unlink URL, import FILE, export",
               "FILTER signature note output", "ACTION", issues},
-      Command{"expected", "The builds expected every night: import FILE..., export",
+      Command{"expected", "The builds expected every night: import FILE..., export, clear",
               "project build site from to output", "ACTION", expected},
       Command{"replay", "Time a kernel that stands in for a slow case",
               "offset budget runner launcher size matrix cold stall case project build test",

@@ -15,6 +15,9 @@ inline constexpr std::size_t name_bytes = 8192;
 inline constexpr std::size_t address_bytes = 65'536;
 inline constexpr int address_filters = 500;
 inline constexpr int nesting = 200;
+/// Larger artifacts on GitHub and GitLab are not downloaded.
+inline constexpr std::size_t likely_artifact_bytes = 200 * mebibyte;
+inline constexpr std::size_t other_artifact_bytes = 10 * mebibyte;
 inline constexpr std::size_t log_labels = 500;
 inline constexpr std::size_t archive_members = 200'000;
 inline constexpr int archive_nesting = 4;

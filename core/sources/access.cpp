@@ -1,6 +1,6 @@
 #include "sources/access.hpp"
 
-#include "sources/cdash/cdash_link.hpp"
+#include "sources/github/github_link.hpp"
 
 #include <cstdlib>
 
@@ -19,20 +19,26 @@ std::optional<Credential> credential_for(const Url& url, const Tokens& tokens, b
 
 }  // namespace
 
-HttpClient client_for(const Source& source, HttpOptions options, const Tokens& tokens,
-                      bool only_host) {
+HttpClient client_for(const Source& source, std::optional<ServerKind> kind, HttpOptions options,
+                      const Tokens& tokens, bool only_host) {
   if (options.ca_file.empty()) options.ca_file = source.ca_file;
   for (const auto* variable : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
     const char* file = std::getenv(variable);
     if (options.ca_file.empty() && file != nullptr) options.ca_file = file;
   }
   const auto url = parse_url(source.url);
-  const bool is_cdash = read_cdash_link(url).has_value();
   auto credential = credential_for(url, tokens, only_host);
-  if (is_cdash) return {std::move(options), url.origin, std::move(credential), AuthScheme::bearer};
+  if (kind == ServerKind::github) {
+    const auto api = parse_url(read_github_link(url)->api_root);
+    if (!credential) credential = user_netrc_credential(api.host);
+    return {std::move(options), api.origin, std::move(credential), AuthScheme::bearer};
+  }
+  if (kind != ServerKind::jenkins)
+    return {std::move(options), url.origin, std::move(credential), AuthScheme::bearer};
   if (credential && credential->user.empty()) {
     throw Error(
-        "{} is not a CDash address that names a project, and Jenkins needs its token as user:token",
+        "{} is no address of a CDash project or a repository, and Jenkins needs its token as "
+        "user:token",
         url.origin);
   }
   return {std::move(options), url.origin, std::move(credential), AuthScheme::basic};

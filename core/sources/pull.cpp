@@ -55,7 +55,8 @@ std::unique_ptr<JsonDocument> json_reply(const HttpReply& reply, const Pull& pul
     try {
       return std::make_unique<JsonDocument>(reply.body);
     } catch (const Error& error) {
-      throw Error("the reply of {} {}; is this a CDash or Jenkins address?", host, error.what());
+      throw Error("the reply of {} {}; is this an address of CDash, Jenkins, GitHub or GitLab?",
+                  host, error.what());
     }
   }
   if (reply.status == 401 || reply.status == 403)

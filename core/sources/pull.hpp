@@ -5,7 +5,7 @@
 #include "model/source.hpp"
 #include "sources/http.hpp"
 
-// What the CDash and Jenkins clients share.
+// What the clients of all servers share.
 namespace overrun {
 
 /// The days that the user asked for. What is left open, the link or the defaults decide.

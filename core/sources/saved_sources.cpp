@@ -3,7 +3,10 @@
 #include "base/error.hpp"
 #include "cache/records.hpp"
 #include "sources/cdash/cdash_link.hpp"
+#include "sources/github/github_link.hpp"
+#include "sources/gitlab/gitlab_link.hpp"
 #include "sources/jenkins/jenkins_link.hpp"
+#include "sources/server_kind.hpp"
 
 #include <algorithm>
 
@@ -27,6 +30,17 @@ std::optional<Source> source_with_same_page(const Source& source,
   return std::nullopt;
 }
 
+bool names_one_run(const Url& url, std::optional<ServerKind> kind) {
+  if (kind == ServerKind::jenkins) return read_jenkins_link(url).build.has_value();
+  if (kind == ServerKind::github) return read_github_link(url)->run.has_value();
+  if (kind == ServerKind::cdash) {
+    const auto link = read_cdash_link(url);
+    return link->build || link->test || link->parent;
+  }
+  const auto link = read_gitlab_link(url);
+  return link && (link->pipeline || link->job);
+}
+
 bool is_on_host_of(const std::string& address, const Source& source) {
   return parse_url(source.url).host == parse_url(address).host;
 }
@@ -36,12 +50,9 @@ bool is_on_host_of(const std::string& address, const Source& source) {
 std::optional<std::string> lasting_address(const std::string& address) {
   const auto url = parse_url(address);
   auto page = url.origin + url.path;
-  const auto cdash = read_cdash_link(url);
-  if (!cdash) {
-    if (read_jenkins_link(url).build) return std::nullopt;
-    return page;
-  }
-  if (cdash->build || cdash->test || cdash->parent) return std::nullopt;
+  const auto kind = kind_by_address(url);
+  if (names_one_run(url, kind)) return std::nullopt;
+  if (kind == ServerKind::jenkins) return page;
   Names kept;
   for (const auto& [key, value] : url.query) {
     if (!has({"date", "begin", "end", "from", "to"}, key)) kept.push_back(key + "=" + value);
@@ -93,7 +104,7 @@ Source source_for_page(const std::string& address, const std::vector<Source>& sa
 
 void check_and_store_source(Cache& cache, Source source, const std::string& replaces) {
   if (trim(source.name).empty()) throw UsageError("a source needs a name");
-  read_cdash_link(parse_url(source.url));  // throws if the address is malformed
+  kind_by_address(parse_url(source.url));  // throws if the address is malformed
   const bool has_new_name = source.name != replaces;
   if (has_new_name && source_named(source.name, list_sources(cache)))
     throw Error("there is a source named '{}' already", source.name);

@@ -8,6 +8,8 @@
 #include "sources/cdash/cdash_commits.hpp"
 #include "sources/cdash/cdash_outputs.hpp"
 #include "sources/cdash/resolve_link.hpp"
+#include "sources/github/github_runs.hpp"
+#include "sources/gitlab/gitlab_pipelines.hpp"
 #include "sources/jenkins/jenkins_jobs.hpp"
 #include "sources/saved_sources.hpp"
 
@@ -70,21 +72,45 @@ std::string pull_cdash(Workspace& workspace, Pull& pull, CdashLink link,
 }
 
 /// Returns a name for the source.
+std::string pull_by_kind(ServerKind kind, Workspace& workspace, Pull& pull,
+                         const SyncOptions& options) {
+  const auto url = parse_url(pull.source.url);
+  if (kind == ServerKind::cdash) return pull_cdash(workspace, pull, *read_cdash_link(url), options);
+  if (kind == ServerKind::jenkins) {
+    const auto link = read_jenkins_link(url);
+    pull_jenkins(pull, link, options.days);
+    return link.item.name.empty() ? url.host : link.item.name;
+  }
+  const auto stored_before = pull.report.submissions;
+  try {
+    if (kind == ServerKind::github) {
+      pull_github(pull, *read_github_link(url), options.days);
+    } else {
+      pull_gitlab(pull, *read_gitlab_link(url), options.days);
+    }
+  } catch (const Error& error) {
+    // A rate limit may end a first sync halfway. The source is then saved, for the next to go on.
+    if (pull.report.submissions == stored_before) throw;
+    pull.report.failures.emplace_back(error.what());
+  }
+  return kind == ServerKind::github ? read_github_link(url)->repository
+                                    : read_gitlab_link(url)->project;
+}
+
+/// Returns a name for the source.
 std::string pull_source(Workspace& workspace, const Source& source, const SyncOptions& options,
                         bool only_host, const Observer& observer, PullReport& report) {
   workspace.refuse_sample();
   const auto url = parse_url(source.url);
-  auto http = client_for(source, options.http, options.tokens, only_host);
-  Pull pull{source, http, workspace.cache(), observer, report};
-  std::string name;
-  if (const auto link = read_cdash_link(url)) {
-    name = pull_cdash(workspace, pull, *link, options);
-  } else {
-    const auto jenkins = read_jenkins_link(url);
-    pull_jenkins(pull, jenkins, options.days);
-    name = jenkins.item.name;
-    if (name.empty()) name = url.host;
+  auto kind = kind_by_address(url);
+  if (!kind) {
+    auto http = client_for(source, kind, options.http, options.tokens, only_host);
+    kind = kind_by_asking(url, http, observer);
+    report.requests += http.requests_made();
   }
+  auto http = client_for(source, kind, options.http, options.tokens, only_host);
+  Pull pull{source, http, workspace.cache(), observer, report};
+  auto name = pull_by_kind(*kind, workspace, pull, options);
   report.requests += http.requests_made();
   if (report.failures.empty()) store_setting(workspace.cache(), last_sync_key, instant_text(now()));
   return name;
@@ -109,7 +135,8 @@ PullReport sync_source(Workspace& workspace, Source source, const SyncOptions& o
 PullReport sync_all(Workspace& workspace, const SyncOptions& options, const Observer& observer) {
   const auto sources = saved_sources(workspace);
   if (sources.empty())
-    throw Error("no source is saved yet; give the address of a CDash or Jenkins page");
+    throw Error(
+        "no source is saved yet; give the address of a CDash, Jenkins, GitHub or GitLab page");
   const bool only_host = share_one_origin(sources);
   PullReport report;
   if (!only_host && has_token_variable())
@@ -132,7 +159,7 @@ PullReport fetch_output(Workspace& workspace, const RunKey& key, const SyncOptio
   const auto source = source_for_page(run->url, saved);
   const bool only_host = all_are_on_host_of(run->url, saved);
   PullReport report;
-  auto http = client_for(source, options.http, options.tokens, only_host);
+  auto http = client_for(source, ServerKind::cdash, options.http, options.tokens, only_host);
   Pull pull{source, http, workspace.cache(), observer, report};
   CdashApi api(pull, read_cdash_link(parse_url(run->url))->base);
   pull_cdash_outputs(api, {key});

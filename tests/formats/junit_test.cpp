@@ -74,7 +74,7 @@ TEST(Junit, ACrashKeepsItsWord) {
        box.write("r.xml", suite_with(case_with(
                               "<failure message='SEGFAULT'/><system-out>before</system-out>")))});
   EXPECT_THAT(box.json({"runs"}).column("detail"), ElementsAre("SEGFAULT"));
-  EXPECT_THAT(box.ok({"failures", "--format", "json"}), HasSubstr("crash"));
+  EXPECT_THAT(box.json({"failures"}).column("signature"), ElementsAre(HasSubstr("SIGSEGV")));
 }
 
 TEST(GtestFiles, AFailureOutsideAnyCaseIsARun) {

@@ -8,6 +8,8 @@
 #include "failures/signature.hpp"
 #include "formats/cdash_rows.hpp"
 #include "formats/ctest_listing.hpp"
+#include "formats/gitlab_report.hpp"
+#include "formats/job_console.hpp"
 #include "formats/policy_file.hpp"
 #include "formats/result_file.hpp"
 #include "formats/tribits_csv.hpp"
@@ -21,7 +23,11 @@
 #include "sources/cdash/cdash_link.hpp"
 #include "sources/credentials.hpp"
 #include "sources/files/candidates.hpp"
+#include "sources/github/github_artifacts.hpp"
+#include "sources/github/github_link.hpp"
+#include "sources/gitlab/gitlab_link.hpp"
 #include "sources/jenkins/jenkins_jobs.hpp"
+#include "sources/server_kind.hpp"
 
 namespace overrun::test {
 namespace {
@@ -61,6 +67,8 @@ void logs(std::string_view bytes) {
   require(!is_clean_output(bytes) || clean == bytes, "clean output needs no cleaning");
   failure_signature(clean, "", false);
   gpu_named_in(clean);
+  artifacts_named_in(clean, {});
+  last_error_line(clean);
   for (const auto* framework : all_frameworks()) framework->read_listing(clean, {});
   read_file(bytes);
 }
@@ -74,6 +82,12 @@ void documents(std::string_view bytes) {
         bytes.size(), check);
   });
   may_refuse([&] { read_ctest_listing(bytes); });
+  if (contains(bytes, "test_suites")) {
+    const JsonDocument report(bytes);
+    for (const auto& submission : read_gitlab_report(report.root(), "job").submissions)
+      check(submission);
+    return;
+  }
   read_file(bytes);
 }
 
@@ -101,6 +115,13 @@ void names(std::string_view bytes) {
 
 void addresses(std::string_view bytes) {
   const auto url = parse_url(bytes);
+  kind_by_address(url);
+  for (const auto& root : read_gitlab_link(url).value_or(GitlabLink()).possible_api_roots)
+    require(root.starts_with(url.origin + "/"), "requests stay on the host");
+  if (const auto github = read_github_link(url))
+    require(github->api_root.starts_with(url.origin + "/") || url.host.ends_with("github.com") ||
+                url.host.ends_with(".ghe.com"),
+            "requests stay with GitHub");
   const auto cdash = read_cdash_link(url);
   require((cdash ? cdash->base : read_jenkins_link(url).item.url).starts_with(url.origin),
           "requests stay on the host");

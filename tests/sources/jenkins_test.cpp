@@ -40,7 +40,8 @@ TEST_F(Jenkins, PagesPastAHundredBuildsAndRevisitsOnlyRunningOnes) {
   builds[1] = build(129, {"t:PASSED:1", "late:FAILED:2"});
   server.take_requests();
   sync("job/a/");
-  EXPECT_THAT(server.take_requests(), SizeIs(5));  // three pages, a report and a console
+  EXPECT_THAT(server.take_requests(),
+              SizeIs(6));  // three pages, a report, its outputs and a console
   EXPECT_THAT(box.json({"runs"}), SizeIs(131));
 }
 
@@ -117,6 +118,108 @@ TEST_F(Jenkins, EachTestXmlKeepsItsBuildAndADamagedReportIsFetchedAgain) {
   sync("job/a");
   EXPECT_THAT(box.json({"builds"}).column("build"), ElementsAre("gnu-debug", "intel-debug", "a"));
   EXPECT_THAT(box.json({"runs"}), SizeIs(7));
+}
+
+TEST_F(Jenkins, AKeptWorkspaceCountsEachNightOnce) {
+  auto& with_xml = jenkins.items["job/xml/"].builds;
+  auto& with_logs = jenkins.items["job/logs/"].builds;
+  Fields reports;
+  Fields logs;
+  for (int night = 0; night < 4; ++night) {
+    auto report = small_project()[static_cast<std::size_t>(night) * 3];
+    const auto tag = replace_all(day_text(report.day), "-", "") + "-0400";
+    FakeJenkins::Build entry{.number = night + 1, .started = report.started - Seconds(60)};
+    if (night < 3) {
+      reports["b/Testing/" + tag + "/Test.xml"] = write_test_xml(report);
+      logs["b/Testing/Temporary/LastTest_" + tag + ".log"] = fmt::format(
+          "Start testing: Mar 0{0} 07:30 UTC\n1/1 Test: t\nCommand: t\nOutput:\n-\n<end of "
+          "output>\nTest time = {0} sec\nTest Passed.\n",
+          night + 1);
+    } else {
+      entry.result = "FAILURE";  // before any test
+    }
+    with_xml.insert(with_xml.begin(), entry)->artifacts = reports;
+    with_logs.insert(with_logs.begin(), entry)->artifacts = logs;
+  }
+  sync("job/xml");
+  sync("job/logs");
+  EXPECT_THAT(box.json({"runs", "--test", "quick"}).column("day"),
+              ElementsAre("2020-03-01", "2020-03-02", "2020-03-03"));
+  EXPECT_THAT(box.json({"runs", "--test", "t"}).column("seconds"), ElementsAre("1", "2", "3"));
+  EXPECT_EQ(box.json({"builds"}).count("state", "job_failed"), 2);
+}
+
+TEST_F(Jenkins, AJobThatMovesOverAgentsHasOneHistory) {
+  auto& builds = jenkins.items["job/a/"].builds;
+  for (int night = 0; night < 9; ++night) {
+    auto entry = build(night * 24 + 1, {});
+    entry.fields = fmt::format(R"("builtOn":"agent{}",)", night % 3);
+    entry.console = night < 6 ? "1/1 Test #1: t ...   Passed 300.00 sec\n"
+                              : "1/1 Test #1: t ...***Timeout 600.00 sec\n";
+    builds.insert(builds.begin(), entry);
+  }
+  sync("job/a");
+  EXPECT_THAT(box.json({"advise"}).column("cause"), ElementsAre(Ne("one_off")));
+  EXPECT_THAT(box.ok({"advise"}), HasSubstr("3 of 3 runs on changing agents"));
+}
+
+TEST_F(Jenkins, ASuitesOutputIsNotFetchedForEachCase) {
+  Names cases;
+  for (int i = 0; i < 500; ++i)
+    cases.push_back(fmt::format(R"({{"className":"A","name":"c{}","status":"PASSED"}})", i));
+  cases.emplace_back(
+      R"({"className":"A","name":"bad","status":"FAILED","stdout":"[ RUN      ] Own.first\n"})");
+  auto& builds = jenkins.items["job/a/"].builds = {build(1)};
+  builds[0].report = fmt::format(
+      R"({{"suites":[{{"stdout":"{}","cases":[{}]}},{{"cases":[{{"name":"t","status":"FAILED","stdout":"[ RUN      ] Own.second\n"}},)"
+      R"({{"name":"u","status":"PASSED"}}]}}]}})",
+      std::string(20'000, 'x'), join(cases, ","));
+  std::size_t bytes = 0;
+  const Server counting([&, inner = jenkins.handler()](const Request& request) {
+    auto reply = inner(request);
+    bytes += reply.body.size();
+    return reply;
+  });
+  box.ok({"sync", counting.url() + "/jenkins/job/a", "--to", "2020-03-01"});
+  EXPECT_LT(bytes, 2 * builds[0].report.size());
+  EXPECT_THAT(box.json({"runs"}), SizeIs(503));
+  EXPECT_THAT(box.json({"cases"}).column("case"), UnorderedElementsAre("Own.first", "Own.second"));
+}
+
+TEST_F(Jenkins, AViewAndItsJobGiveEachBuildOnce) {
+  jenkins.items = {{"view/all/", {.jobs = {"team/gpu"}}},
+                   {"job/team/job/gpu/", {.builds = {build(1)}}}};
+  sync("view/all");
+  auto& builds = jenkins.items["job/team/job/gpu/"].builds;
+  builds.insert(builds.begin(), build(2));
+  sync("job/team/job/gpu");
+  sync("view/all");
+  EXPECT_THAT(box.json({"builds"}).column("build"), ElementsAre("team/gpu", "team/gpu"));
+  EXPECT_THAT(box.json({"builds"}).column("project"), Each("127.0.0.1"));
+}
+
+TEST_F(Jenkins, ASwitchIsNoPullRequest) {
+  auto& builds = jenkins.items["job/a/"].builds = {build(2), build(1)};
+  builds[0].actions =
+      R"({"parameters":[{"name":"PULL_REQUEST","value":true},{"name":"PR_NUMBER","value":"7"}]},)";
+  builds[1].actions =
+      R"({"parameters":[{"name":"PULL_REQUEST","value":false},{"name":"PR_NUMBER","value":"0"}]},)";
+  sync("job/a");
+  EXPECT_THAT(box.json({"runs"}).column("pull_request"), ElementsAre("", "7"));
+}
+
+TEST_F(Jenkins, RealReportsGiveACrashAndATestThatCannotStart) {
+  SKIP_WITHOUT_SHARED_DATA();
+  auto& builds = jenkins.items["job/a/"].builds = {build(2), build(1)};
+  builds[0].report = read(shared_data("server-replies/jenkins/report_ctest44_segfault.json"));
+  builds[1].report = read(shared_data("server-replies/jenkins/report_ctest44_not_run.json"));
+  sync("job/a");
+  EXPECT_THAT(server.take_requests(),
+              Contains(Field(&Request::target, HasSubstr("skippedMessage"))));
+  const auto runs = box.json({"runs"});
+  EXPECT_EQ(runs.where({{"test", "segv"}})["detail"].text(), "SEGFAULT");
+  EXPECT_EQ(runs.where({{"test", "core_missing"}})["detail"].text(), "Unable to find executable");
+  EXPECT_EQ(box.json({"cases"}).where({{"case", "sparse.spgemm"}})["status"].text(), "interrupted");
 }
 
 TEST_F(Jenkins, ParametersNameTheBuild) {
@@ -200,6 +303,12 @@ TEST_F(Jenkins, StagesThatRepeatTestsAreBuildsOfTheirOwn) {
               ElementsAre("a/Test/Asan", "a/Test/CUDA", "a/Test/Asan", "b", "b"));
   EXPECT_THAT(runs.column("status"),
               ElementsAre("failed", "timeout", "passed", "passed", "passed"));
+
+  // A first sync meets the newest night first. A later one may be the first to meet two stages.
+  jenkins.items["job/c/"].builds = builds;
+  sync("job/c", {"--project", "c", "--connections", "1"});
+  EXPECT_THAT(box.json({"runs", "--project", "c"}).column("build"),
+              ElementsAre("c/Test/Asan", "c/Test/CUDA", "c/Test/Asan"));
 
   // A night that breaks before any stage must not leave a build that is silent ever after.
   builds.insert(builds.begin(), build(30, {}));

@@ -3,6 +3,7 @@
 #include "base/pattern.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 
@@ -24,7 +25,9 @@ std::string json_of(const FakeJenkins::Item& item, const std::string& tree) {
   const auto named = [](const Names& names) {
     Names entries;
     for (const auto& name : names)
-      entries.push_back(fmt::format(R"({{"name":"{}","url":"http://internal.invalid/"}})", name));
+      entries.push_back(
+          fmt::format(R"({{"name":"{}","fullName":"{}","url":"http://internal.invalid/"}})",
+                      split(name, "/").back(), name));
     return join(entries, ",");
   };
   if (!item.jobs.empty())
@@ -38,6 +41,34 @@ std::string json_of(const FakeJenkins::Item& item, const std::string& tree) {
     builds.push_back(json_of(item.builds[i]));
   return fmt::format(R"({{"_class":"{}","activeConfigurations":[{}],"allBuilds":[{}]}})", item.kind,
                      named(item.configurations), join(builds, ","));
+}
+
+/// Applies the ranges of `tree`, and gives a case without output that of its suite, as Jenkins
+/// does.
+std::string part_of_report(const std::string& report, const std::string& tree) {
+  auto whole = nlohmann::json::parse(report, nullptr, false);
+  if (!whole.contains("suites")) return report;
+  static const Pattern range_of_suites(R"(\]\{(\d+),(\d+)\}$)");
+  static const Pattern range_of_cases(R"(\]\{(\d+),(\d+)\}\])");
+  static const Pattern wants_case_output(R"(cases\[[^\]]*stdout)");
+  const auto narrow = [&](nlohmann::json& list, const Pattern& range) {
+    std::ptrdiff_t first = 0;
+    std::ptrdiff_t end = 0;
+    if (range.find(tree, &first, &end))
+      list = nlohmann::json(list.begin() + first, list.begin() + end);
+  };
+  narrow(whole["suites"], range_of_suites);
+  for (auto& suite : whole["suites"]) {
+    narrow(suite["cases"], range_of_cases);
+    for (auto& result : suite["cases"]) {
+      if (!wants_case_output.find(tree)) {
+        result.erase("stdout");
+      } else if (result["stdout"].is_null()) {
+        result["stdout"] = suite["stdout"];
+      }
+    }
+  }
+  return whole.dump();
 }
 
 }  // namespace
@@ -57,7 +88,8 @@ Handler FakeJenkins::handler() {
         const auto page = replace_all(request.path().substr(own.size()), "%20", " ");
         if (page == "api/json") return {200, json_of(build)};
         if (page == "consoleText") return {200, build.console};
-        if (page == "testReport/api/json" && !build.report.empty()) return {200, build.report};
+        if (page == "testReport/api/json" && !build.report.empty())
+          return {200, part_of_report(build.report, request.parameter("tree"))};
         if (const auto file = build.artifacts.find(replace_all(page, "artifact/", ""));
             file != build.artifacts.end())
           return {200, file->second};

@@ -19,7 +19,7 @@ struct FakeJenkins {
   };
   struct Item {
     std::string kind = "hudson.model.FreeStyleProject";
-    Names jobs;
+    Names jobs;  // with their folders, if it is a view that lists those of folders
     Names configurations;
     std::vector<Build> builds;  // newest first
   };

@@ -25,7 +25,7 @@ SourcesDialog::SourcesDialog(WorkspaceOptions options, QWidget* parent)
   list_->setObjectName("source_list");
   fields_ = {
       {add_field("source_name", tr("&Name"), ""), &Source::name},
-      {add_field("source_url", tr("&Address"), tr("A CDash page, or a Jenkins job or folder")),
+      {add_field("source_url", tr("&Address"), tr("A page of CDash, Jenkins, GitHub or GitLab")),
        &Source::url},
       {add_field("source_project", tr("&Project"), tr("As the server names it")), &Source::project},
       {add_field("source_build", tr("&Build name"), tr("Jenkins only, such as {job}-{ARCH}")),

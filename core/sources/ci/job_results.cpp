@@ -73,6 +73,7 @@ void JobResults::add(Submission part, bool is_all) {
   if (part.stage.empty() && part.runs.size() == job_.runs.size() &&
       same_execution(job_.runs, part.runs))
     return;
+  has_whole_tests_ |= !part.cases && !part.runs.empty();
   if (!part.note.empty()) job_.note = part.note;
   job_.extent = std::min(job_.extent, part.extent);
   if (is_all && part.cases) job_.cases = ExecutableCases{job_.build, std::move(part.cases->log)};
@@ -84,7 +85,8 @@ void JobResults::add_details(Submission part) {
   std::map<std::string, std::vector<std::size_t>> places;
   for (std::size_t i = 0; i < job_.runs.size(); ++i) places[job_.runs[i].test].push_back(i);
   // The cases of a test program are no tests beside the one that ran it.
-  const bool is_of_cases = part.cases && !job_.cases;
+  const bool is_of_cases = part.cases && has_whole_tests_;
+  has_whole_tests_ |= !part.cases;
   const bool has_all = part.extent == Extent::complete && !is_of_cases &&
                        std::ranges::count_if(part.runs, [&](const Run& run) {
                          return places.contains(run.test);
@@ -94,7 +96,7 @@ void JobResults::add_details(Submission part) {
     if (namesakes == places.end()) {
       if (is_of_cases) continue;
       job_.runs.push_back(std::move(run));
-      stage_of_run_.emplace_back();
+      stage_of_run_.push_back(stage_of_run_.empty() ? "" : stage_of_run_.back());
       continue;
     }
     for (const auto place : namesakes->second) {
@@ -105,6 +107,7 @@ void JobResults::add_details(Submission part) {
     }
   }
   if (has_all) job_.extent = Extent::complete;
+  if (places.empty()) job_.extent = std::min(job_.extent, part.extent);
 }
 
 void JobResults::mark_timeouts(const ParsedResults& console) {

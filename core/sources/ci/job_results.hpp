@@ -40,6 +40,7 @@ class JobResults {
   Pull& pull_;
   Submission job_;
   Names stage_of_run_;
+  bool has_whole_tests_ = false;                       // not only the cases of test programs
   std::map<std::string, Submission> separate_builds_;  // by stage, or by the names of a Test.xml
 };
 

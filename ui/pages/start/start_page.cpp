@@ -14,8 +14,8 @@ StartPage::StartPage(const Context& context)
   auto* title = title_label("start_title");
   title->setText(tr("Where are your test results?"));
   address_->setObjectName("address");
-  address_->setAccessibleName(tr("Address of a CDash or Jenkins page"));
-  address_->setPlaceholderText(tr("Paste the address of any CDash or Jenkins page"));
+  address_->setAccessibleName(tr("Address of a CDash, Jenkins, GitHub or GitLab page"));
+  address_->setPlaceholderText(tr("Paste an address of CDash, Jenkins, GitHub or GitLab"));
   auto* fetch_button = styled("primary", button("start_sync", tr("Get results"), this, [this] {
                                 if (address_->text().trimmed().isEmpty())
                                   return address_->setFocus();
