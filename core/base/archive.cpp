@@ -140,10 +140,8 @@ class Unpacker {
 
 bool is_archive(std::string_view bytes) {
   // So that one that is damaged is reported as that.
-  for (const std::string_view magic : {"PK\3\4", "PK\5\6", "BZh9",
-                                       "\xFD"
-                                       "7zXZ",
-                                       "\x28\xB5\x2F\xFD"}) {
+  for (const std::string_view magic :
+       {"PK\3\4", "PK\5\6", "BZh9", "\3757zXZ", "\x28\xB5\x2F\xFD"}) {
     if (bytes.starts_with(magic)) return true;
   }
   try {

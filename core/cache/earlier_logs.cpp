@@ -33,8 +33,11 @@ std::optional<SubmissionId> find_earlier_log(Database& database, const Submissio
            "(SELECT 1 FROM run WHERE submission = submission.id AND test = ? "
            "AND duration BETWEEN ? AND ?) ORDER BY abs(started - ?) LIMIT ?",
            database.find_name(NameKind::build, std::string(local_project)),
-           database.find_name(NameKind::build, report.build), origin_bit(Origin::undated_file),
-           database.find_name(NameKind::test, slowest->test),
+           // Whether undated files of one name are one execution has been decided already.
+           database.find_name(NameKind::build, report.origin == Origin::ctest_file
+                                                   ? report.build
+                                                   : std::string(local_project)),
+           origin_bit(Origin::undated_file), database.find_name(NameKind::test, slowest->test),
            to_duration(*slowest->seconds - printed_time_error),
            to_duration(*slowest->seconds + printed_time_error), report.started, most_logs_compared);
        rows.next();) {

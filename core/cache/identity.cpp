@@ -106,9 +106,12 @@ class ExecutionMatcher {
         std::min(stored.started, row.started) >= row.day + std::chrono::minutes(1);
     if (has_time && std::chrono::abs(stored.started - row.started) >= clock_leeway) return false;
     if (!results_agree(stored)) return false;
-    const auto is_verdict = [](const RunRow& stored_run) { return !stored_run.run.retried; };
-    return std::ranges::count_if(load_runs(database_, stored.id), is_verdict) ==
-           std::ranges::count(runs_, false, &Run::retried);
+    // Not every format lists the tests that are disabled.
+    const auto has_run = [](const Run& run) {
+      return !run.retried && run.status != Status::skipped;
+    };
+    return std::ranges::count_if(load_runs(database_, stored.id), has_run, &RunRow::run) ==
+           std::ranges::count_if(runs_, has_run);
   }
 
   std::vector<Run> namesakes_in(const SubmissionRow& stored) const {

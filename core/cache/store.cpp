@@ -59,8 +59,10 @@ Stored store(Cache& cache, const Submission& submission) {
   const bool has_no_runs_yet = std::ranges::all_of(
       matches, [](const SubmissionRow& match) { return match.extent == Extent::none; });
   std::optional<SubmissionId> log;
-  if (submission.origin == Origin::ctest_file && has_no_runs_yet)
-    log = find_earlier_log(database, submission);
+  const bool is_named_file =
+      submission.origin == Origin::ctest_file ||
+      (submission.origin == Origin::undated_file && submission.build != local_project);
+  if (is_named_file && has_no_runs_yet) log = find_earlier_log(database, submission);
   Stored stored{save_submission(database, row)};
   if (log) merge_submission(database, *log, stored.id);
   for (const auto& match : matches) {

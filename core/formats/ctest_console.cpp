@@ -241,7 +241,7 @@ class ConsoleReader {
 
 MaybeResults read_ctest_console(std::string_view text) {
   if (!contains(text, " #") && !contains(text, "Test command: ") &&
-      !contains(text, "% tests passed"))
+      !contains(text, "% tests passed") && !contains(text, "The following tests FAILED:"))
     return std::nullopt;
   ConsoleReader reader;
   while (!text.empty()) reader.read_line(take_line(text));

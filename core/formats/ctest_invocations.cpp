@@ -71,8 +71,13 @@ void CtestInvocations::add_summary(int tests, int failures) {
 }
 
 void CtestInvocations::add_listed_failure(const std::string& number, Run run) {
-  if (last_closed_ && failed_numbers_.insert(number).second)
-    all_[*last_closed_].submission.runs.push_back(std::move(run));
+  if (!failed_numbers_.insert(number).second) return;
+  if (!last_closed_) {
+    has_only_the_list_ = all_.empty();
+    if (all_.empty()) begin_invocation().submission.extent = Extent::by_outcome;
+    last_closed_ = all_.size() - 1;
+  }
+  all_[*last_closed_].submission.runs.push_back(std::move(run));
 }
 
 void CtestInvocations::check_totals(Names& warnings) {
@@ -80,7 +85,7 @@ void CtestInvocations::check_totals(Names& warnings) {
   std::int64_t failures = 0;
   for (auto& invocation : all_) {
     if (!invocation.has_summary) {
-      invocation.submission.extent = Extent::some;
+      invocation.submission.extent = std::min(invocation.submission.extent, Extent::some);
       if (std::ssize(invocation.counted) < invocation.total) {
         warnings.push_back(fmt::format("has a run of ctest that ends after {} of its {} tests",
                                        invocation.counted.size(), *invocation.total));
@@ -104,6 +109,8 @@ void CtestInvocations::check_totals(Names& warnings) {
 ParsedResults CtestInvocations::finish(const Names& unfinished) {
   ParsedResults results;
   check_totals(results.warnings);
+  if (has_only_the_list_)
+    results.warnings.emplace_back("has only the list of failed tests, without their times");
   if (mixes_equal_runs_) {
     results.warnings.emplace_back(
         "runs the same tests several times at once, and no label tells those runs apart");

@@ -46,6 +46,7 @@ class CtestInvocations {
   std::int64_t stated_tests_ = 0;
   std::int64_t stated_failures_ = 0;
   bool mixes_equal_runs_ = false;
+  bool has_only_the_list_ = false;
 };
 
 }  // namespace overrun

@@ -6,6 +6,7 @@
 #include <pugixml.hpp>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace overrun {
@@ -60,7 +61,11 @@ class JunitReader {
   }
 
   MaybeResults finish(const pugi::xml_node& root) {
-    if (submission_.runs.empty() && other_failures_.empty()) return std::nullopt;
+    if (submission_.runs.empty() && other_failures_.empty()) {
+      if (stated_failures_ == 0) return std::nullopt;
+      return ParsedResults{.warnings = {totals_warning(stated_tests_, stated_failures_, 0, 0)}};
+    }
+    tell_namesakes_apart();
     auto timestamp = root.attribute("timestamp");
     if (!timestamp) timestamp = root.child("testsuite").attribute("timestamp");
     submission_.started = parse_instant(timestamp.value()).value_or(Instant{});
@@ -102,6 +107,8 @@ class JunitReader {
       if (const auto log = text_of(suite.child("system-out")); !trim(log).empty())
         output = log + "\n" + output.value_or("");
     }
+    suite_of_run_.resize(first_run);
+    suite_of_run_.resize(submission_.runs.size(), attribute_of(suite, "name"));
     mark_earlier_attempts(suite, first_run);
     if (is_suite && !suite.child("testsuite")) add_stated_totals(suite);
   }
@@ -132,6 +139,12 @@ class JunitReader {
                                                         run.output.value_or("")));
       return;
     }
+    // pytest repeats a failed case for an error in its teardown.
+    const auto error = testcase.child("error");
+    if (attribute_of(error, "message").starts_with("failed on teardown") &&
+        !submission_.runs.empty() && submission_.runs.back().test == run.test &&
+        submission_.runs.back().status >= Status::failed)
+      return read_failure_element(submission_.runs.back(), error);
     for (const auto& child : testcase.children()) {
       if (from_gtest_ ||
           !has({"flakyFailure", "flakyError", "rerunFailure", "rerunError"}, child.name()))
@@ -194,7 +207,22 @@ class JunitReader {
     }
   }
 
+  /// Where suites have cases of one name, the suite becomes part of it.
+  void tell_namesakes_apart() {
+    auto& runs = submission_.runs;
+    suite_of_run_.resize(runs.size());
+    std::map<std::string, std::set<std::string_view>> suites;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (!suite_of_run_[i].empty()) suites[runs[i].test].insert(suite_of_run_[i]);
+    }
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (suites[runs[i].test].size() > 1 && !suite_of_run_[i].empty())
+        runs[i].test.insert(0, std::string(suite_of_run_[i]) + "/");
+    }
+  }
+
   bool from_gtest_;
+  std::vector<std::string_view> suite_of_run_;
   Submission submission_;
   Names types_;  // of gtest's cases
   std::vector<Run> other_failures_;

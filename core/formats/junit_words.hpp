@@ -11,10 +11,6 @@ namespace overrun {
 /// `Class.name`, or just the name where CTest repeats it as the class.
 std::string junit_test_name(std::string_view class_name, std::string_view name);
 
-/// Whether a failure's message or type is one that a runner gives a timeout. The mere word in an
-/// assertion is no evidence.
-bool is_junit_timeout(std::string_view message);
-
 /// Makes the run a failure or a timeout, and appends the failure's text to its output.
 void read_junit_failure(Run& run, std::string_view message, std::string_view type,
                         std::string_view text);

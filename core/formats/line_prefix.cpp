@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include "base/input_limits.hpp"
 
 namespace overrun {
 namespace {
@@ -14,8 +15,8 @@ namespace {
 constexpr const char* clock_expression =
     R"((?:\d{4}[-/.]\d\d[-/.]\d\d[T_]?|\d\d?/\d\d?/\d{4}|)"
     R"(\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z| ?[AP]M|[+-]\d\d:?\d\d)?|)"
-    R"((?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +\d\d?\b|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b|)"
-    R"((?:\d+h)?(?:\d+m)?\d+(?:\.\d+)?m?s\b|\d{9,}(?:\.\d+)?))";
+    R"((?:\w{3},? +)?(?:\d\d? +)?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +\d+\b|)"
+    R"((?:\d+h)?(?:\d+m)?\d+(?:\.\d+)?m?s\b|\d{9,}(?:\.\d+)?|\d+\.\d{4,}))";
 
 struct PrefixPiece {
   enum class Kind { clock, word, mark };
@@ -37,7 +38,12 @@ PrefixPieces pieces_of(std::string_view prefix) {
     const auto blanks = prefix.find_first_not_of(" \t");
     prefix.remove_prefix(blanks);
     PrefixPiece piece{PrefixPiece::Kind::mark, prefix.substr(0, 1), blanks > 0};
-    if (re2::StringPiece rest(prefix.data(), prefix.size()); RE2::Consume(&rest, clock)) {
+    const bool is_in_a_name = blanks == 0 && pieces.size() > 1 && pieces.back().text == "-" &&
+                              !pieces.back().follows_blank &&
+                              pieces[pieces.size() - 2].kind == PrefixPiece::Kind::word &&
+                              !contains(prefix, ":");
+    if (re2::StringPiece rest(prefix.data(), prefix.size());
+        !is_in_a_name && RE2::Consume(&rest, clock)) {
       piece.kind = PrefixPiece::Kind::clock;
       piece.text = prefix.substr(0, prefix.size() - rest.size());
     } else if (is_in_word(prefix.front())) {
@@ -82,7 +88,8 @@ bool is_output_of_a_test(const std::string& shape,
 }
 
 /// For each piece, an expression if it changes from line to line, and otherwise nothing. A word
-/// that varies is a label if each of its values opens or ends a run.
+/// that varies is a label if each of its values opens or ends a run, or if they recur and are no
+/// numbers.
 Names changing_pieces(const SamplesOfShape& samples) {
   const auto& first = samples.front().pieces;
   Names expressions(first.size());
@@ -96,8 +103,12 @@ Names changing_pieces(const SamplesOfShape& samples) {
       if (sample.line == PrefixSample::Line::opens_or_ends_a_run)
         values_of_runs.insert(pieces[i].text);
     }
-    if (values.size() > 1 && values != values_of_runs)
-      expressions[i] = std::ranges::all_of(values, all_digits) ? R"(\d+)" : R"([\w\x80-\xff]+)";
+    if (values.size() == 1 || values == values_of_runs) continue;
+    if (std::ranges::all_of(values, all_digits)) {
+      expressions[i] = R"(\d+)";
+    } else if (2 * values.size() > samples.size() + 1) {
+      expressions[i] = R"([\w\x80-\xff]+)";
+    }
   }
   return expressions;
 }
@@ -112,7 +123,7 @@ std::string label_of(const PrefixPieces& pieces, const Names& changing) {
   static const Pattern between_marks(R"(([\w\x80-\xff](?:.*[\w\x80-\xff)+])?))");
   std::string name;
   between_marks.find(label, &name);
-  return name;
+  return join(split(name, "[] "), " ");
 }
 
 /// Unless they tell this prefix from another, numbers may differ on lines that gave no sample.
@@ -142,6 +153,8 @@ struct PrefixCandidate {
   std::size_t blanks = std::string::npos;
   std::size_t lines = 0;
   bool has_result = false;
+  /// For each test, its starts less its results.
+  std::map<std::string_view, int> open_tests;
 };
 
 void add_candidates(const SamplesOfShape& samples, std::vector<PrefixCandidate>& candidates) {
@@ -158,8 +171,35 @@ void add_candidates(const SamplesOfShape& samples, std::vector<PrefixCandidate>&
     const auto text = split.sample.text;
     candidate.blanks = std::min(candidate.blanks, text.size() - (text.find_last_not_of(" \t") + 1));
     candidate.has_result |= is_result(split);
+    if (!split.sample.test.empty())
+      candidate.open_tests[split.sample.test] += is_result(split) ? -1 : 1;
   }
   for (auto& [label, candidate] : by_label) candidates.push_back(std::move(candidate));
+}
+
+bool ends_a_test_of(const PrefixCandidate& candidate, const PrefixCandidate& other) {
+  return std::ranges::any_of(candidate.open_tests, [&](const auto& test) {
+    const auto there = other.open_tests.find(test.first);
+    return test.second < 0 && there != other.open_tests.end() && there->second > 0;
+  });
+}
+
+/// Where a test starts under one label and ends under another, the difference only marks the kind
+/// of line, as an error. The rarer one then takes the label of the commoner.
+void join_labels_of_one_run(std::vector<PrefixCandidate>& candidates) {
+  if (candidates.size() > input_limits::log_labels) return;
+  std::ranges::stable_sort(candidates, std::greater(), &PrefixCandidate::lines);
+  for (auto rarer = candidates.begin(); rarer != candidates.end(); ++rarer) {
+    const auto commoner =
+        std::find_if(candidates.begin(), rarer, [&](const PrefixCandidate& other) {
+          return ends_a_test_of(*rarer, other) || ends_a_test_of(other, *rarer);
+        });
+    if (commoner == rarer) continue;
+    rarer->label = commoner->label;
+    rarer->lines = commoner->lines;
+    rarer->has_result = true;
+    commoner->has_result = true;
+  }
 }
 
 /// A test's own prints can look like a sample, so weaker candidates count only for want of better.
@@ -187,13 +227,17 @@ std::vector<LinePrefix> learn_prefixes(const std::vector<PrefixSample>& samples)
   for (const auto& [shape, of_shape] : shapes) {
     if (!is_output_of_a_test(shape, shapes)) add_candidates(of_shape, candidates);
   }
+  join_labels_of_one_run(candidates);
   keep_the_convincing(candidates);
+  const bool has_one_label = std::ranges::all_of(candidates, [&](const PrefixCandidate& candidate) {
+    return candidate.label == candidates.front().label;
+  });
   std::ranges::stable_sort(candidates, std::greater(), [](const PrefixCandidate& candidate) {
     return candidate.pieces.size();
   });
   std::vector<LinePrefix> prefixes;
   for (const auto& candidate : candidates) {
-    prefixes.push_back({expression_of(candidate.pieces, candidate.changing, candidates.size() == 1),
+    prefixes.push_back({expression_of(candidate.pieces, candidate.changing, has_one_label),
                         candidate.label, candidate.pieces.empty() ? 0 : candidate.blanks});
   }
   return prefixes;

@@ -14,6 +14,7 @@ struct PrefixSample {
 
   std::string_view text;
   Line line = Line::other;
+  std::string_view test;  // its number and name, for a start or a result of ctest
 };
 
 /// What a CI system or a wrapper puts before each line of a log.

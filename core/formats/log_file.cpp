@@ -1,33 +1,35 @@
 #include "base/bytes.hpp"
 #include "formats/log_streams.hpp"
 #include "formats/readers.hpp"
-#include "formats/result_file.hpp"
 
 #include <algorithm>
 #include <map>
 #include <set>
+#include "base/pattern.hpp"
 
 namespace overrun {
 namespace {
 
-std::string without_digits(std::string text) {
-  std::erase_if(text, is_digit);
-  return text;
+/// A label without what may be a process id. Empty if it is only a number.
+std::string words_of_label(std::string label) {
+  static const Pattern process_id(R"(\b\d{3,}\b)");
+  RE2::GlobalReplace(&label, process_id, "");
+  return std::ranges::any_of(label, is_letter) ? label : "";
 }
 
-/// Labels that differ only in a number may as well hold a process id. They name stages if they run
-/// the same tests.
+/// Labels that differ only in a bare number name stages if they run the same tests.
 bool labels_name_stages(const ParsedResults& results) {
   std::set<std::string> words;
   std::map<std::string_view, std::string_view> stage_of_test;
   bool repeats = false;
   for (const auto& submission : results.submissions) {
-    words.insert(without_digits(submission.stage));
+    words.insert(words_of_label(submission.stage));
     for (const auto& run : submission.runs)
       repeats |=
           stage_of_test.try_emplace(run.test, submission.stage).first->second != submission.stage;
   }
-  return words.size() > 1 || repeats || !results.has_several_stages();
+  if (!results.has_several_stages()) return !words.contains("");
+  return words.size() > 1 || repeats;
 }
 
 MaybeResults read_stream(std::string_view text) {
@@ -50,13 +52,11 @@ MaybeResults read_log(std::string_view raw) {
     for (auto& submission : results->submissions) {
       if (stream.started && submission.origin == Origin::undated_file)
         submission.started = *stream.started;
-      if (std::ranges::any_of(stream.label, is_letter)) submission.stage = one_line(stream.label);
+      submission.stage = one_line(stream.label);
     }
     all.add(std::move(*results));
   }
-  if (all.submissions.empty() && !all.warnings.empty())
-    throw NotResults("{}", all.warnings.front());
-  if (all.submissions.empty()) return std::nullopt;
+  if (all.submissions.empty() && all.warnings.empty()) return std::nullopt;
   if (!labels_name_stages(all)) {
     for (auto& submission : all.submissions) submission.stage.clear();
   }

@@ -52,8 +52,8 @@ struct KnownLines {
 const KnownLines& lines_of_ctest() {
   static const KnownLines lines{
       Pattern(R"(Test project \S|Start +\d+: \S|(?:\d+/\d+ +)?(?:Test|MemCheck) +#\d+: |)"
-              R"(\d+% tests passed)"),
-      Pattern("project|%"), Pattern("#")};
+              R"(\d+% tests passed|The following tests FAILED:)"),
+      Pattern("project|%|FAILED"), Pattern("#")};
   return lines;
 }
 
@@ -61,8 +61,8 @@ const KnownLines& lines_of_test_programs() {
   static const KnownLines lines{
       Pattern(R"(\[={10}\] |\[ RUN      \] |\[doctest\] |={79}|-{79}|Randomness seeded to|)"
               R"(Running \d+ test case|\*\*\* Unit test suite|Running unit tests \.\.\.|)"
-              R"(Start testing: |===== Test "|---> test )"),
-      Pattern(R"(^(?:\[=|\[d|Running|Randomness))"), Pattern(R"(RUN|--->)")};
+              R"(Start testing: |===== Test "|---> test |<\?xml |<testsuites?\b|<testcase\b)"),
+      Pattern(R"(^(?:\[=|\[d|Running|Randomness))"), Pattern(R"(RUN|--->|<testcase)")};
   return lines;
 }
 
@@ -77,9 +77,11 @@ std::vector<PrefixSample> sample_prefixes(std::string_view text, const KnownLine
     if (known.result.find(start)) sample.line = PrefixSample::Line::result;
     if (known.opens_or_ends_a_run.find(start))
       sample.line = PrefixSample::Line::opens_or_ends_a_run;
-    if (sample.text.size() <= longest_prefix) samples.push_back(sample);
     text.remove_prefix(before.size());
-    take_line(text);
+    static const Pattern test(R"(^(?:Start +|[\d/ ]*\w+ +#)(\d+: \S+))");
+    if (re2::StringPiece name; test.find(take_line(text), &name))
+      sample.test = {name.data(), name.size()};
+    if (sample.text.size() <= longest_prefix) samples.push_back(sample);
   }
   return samples;
 }

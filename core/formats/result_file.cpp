@@ -24,10 +24,10 @@ MaybeResults read_json(std::string_view text) {
     document.emplace(text);
   } catch (const Error& error) {
     // A log may start with a line of JSON, and a folder may hold broken JSON that is not ours.
-    if (has_key_of_results(text)) throw;
     if (contains(text, "\n[ RUN") || contains(text, " sec\n")) {
       if (auto results = read_log(text)) return results;
     }
+    if (has_key_of_results(text)) throw;
     throw NotResults("{}", error.what());
   }
   for (const auto reader : json_readers) {
@@ -80,6 +80,8 @@ ParsedResults read_results(std::string bytes) {
         "holds no test results (Overrun reads CTest, JUnit, CDash and Jenkins results, and those "
         "of gtest, Catch2, doctest and Boost.Test)");
   }
+  if (results->submissions.empty() && !results->warnings.empty())
+    throw NotResults("{}", results->warnings.front());
   check_names(*results);
   return std::move(*results);
 }

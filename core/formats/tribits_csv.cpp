@@ -50,7 +50,9 @@ CsvTable find_table(std::string_view text, const std::vector<Names>& layouts) {
   std::size_t line_number = 0;
   for (auto rest = text; !rest.empty() && line_number < most_title_lines; ++line_number) {
     const auto from_here = rest;
-    const auto line = take_line(rest);
+    std::string line(take_line(rest));
+    // A heading may hold a line break.
+    if (auto next = rest; std::ranges::count(line, '"') % 2 != 0) line += take_line(next);
     if (std::ranges::count(line, '"') % 2 != 0) continue;
     for (const char separator : {',', ';', '\t', '|'}) {
       if (!contains(line, {&separator, 1})) continue;

@@ -46,20 +46,28 @@ void mend_opening_tag(std::string& report) {
 MaybeResults read_reports_among_prints(std::string_view text) {
   if (!contains(text, "<testcase")) return std::nullopt;
   // A test's output within a report may hold a closing tag too.
-  constexpr int most_closing_tags_tried = 4;
+  constexpr int most_tries = 4;
   constexpr std::string_view opening = "<testsuite";
   ParsedResults all;
+  int mentions = 0;
   for (auto begin = text.find(opening); begin != std::string_view::npos;) {
     const std::string_view closing =
         text.substr(begin).starts_with("<testsuites") ? "</testsuites>" : "</testsuite>";
     pugi::xml_document document;
     pugi::xml_parse_result result;
     auto end = begin;
-    for (int tries = 0; tries < most_closing_tags_tried && end < text.size() && !result; ++tries) {
+    for (int tries = 0; tries < most_tries && end < text.size() && !result; ++tries) {
       end = std::min(text.find(closing, end), text.size() - closing.size()) + closing.size();
       std::string report(text.substr(begin, end - begin));
       mend_opening_tag(report);
       result = parse_xml(report, document);
+    }
+    const auto next = text.find(opening, begin + 1);
+    const bool is_only_mentioned = closing == "</testsuite>" && next != std::string_view::npos &&
+                                   !contains(text.substr(begin, next - begin), "<testcase");
+    if (!result && is_only_mentioned && ++mentions <= most_tries) {
+      begin = next;
+      continue;
     }
     if (!result)
       refuse_damaged(text, begin + static_cast<std::size_t>(result.offset), result.description());
@@ -78,7 +86,8 @@ MaybeResults read_xml(std::string_view text) {
   if (has({"Catch", "Catch2TestRun", "doctest", "TestLog"}, root)) return read_framework_log(text);
   if (result) {
     if (auto results = read_roots(document)) return results;
-    if (text.starts_with("<?xml") && !root.starts_with("testsuites")) return std::nullopt;
+    if (text.starts_with("<?xml") && text.ends_with('>') && !root.starts_with("testsuites"))
+      return std::nullopt;
   } else if (root == "Site" || root == "Update" ||
              (root.starts_with("testsuite") && !contains(text, "<testcase"))) {
     refuse_damaged(text, static_cast<std::size_t>(result.offset), result.description());

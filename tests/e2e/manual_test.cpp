@@ -39,6 +39,7 @@ TEST(Manual, ItsCommandsWork) {
   const auto commands = shown_commands();
   EXPECT_GT(commands.size(), 20U);
   for (const auto& line : commands) {
+    if (contains(line, "github.com") || contains(line, "gitlab.")) continue;
     if (!has_kokkos && (contains(line, " replay ") || contains(line, " trace "))) continue;
     const auto result = box.shell(
         fmt::format("PATH='{}':$PATH; {}", program("").string(),

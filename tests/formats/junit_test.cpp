@@ -67,6 +67,25 @@ TEST(Junit, IsFoundAmongPrintsAndInSeveralDocuments) {
               ThrowsMessage<Error>(HasSubstr("cut off")));
 }
 
+TEST(Junit, IsFoundBehindAMentionOrAPrefix) {
+  EXPECT_EQ(runs_in("writing <testsuite> now\n" + suite_with(case_with(""))), "t passed 2;");
+  EXPECT_EQ(runs_in("[1s] <testsuite\n[1s]  tests='1'>\n[2s] <testcase name='t' time='2'/>\n[2s] "
+                    "</testsuite>\n"),
+            "t passed 2;");
+}
+
+TEST(Junit, KeepsNamesakesOfTwoSuitesApartAndATeardownWithItsCase) {
+  EXPECT_EQ(runs_in("<testsuites>" + suite_with(case_with(""), "name='A'") +
+                    suite_with(case_with("<failure/>"), "name='B'") + "</testsuites>"),
+            "A/t passed 2;B/t failed 2;");
+  EXPECT_EQ(runs_in(suite_with(
+                case_with("<failure/>") + case_with("<error message='failed on teardown with x'/>"),
+                "name='pytest'")),
+            "t failed 2;");
+  EXPECT_THAT(read_results(suite_with("", "errors='1'") + suite_with(case_with(""))).warnings,
+              SizeIs(1));
+}
+
 TEST(Junit, ACrashKeepsItsWord) {
   const Sandbox box;
   box.ok(

@@ -11,7 +11,8 @@ using namespace testing;
 
 TEST(CsvLists, ReadAsSpreadsheetsSaveThem) {
   for (const auto* text :
-       {"group,site,buildname\nNightly,a,\"b – “x”, y\"\n",
+       {"group,\"Owner\n(mail)\",site,buildname\nNightly,me,a,\"b – “x”, y\"\n",
+        "group,site,buildname\nNightly,a,\"b – “x”, y\"\n",
         "GROUP;Site;Build Name\r\nNightly;a;b – “x”, y\r\n",
         "sep=;\nExpected \"builds;;\n;;\nsite;owner;group;build_name;\na;me;Nightly;b – “x”, "
         "y;\n;;;;\n",

@@ -84,9 +84,52 @@ TEST(LogPrefixes, LabelledStagesAreBuildsOfTheirOwn) {
   EXPECT_THAT(runs.column("seconds"), ElementsAre("1.5", "2.5"));
 }
 
+TEST(LogPrefixes, TellStagesApartByAnyLabelAndInATail) {
+  const auto other = replace_all(replace_all(two_tests, "quick", "q"), "slow", "s");
+  for (const auto& [a, b] : {std::pair{"[gcc-12] ", "[gcc-13] "},
+                             {"[Sun] ", "[Arm] "},
+                             {"[limit-30s] ", "[limit-60s] "}})
+    EXPECT_TRUE(read_results(prefixed(two_tests, a) + prefixed(other, b)).has_several_stages())
+        << a;
+  EXPECT_EQ(runs_in(prefixed(two_tests, "3.11\t") + prefixed(two_tests, "3.12\t")),
+            "3.11: " + two_outlined + "3.12: " + two_outlined);
+  EXPECT_EQ(runs_in("[gcc] Start 2: t\n[hip] Start 2: t\n[gcc] 2/2 Test #2: t ...   Passed 1.00 "
+                    "sec\n[hip] 2/2 Test #2: t ...***Timeout 9.00 sec\n"),
+            "gcc: t passed 1;hip: t timeout 9;");
+}
+
+TEST(LogPrefixes, AMarkOnLinesWithAnErrorIsNoLabel) {
+  for (const auto& [usual, marked] :
+       {std::pair{"   {0}  ", ">> {0}  "}, {"[ci] INFO ", "[ci] ERROR "}}) {
+    auto lines = prefixed_lines(two_tests, usual);
+    lines[4] = prefixed_lines(two_tests, marked)[4];
+    EXPECT_EQ(runs_in(join(lines, "")), two_outlined) << marked;
+  }
+}
+
+TEST(CtestLogs, AreReadWhateverTheyStartWith) {
+  EXPECT_EQ(runs_in("{\"builds\": 2}\n" + two_tests), two_outlined);
+  EXPECT_EQ(runs_in("<?xml version='1.0'?><a/>\n" + two_tests), two_outlined);
+  EXPECT_EQ(runs_in("The following tests FAILED:\n\t  2 - slow (Timeout)\n"), "slow timeout -1;");
+}
+
+TEST(CtestLogs, CountOnceWithTheirJunitInEitherOrder) {
+  const std::string junit =
+      "<testsuite name='named' hostname='here'><testcase name='quick' classname='quick' "
+      "status='run' time='1.5'/>"
+      "<testcase name='slow' classname='slow' status='fail' time='60.02'/></testsuite>";
+  for (const auto& order : {Names{"log", "junit.xml"}, Names{"junit.xml", "log"}}) {
+    const Sandbox box;
+    box.write("log", two_tests);
+    box.write("junit.xml", junit);
+    for (const auto& file : order) box.ok({"import", box / file});
+    EXPECT_THAT(box.json({"runs"}).column("status"), ElementsAre("passed", "timeout")) << order[0];
+  }
+}
+
 TEST(LogPrefixes, AProcessIdIsNoStageAndATestsNumberIsNoLabel) {
   const auto other = replace_all(replace_all(two_tests, "quick", "q"), "slow", "s");
-  EXPECT_FALSE(read_results(prefixed(two_tests, "ctest[11]: ") + prefixed(other, "ctest[12]: "))
+  EXPECT_FALSE(read_results(prefixed(two_tests, "ctest[1101]: ") + prefixed(other, "ctest[1202]: "))
                    .has_several_stages());
   const auto nested =
       "Test project /a\n Start 4: outer\n4: Test command: ctest\n4: Test timeout computed to be: "
@@ -182,7 +225,7 @@ TEST(ReportedFiles, GiveTheirRows) {
     command.insert(command.begin(), {"import", shared_data("reported") / file["file"].text()});
     box.ok(command);
     const auto listed = box.json({file["query"].text()});
-    std::vector<Json> rows = listed;
+    std::vector<Json> rows(listed.begin(), listed.end());
     EXPECT_EQ(file["rows"].integer().value_or(std::ssize(rows)), std::ssize(rows)) << command[1];
     for (const auto& expected : file["expect"].items()) {
       const auto found = std::ranges::find_if(rows, [&](const Json& row) {

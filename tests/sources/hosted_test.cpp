@@ -186,6 +186,40 @@ TEST_P(Hosted, WaitsOutAShortRateLimitAndResumesAfterALongOne) {
   EXPECT_THAT(box.json({"runs"}), SizeIs(6));
 }
 
+TEST_P(Hosted, WhatIsRefusedIsAskedForAgainAndStopsNothingElse) {
+  auto& jobs = add_night(0).jobs;
+  jobs[0].artifacts = {{7, "results-gcc", zip("<testcase name='late' time='9'/>")}};
+  intercept = [](const Request& request) -> std::optional<Reply> {
+    const auto path = request.path();
+    if (contains(path, "/102/") || path.ends_with("/zip") || path.ends_with("101/artifacts"))
+      return Reply{403, "{}"};
+    return std::nullopt;
+  };
+  EXPECT_THAT(sync().err, AllOf(HasSubstr("refused 1 log"), HasSubstr("Artifacts were refused")));
+  EXPECT_THAT(box.json({"runs"}), SizeIs(1));
+  intercept = [](const Request&) { return std::nullopt; };
+  sync();
+  EXPECT_THAT(box.json({"runs"}).column("seconds"), UnorderedElementsAre("5", "9", "600"));
+}
+
+TEST_P(Hosted, AnArtifactNeitherOverrulesTheLogNorBringsAnOlderNight) {
+  auto& jobs = add_night(0).jobs;
+  jobs[0].artifacts = {
+      {7, "results-gcc", zip("<testcase name='t' time='5'><failure/></testcase>")}};
+  jobs[1].artifacts = {
+      {8, "results-cuda",
+       zip("<testsuite timestamp='2020-02-01T00:00:00'><testcase name='old'/></testsuite>")}};
+  sync();
+  EXPECT_THAT(box.json({"runs"}).column("status"), UnorderedElementsAre("passed", "timeout"));
+}
+
+TEST_P(Hosted, ABranchInTheAddressHasAHistoryOfItsOwnWhateverCameBefore) {
+  add_night(0).branch = "next";
+  sync();
+  sync(is_github() ? "/actions?query=branch:next" : "/-/pipelines?ref=next");
+  EXPECT_THAT(box.json({"advise"}).column("build"), ElementsAre(build_of("test (cuda)@next")));
+}
+
 TEST_P(Hosted, ACancelledOrFaultySyncLosesNothing) {
   for (int night = 0; night < 4; ++night) add_night(night);
   {
@@ -235,6 +269,33 @@ TEST_P(HostedOnGithub, AnArtifactGoesToTheJobThatNamesItAndToNoneInDoubt) {
   EXPECT_THAT(box.json({"runs"}), SizeIs(3));
 }
 
+TEST_P(HostedOnGithub, ASharedOrMergedArtifactAddsNoTests) {
+  auto& run = add_night(0);
+  run.jobs[0].artifacts = {{7, "results", zip("<testcase name='whose' time='1'/>")}};
+  for (auto& job : run.jobs) *job.log += "Artifact results has been successfully uploaded!\n";
+  run.jobs.push_back({104,
+                      "merge",
+                      run.created + std::chrono::hours(1),
+                      "success",
+                      "Artifact ID is 8\n",
+                      {{8, "all", zip("<testcase name='t' time='5'/>")}}});
+  sync();
+  EXPECT_THAT(box.json({"runs"}), SizeIs(2));
+}
+
+TEST_P(HostedOnGithub, OnlyAnAnnotationTellsATimeLimitFromACancel) {
+  auto& jobs = add_night(0).jobs;
+  jobs[0].outcome = "cancelled";
+  jobs[1].outcome = "cancelled";
+  intercept = [](const Request& request) -> std::optional<Reply> {
+    if (!contains(request.target, "/check-runs/102/annotations")) return std::nullopt;
+    return Reply{200,
+                 R"([{"message":"The job has exceeded the maximum execution time of 6h0m0s"}])"};
+  };
+  sync();
+  EXPECT_THAT(box.json({"builds"}).column("state"), UnorderedElementsAre("aborted", "job_timeout"));
+}
+
 class HostedOnGitlab : public Hosted {};
 INSTANTIATE_TEST_SUITE_P(StandIn, HostedOnGitlab, Values("gitlab"));
 
@@ -246,6 +307,8 @@ TEST_P(HostedOnGitlab, ReadsChildPipelinesAndTestReportsBelowAPath) {
   child.jobs[0].log = "quiet\n";
   child.jobs[0].junit_cases =
       R"([{"status":"failed","name":"u","classname":"u","execution_time":7,"system_output":"Timeout"}])";
+  sync("/-/jobs/202");
+  EXPECT_THAT(box.json({"runs"}).column("build"), ElementsAre("machine/test (cuda)"));
   ASSERT_EQ(sync().code, 0);
   const auto runs = box.json({"runs"});
   EXPECT_THAT(runs.column("build"),

@@ -146,7 +146,8 @@ TEST_F(Jenkins, AKeptWorkspaceCountsEachNightOnce) {
   EXPECT_THAT(box.json({"runs", "--test", "quick"}).column("day"),
               ElementsAre("2020-03-01", "2020-03-02", "2020-03-03"));
   EXPECT_THAT(box.json({"runs", "--test", "t"}).column("seconds"), ElementsAre("1", "2", "3"));
-  EXPECT_EQ(box.json({"builds"}).count("state", "job_failed"), 2);
+  EXPECT_THAT(box.json({"builds", "--status", "job_failed"}).column("build"),
+              UnorderedElementsAre("gnu-debug", "logs"));
 }
 
 TEST_F(Jenkins, AJobThatMovesOverAgentsHasOneHistory) {
@@ -196,6 +197,14 @@ TEST_F(Jenkins, AViewAndItsJobGiveEachBuildOnce) {
   sync("view/all");
   EXPECT_THAT(box.json({"builds"}).column("build"), ElementsAre("team/gpu", "team/gpu"));
   EXPECT_THAT(box.json({"builds"}).column("project"), Each("127.0.0.1"));
+}
+
+TEST_F(Jenkins, APullRequestFindsItsBaseUnderTheNameInItsTestXml) {
+  auto& builds = jenkins.items["job/a/"].builds = {build(7, {}), build(1, {})};
+  builds[0].actions = R"({"parameters":[{"name":"CHANGE_ID","value":"5"}]},)";
+  for (auto& entry : builds) entry.artifacts = {{"Test.xml", write_test_xml(small_project()[0])}};
+  sync("job/a");
+  EXPECT_THAT(box.json({"pulls"}).column("verdict"), AllOf(Not(IsEmpty()), Each("fails_in_base")));
 }
 
 TEST_F(Jenkins, ASwitchIsNoPullRequest) {

@@ -101,7 +101,7 @@ json gitlab_pipeline(const ForgePipeline& pipeline) {
   return {{"id", pipeline.id},
           {"project_id", 5},
           {"sha", pipeline.revision},
-          {"source", "push"},
+          {"source", pipeline.parent != 0 ? "parent_pipeline" : "push"},
           {"status", is_running(pipeline) ? "running" : "success"},
           {"ref", pipeline.pull_request != 0
                       ? fmt::format("refs/merge-requests/{}/head", pipeline.pull_request)

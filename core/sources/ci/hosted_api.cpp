@@ -25,11 +25,15 @@ bool has_next_page(const HttpReply& reply, std::size_t items) {
 
 }  // namespace
 
-void HostedApi::throw_if_all_would_fail(const HttpReply& reply) const {
+void HostedApi::throw_if_rate_limited(const HttpReply& reply) const {
   if (reply.is_rate_limited) {
     throw Error("the rate limit of {} is spent: {}{}", origin_of(root_), reply.error,
                 pull_.http.has_credential() ? "" : ", or give a token, which raises it");
   }
+}
+
+void HostedApi::throw_if_refused(const HttpReply& reply) const {
+  throw_if_rate_limited(reply);
   if (is_refusal(reply))
     throw Error("{} refused access (HTTP {}); {}", origin_of(root_), reply.status,
                 access_advice(pull_));
@@ -37,69 +41,67 @@ void HostedApi::throw_if_all_would_fail(const HttpReply& reply) const {
 
 std::unique_ptr<JsonDocument> HostedApi::get(const std::string& path) const {
   const auto reply = pull_.http.get(root_ + path, pull_.observer);
-  throw_if_all_would_fail(reply);
+  throw_if_refused(reply);
   if (has_expired(reply))
     throw Error("{} has nothing at that address: it is wrong or deleted, or {}", origin_of(root_),
                 access_advice(pull_));
   return json_reply(reply, pull_, false);
 }
 
-void HostedApi::ask_for_json(const std::string& path, bool urgent,
-                             std::function<void(const Json&, const HttpReply&)> read) const {
-  const auto receive = [this, path, read = std::move(read)](HttpReply& reply) {
-    throw_if_all_would_fail(reply);
-    std::unique_ptr<JsonDocument> document;
-    try {
-      if (!has_expired(reply)) document = json_reply(reply, pull_, false);
-    } catch (const Error& error) {
-      return pull_.report.failures.push_back(fmt::format("{}{}: {}", root_, path, error.what()));
-    }
-    read(document ? document->root() : Json(), reply);
+std::unique_ptr<JsonDocument> HostedApi::document_in(const HttpReply& reply,
+                                                     const std::string& path) const {
+  if (has_expired(reply) || is_refusal(reply)) return std::make_unique<JsonDocument>("null");
+  try {
+    return json_reply(reply, pull_, false);
+  } catch (const Error& error) {
+    pull_.report.failures.push_back(fmt::format("{}{}: {}", root_, path, error.what()));
+    return nullptr;
+  }
+}
+
+void HostedApi::ask(const std::string& path, std::function<void(const Json&)> read,
+                    std::function<void()> failed) const {
+  const auto receive = [this, path, read = std::move(read),
+                        failed = std::move(failed)](HttpReply& reply) {
+    throw_if_rate_limited(reply);
+    const auto document = document_in(reply, path);
+    if (!document) return failed();
+    read(document->root());
   };
-  pull_.http.add({.url = root_ + path, .on_reply = receive, .urgent = urgent});
+  pull_.http.add({.url = root_ + path, .on_reply = receive, .urgent = true});
 }
 
-void HostedApi::ask(const std::string& path, std::function<void(const Json&)> read) const {
-  ask_for_json(path, true,
-               [read = std::move(read)](const Json& root, const HttpReply&) { read(root); });
-}
-
-void HostedApi::list(Listing listing, int page) const {
+void HostedApi::list(const Listing& listing, int page) const {
   const auto path = fmt::format("{}{}per_page={}&page={}", listing.path,
                                 contains(listing.path, "?") ? "&" : "?", items_a_page, page);
-  ask_for_json(path, listing.urgent,
-               [this, listing, page](const Json& root, const HttpReply& reply) {
-                 if (page == 1 && !listing.accepts(root)) return;
-                 const auto items = (listing.key.empty() ? root : root[listing.key]).items();
-                 for (const auto& item : items) listing.read_item(item);
-                 if (page < most_pages && has_next_page(reply, items.size()))
-                   return list(listing, page + 1);
-                 listing.done();
-               });
+  const auto receive = [this, path, listing, page](HttpReply& reply) {
+    throw_if_refused(reply);
+    const auto document = document_in(reply, path);
+    if (!document) return;
+    const auto root = document->root();
+    if (page == 1 && !listing.accepts(root)) return;
+    const auto items = (listing.key.empty() ? root : root[listing.key]).items();
+    for (const auto& item : items) listing.read_item(item);
+    if (page < most_pages && has_next_page(reply, items.size())) return list(listing, page + 1);
+    listing.done();
+  };
+  pull_.http.add({.url = root_ + path, .on_reply = receive, .urgent = listing.urgent});
 }
 
-void HostedApi::download(const std::string& path, File kind,
-                         std::function<void(std::string)> read) const {
-  const auto receive = [this, path, kind, read = std::move(read)](HttpReply& reply) {
-    auto& report = pull_.report;
-    if (kind == File::artifact && is_refusal(reply)) {
-      report.note("Artifacts were refused, so only the logs were read; " + access_advice(pull_) +
-                  ".");
-      return read("");
-    }
-    throw_if_all_would_fail(reply);
-    if (has_expired(reply)) {
-      report.note(fmt::format("Some {} have expired on the server. Sync more often to keep them.",
-                              kind == File::log ? "logs" : "artifacts"));
-      return read("");
-    }
-    if (reply.status == 200 && kind == File::log && looks_like_html(reply.body))
-      throw Error("{} answered with an HTML login page; {}", origin_of(root_),
-                  access_advice(pull_));
-    if (reply.status == 200) return read(std::move(reply.body));
-    report.failures.push_back(
+void HostedApi::download(const std::string& path, std::function<void(Download)> read) const {
+  using Outcome = Download::Outcome;
+  const auto receive = [this, path, read = std::move(read)](HttpReply& reply) {
+    throw_if_rate_limited(reply);
+    // An erased log is empty, and a proxy may answer with its login page.
+    if (has_expired(reply) || (reply.status == 200 && reply.body.empty()))
+      return read({Outcome::gone});
+    if (is_refusal(reply) || (reply.status == 200 && looks_like_html(reply.body)))
+      return read({Outcome::refused});
+    if (reply.status == 200) return read({Outcome::received, std::move(reply.body)});
+    pull_.report.failures.push_back(
         fmt::format("{}{}: {}", root_, path,
                     reply.status == 0 ? reply.error : fmt::format("HTTP {}", reply.status)));
+    read({Outcome::failed});
   };
   pull_.http.add({.url = root_ + path, .on_reply = receive, .urgent = true});
 }

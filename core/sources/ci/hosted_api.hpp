@@ -18,8 +18,10 @@ class HostedApi {
 
   /// Waits for the reply, and throws for any failure.
   std::unique_ptr<JsonDocument> get(const std::string& path) const;
-  /// The value is null if the server does not have it.
-  void ask(const std::string& path, std::function<void(const Json&)> read) const;
+  /// The value is null if the server does not have it, or does not let this token see it.
+  void ask(
+      const std::string& path, std::function<void(const Json&)> read,
+      std::function<void()> failed = [] {}) const;
 
   struct Listing {
     std::string path;
@@ -30,16 +32,22 @@ class HostedApi {
     std::function<bool(const Json&)> accepts = [](const Json&) { return true; };
     bool urgent = false;
   };
-  void list(Listing listing, int page = 1) const;
+  void list(const Listing& listing, int page = 1) const;
 
-  enum class File { log, artifact };
-  /// The bytes are empty if the file has expired, or is an artifact that the token may not read.
-  void download(const std::string& path, File kind, std::function<void(std::string)> read) const;
+  struct Download {
+    enum class Outcome { received, gone, refused, failed };
+
+    Outcome outcome = Outcome::received;
+    std::string bytes;
+  };
+  /// The handler is called for a failure too.
+  void download(const std::string& path, std::function<void(Download)> read) const;
 
  private:
-  void throw_if_all_would_fail(const HttpReply& reply) const;
-  void ask_for_json(const std::string& path, bool urgent,
-                    std::function<void(const Json&, const HttpReply&)> read) const;
+  void throw_if_rate_limited(const HttpReply& reply) const;
+  void throw_if_refused(const HttpReply& reply) const;
+  /// Null after a failure, which is reported.
+  std::unique_ptr<JsonDocument> document_in(const HttpReply& reply, const std::string& path) const;
 
   Pull& pull_;
   std::string root_;

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cache/records.hpp"
-#include "sources/ci/hosted_api.hpp"
-#include "sources/ci/job_results.hpp"
+#include "sources/ci/hosted_job.hpp"
 
 #include <set>
 
@@ -10,40 +9,15 @@
 namespace overrun {
 
 inline constexpr int default_hosted_days = 14;
-
-/// Whether an artifact is worth its download. Most large ones are programs.
-bool is_worth_downloading(std::int64_t bytes, bool is_likely_to_hold_results);
-
-/// What a pipeline or a workflow's run was made for.
-struct Trigger {
-  std::string branch;
-  std::string pull_request;
-  bool is_scheduled = false;
-};
-
-/// Gives the job its build and pull request. The history is that of `main_branch`. A schedule on
-/// another branch has builds of its own, and any other branch is compared as a pull request is.
-void name_hosted_job(Submission& job, const std::string& name, const Trigger& trigger,
-                     const std::string& main_branch);
-
-using ResultsTaker = std::function<void(ParsedResults)>;
-
-struct HostedJob {
-  Submission header;
-  BuildState state = BuildState::ok;
-  std::string log_path;
-  /// The paths of its artifacts.
-  std::function<Names(std::string_view log, bool log_has_results)> artifacts;
-  /// Results from elsewhere, if neither has any.
-  std::function<void(ResultsTaker)> last_resort;
-};
+inline constexpr std::string_view expired_artifacts_note =
+    "Some artifacts have expired on the server. Sync more often to keep them.";
 
 /// Reads finished jobs from their logs and artifacts, each once.
 class HostedJobs {
  public:
-  HostedJobs(const HostedApi& api, std::string project, DayRange days);
+  /// `sees_all_runs` is false for the address of one run or job.
+  HostedJobs(const HostedApi& api, std::string project, DayRange days, bool sees_all_runs);
 
-  const std::string& project() const { return project_; }
   /// For a group of jobs, such as a pipeline in one state.
   Fetch fetch_of(const std::string& item) const;
 
@@ -62,28 +36,29 @@ class HostedJobs {
   void fetch_commits(const CommitSource& source);
 
  private:
-  struct JobInProgress {
-    HostedJob job;
-    JobResults results;
-    std::function<void()> done;
-    Names artifacts;  // that are left
-    bool log_has_results = false;
-  };
-  using JobPtr = std::shared_ptr<JobInProgress>;
+  struct JobInProgress;
+  struct Group;
+  using GroupPtr = std::shared_ptr<Group>;
 
-  void read_log(const JobPtr& job, std::string log);
-  void read_next_artifact(const JobPtr& job);
-  void read_artifact(JobInProgress& job, std::string bytes);
-  void conclude(const JobPtr& job);
-  void settle(JobInProgress& job);
+  void read_log(JobInProgress& job, HostedApi::Download log);
+  void start_job(const GroupPtr& group, std::size_t place);
+  void read_next_artifact(const GroupPtr& group, std::size_t place);
+  void read_artifact(const Group& group, JobInProgress& job, HostedApi::Download artifact);
+  void conclude(const GroupPtr& group, JobInProgress& job);
+  void settle(const Submission& job, Group& group);
+  std::string refusal_text() const;
   std::vector<SubmissionPtr> recent_submissions() const;
 
   const HostedApi& api_;
   Pull& pull_;
   std::string project_;
   DayRange days_;
+  bool sees_all_runs_;
   std::set<std::string> builds_with_tests_;
-  std::vector<JobPtr> broken_jobs_;  // it is not yet known whether they ever run tests
+  /// It is not yet known whether they ever run tests.
+  std::vector<std::pair<GroupPtr, JobInProgress*>> broken_jobs_;
+  std::size_t refused_logs_ = 0;
+  bool has_read_a_log_ = false;
 };
 
 }  // namespace overrun

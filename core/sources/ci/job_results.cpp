@@ -15,11 +15,16 @@ std::string stages_key(const SubmissionHeader& job) {
   return fmt::format("stages of {} in {}", job.build, job.project);
 }
 
+std::string names_key(const SubmissionHeader& job) {
+  return fmt::format("builds of {} in {}", job.build, job.project);
+}
+
 double time_between(const Run& a, const Run& b) {
   return std::abs(a.seconds.value_or(0) - b.seconds.value_or(0));
 }
 
 void add_details_of(const Run& detailed, Run& run) {
+  if ((run.status >= Status::failed) != (detailed.status >= Status::failed)) return;
   run.status = std::max(run.status, detailed.status);
   if (detailed.output.value_or("").size() > run.output.value_or("").size() && !run.limit)
     run.output = detailed.output;  // a log that states the limit has the whole output
@@ -31,8 +36,8 @@ void add_details_of(const Run& detailed, Run& run) {
 
 }  // namespace
 
-bool reports_by_stage(Cache& cache, const SubmissionHeader& job) {
-  return load_setting(cache, stages_key(job)).has_value();
+bool reports_under_other_names(Cache& cache, const SubmissionHeader& job) {
+  return load_setting(cache, stages_key(job)) || load_setting(cache, names_key(job));
 }
 
 bool JobResults::may_hide_a_timeout() const {
@@ -64,6 +69,7 @@ void JobResults::add_under_its_own_names(Submission test_xml) {
     std::tie(named.site, named.build, named.stamp, named.day) =
         std::tie(test_xml.site, test_xml.build, test_xml.stamp, test_xml.day);
     named.runs.clear();
+    if (!named.base_build.empty()) named.base_build = named.build;
     named.aliases.front() += " " + entry->first;
   }
   std::ranges::move(test_xml.runs, std::back_inserter(named.runs));
@@ -81,33 +87,32 @@ void JobResults::add(Submission part, bool is_all) {
   std::ranges::move(part.runs, std::back_inserter(job_.runs));
 }
 
-void JobResults::add_details(Submission part) {
-  std::map<std::string, std::vector<std::size_t>> places;
-  for (std::size_t i = 0; i < job_.runs.size(); ++i) places[job_.runs[i].test].push_back(i);
-  // The cases of a test program are no tests beside the one that ran it.
-  const bool is_of_cases = part.cases && has_whole_tests_;
-  has_whole_tests_ |= !part.cases;
-  const bool has_all = part.extent == Extent::complete && !is_of_cases &&
-                       std::ranges::count_if(part.runs, [&](const Run& run) {
-                         return places.contains(run.test);
-                       }) >= std::ssize(places);
-  for (auto& run : part.runs) {
-    const auto namesakes = places.find(run.test);
-    if (namesakes == places.end()) {
-      if (is_of_cases) continue;
-      job_.runs.push_back(std::move(run));
-      stage_of_run_.push_back(stage_of_run_.empty() ? "" : stage_of_run_.back());
-      continue;
-    }
-    for (const auto place : namesakes->second) {
-      auto& known = job_.runs[place];
+void JobResults::add_details(const Submission& part) {
+  std::multimap<std::string_view, Run*> known_runs;
+  for (auto& run : job_.runs) known_runs.emplace(run.test, &run);
+  for (const auto& run : part.runs) {
+    const auto [first, end] = known_runs.equal_range(run.test);
+    for (auto entry = first; entry != end; ++entry) {
+      auto& known = *entry->second;
       if (known.retried == run.retried &&
           (!known.seconds || time_between(known, run) < printed_time_error))
         add_details_of(run, known);
     }
   }
-  if (has_all) job_.extent = Extent::complete;
-  if (places.empty()) job_.extent = std::min(job_.extent, part.extent);
+}
+
+void JobResults::add_other_tests(Submission part) {
+  // The cases of a test program are no tests beside the one that ran it.
+  if (part.cases && has_whole_tests_) return;
+  has_whole_tests_ |= !part.cases;
+  std::set<std::string> known;
+  for (const auto& run : job_.runs) known.insert(run.test);
+  const auto shared =
+      std::erase_if(part.runs, [&](const Run& run) { return known.contains(run.test); });
+  if (known.empty()) job_.extent = std::min(job_.extent, part.extent);
+  if (!known.empty() && shared >= known.size()) job_.extent = std::max(job_.extent, part.extent);
+  std::ranges::move(part.runs, std::back_inserter(job_.runs));
+  stage_of_run_.resize(job_.runs.size(), stage_of_run_.empty() ? "" : stage_of_run_.back());
 }
 
 void JobResults::mark_timeouts(const ParsedResults& console) {
@@ -132,7 +137,7 @@ void JobResults::mark_timeouts(const ParsedResults& console) {
 void JobResults::split_by_stage(bool is_running) {
   const std::set<std::string> stages(stage_of_run_.begin(), stage_of_run_.end());
   if (stages.size() > 1) store_setting(pull_.cache, stages_key(job_), "apart");
-  if (!reports_by_stage(pull_.cache, job_)) {
+  if (!load_setting(pull_.cache, stages_key(job_))) {
     // Until a pipeline ends, it is not known whether a second stage will repeat the first's tests.
     if (is_running && !stages.contains("")) job_.runs.clear();
     return;
@@ -171,10 +176,40 @@ void JobResults::store(Submission submission, std::optional<BuildState> state) {
   if (state || !submission.runs.empty()) pull_.store(submission);
 }
 
+/// A line for each: the site, the build, and by how many days its testing day differs from the
+/// job's.
+void JobResults::remember_names() const {
+  std::string lines;
+  for (const auto& [key, named] : separate_builds_)
+    lines += fmt::format("{}\t{}\t{}\n", one_line(named.site), one_line(named.build),
+                         (named.day - job_.day).count());
+  store_setting(pull_.cache, names_key(job_), lines);
+}
+
+void JobResults::take_remembered_names() {
+  for (const auto& line : split(load_setting(pull_.cache, names_key(job_)).value_or(""), "\n")) {
+    const auto fields = split(line, "\t");
+    if (fields.size() != 3) continue;
+    Submission names;
+    names.site = fields[0];
+    names.build = fields[1];
+    names.day = job_.day + Days(parse_integer(fields[2]).value_or(0));
+    add_under_its_own_names(std::move(names));
+  }
+  // It may be stored under the job's name already, and is then renamed.
+  if (!separate_builds_.empty())
+    separate_builds_.begin()->second.aliases.push_back(job_.aliases.front());
+}
+
 void JobResults::store(std::optional<BuildState> state) {
+  if (!separate_builds_.empty()) remember_names();
+  // A night that breaks before its tests is one of the builds that the job runs on other nights.
+  if (!has_runs() && state && state != BuildState::ok) take_remembered_names();
   split_by_stage(!state);
   if (separate_builds_.empty() || !job_.runs.empty()) store(job_, state);
   for (auto& [name, named] : separate_builds_) store(std::move(named), state);
+  // Its names and times stay, to tell its results from those of other jobs.
+  for (auto& run : job_.runs) run.output.reset();
   pull_.observer.stored();
 }
 

@@ -26,8 +26,11 @@ class JobResults {
   void add_under_its_own_names(Submission test_xml);
   /// A second format of the same results adds nothing. `is_all` means that nothing else will come.
   void add(Submission part, bool is_all);
-  /// Adds the outputs and the tests that the runs so far lack.
-  void add_details(Submission part);
+  /// Adds to the runs so far what a file says of the same runs. Their verdicts stand.
+  void add_details(const Submission& part);
+  /// Adds the tests that the runs so far lack.
+  void add_other_tests(Submission part);
+  const std::vector<Run>& runs() const { return job_.runs; }
   void mark_timeouts(const ParsedResults& console);
 
   /// Only a job that has ended has a state.
@@ -35,6 +38,8 @@ class JobResults {
 
  private:
   void split_by_stage(bool is_running);
+  void remember_names() const;
+  void take_remembered_names();
   void store(Submission submission, std::optional<BuildState> state);
 
   Pull& pull_;
@@ -44,7 +49,7 @@ class JobResults {
   std::map<std::string, Submission> separate_builds_;  // by stage, or by the names of a Test.xml
 };
 
-/// Whether the job's stages have been found to be builds of their own.
-bool reports_by_stage(Cache& cache, const SubmissionHeader& job);
+/// Whether the job has been found to report by stage, or under the names in its Test.xml.
+bool reports_under_other_names(Cache& cache, const SubmissionHeader& job);
 
 }  // namespace overrun

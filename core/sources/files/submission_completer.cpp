@@ -92,7 +92,7 @@ void SubmissionCompleter::apply_name(std::string& name, const std::string& given
     report_.note(fmt::format("{} was not used for files that say it themselves.", flag));
 }
 
-/// Adds the Test.xml files that earlier imports stored for about that day.
+/// Adds the files with names that earlier imports stored for about that day.
 void SubmissionCompleter::recall_stored_executions(Day day) {
   if (!recalled_days_.insert(day).second) return;
   DayRange days{day, day};
@@ -100,7 +100,9 @@ void SubmissionCompleter::recall_stored_executions(Day day) {
   for (const auto& project : list_projects(cache_)) {
     if (!options_.project.empty() && project.name != options_.project) continue;
     for (const auto& stored : list_submissions(cache_, project.name, days)) {
-      if (stored->origin != Origin::ctest_file) continue;
+      const bool is_named_file = stored->origin == Origin::undated_file &&
+                                 stored->build != local_project && options_.build.empty();
+      if (stored->origin != Origin::ctest_file && !is_named_file) continue;
       Submission submission;
       static_cast<SubmissionHeader&>(submission) = static_cast<const SubmissionHeader&>(*stored);
       for (auto& listed : list_runs(cache_, *stored))

@@ -34,8 +34,10 @@ struct WorkflowRun {
   std::vector<HostedJob> jobs;
   std::vector<GithubJobSpan> spans;  // of `jobs`, and then of those that still run
   std::vector<GithubArtifact> artifacts;
+  std::map<std::pair<std::string, std::string>, int> executions;  // by attempt, and name with times
+  std::map<std::int64_t, std::set<std::size_t>> uploaders;  // of each artifact, going by the logs
   std::set<std::int64_t> placed_artifacts;
-  std::size_t logs_read = 0;
+  std::size_t jobs_asked = 0;
 };
 using WorkflowRunPtr = std::shared_ptr<WorkflowRun>;
 
@@ -52,12 +54,13 @@ class GithubWalker {
       : link_(link),
         api_(pull, link.api_root),
         days_(choice.resolve(day_of(now()), default_hosted_days)),
-        jobs_(api_, pull.source.project.empty() ? link.repository : pull.source.project, days_),
-        main_branch_(link.branch) {}
+        jobs_(api_, pull.source.project.empty() ? link.repository : pull.source.project, days_,
+              !link.run) {}
 
   void walk() {
     const auto repository = api_.get("");
-    if (main_branch_.empty()) main_branch_ = repository->root()["default_branch"].text();
+    main_branch_ = repository->root()["default_branch"].text();
+    repository_id_ = repository->root()["id"].integer();
     if (link_.run) {
       read_run(api_.get(fmt::format("/actions/runs/{}", *link_.run))->root());
     } else {
@@ -114,10 +117,11 @@ class GithubWalker {
         WorkflowRun{.id = *id,
                     .workflow = workflow_of(entry),
                     .trigger = {.branch = entry["head_branch"].text(),
-                                .is_scheduled = entry["event"].text() == "schedule"},
+                                .has_own_history =
+                                    entry["event"].text() == "schedule" || !link_.branch.empty()},
                     .commit = github_commit(entry["head_sha"].text(), entry["head_commit"])});
-    const auto fetch =
-        jobs_.fetch_of(fmt::format("run {} attempt {}", *id, entry["run_attempt"].text()));
+    const auto fetch = jobs_.fetch_of(
+        fmt::format("run {} attempt {} {}", *id, entry["run_attempt"].text(), link_.branch));
     if (is_settled(api_.pull().cache, fetch)) return;
     if (entry["status"].text() == "completed" && !link_.job) run->fetch = fetch;
     find_pull_request(run, entry);
@@ -129,8 +133,10 @@ class GithubWalker {
     merge_queue.find(trigger.branch, &trigger.pull_request);
     // Other runs list pull requests too, even those from this branch into somebody's fork.
     if (!entry["event"].text().starts_with("pull_request")) return list_jobs(run);
-    if (const auto listed = entry["pull_requests"].items(); !listed.empty()) {
-      trigger.pull_request = listed.front()["number"].text();
+    for (const auto& listed : entry["pull_requests"].items()) {
+      const auto base = listed["base"]["repo"]["id"].integer();
+      if (base && repository_id_ && base != repository_id_) continue;
+      trigger.pull_request = listed["number"].text();
       return list_jobs(run);
     }
     // It lists none that comes from a fork, or that is closed.
@@ -168,7 +174,8 @@ class GithubWalker {
     if (!id || !started || entry["conclusion"].text() == "skipped") return;
     if (entry["status"].text() != "completed") return running.push_back({name, *started, now()});
     HostedJob job{.state = state_of_conclusion(entry["conclusion"].text()),
-                  .log_path = fmt::format("/actions/jobs/{}/logs", *id)};
+                  .log_path = fmt::format("/actions/jobs/{}/logs", *id),
+                  .annotations_path = fmt::format("/check-runs/{}/annotations?per_page=100", *id)};
     // Cancelled in the queue, it has no log.
     if (entry["steps"].is_array() && entry["steps"].items().empty() &&
         job.state == BuildState::aborted)
@@ -181,10 +188,14 @@ class GithubWalker {
     header.revision = run.commit.id;
     if (!run.commit.id.empty()) header.commits = {run.commit};
     header.url = fmt::format("{}/actions/runs/{}/job/{}", link_.web_root, run.id, *id);
-    name_hosted_job(header, run.workflow + "/" + name, run.trigger, main_branch_);
     // A rerun lists the jobs that it did not repeat once more, under new ids.
-    header.aliases = {fmt::format("github:{}/{} {} {} {}", link_.api_root, run.id, name,
-                                  epoch_seconds(header.started), epoch_seconds(header.ended))};
+    const auto execution =
+        fmt::format("{} {} {}", name, epoch_seconds(header.started), epoch_seconds(header.ended));
+    const int namesakes =
+        entry["run_attempt"] ? run.executions[{entry["run_attempt"].text(), execution}]++ : 0;
+    header.aliases = {
+        fmt::format("github:{}/{} {} {}", link_.api_root, run.id, execution, namesakes)};
+    name_hosted_job(header, run.workflow + "/" + name, run.trigger, main_branch_);
     const auto is_same = [&](const HostedJob& other) {
       return other.header.aliases == header.aliases;
     };
@@ -198,8 +209,10 @@ class GithubWalker {
 
   void list_artifacts(const WorkflowRunPtr& run) {
     if (run->jobs.empty()) return fetch_jobs(run);
-    const auto read_artifact = [run](const Json& entry) {
-      if (entry["expired"].flag() || !entry["id"].integer()) return;
+    const auto read_artifact = [this, run](const Json& entry) {
+      if (entry["expired"].flag())
+        return api_.pull().report.note(std::string(expired_artifacts_note));
+      if (!entry["id"].integer()) return;
       run->artifacts.push_back({*entry["id"].integer(), entry["name"].text(),
                                 entry["size_in_bytes"].integer().value_or(0),
                                 parse_instant(entry["created_at"].text())});
@@ -213,10 +226,10 @@ class GithubWalker {
 
   void fetch_jobs(const WorkflowRunPtr& run) {
     auto jobs = std::exchange(run->jobs, {});
-    for (std::size_t i = 0; i < jobs.size(); ++i)
-      jobs[i].artifacts = [this, run, i](std::string_view log, bool) {
-        return artifacts_of(*run, i, log);
-      };
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      jobs[i].see_log = [this, run, i](std::string_view log) { note_uploads(*run, i, log); };
+      jobs[i].artifacts = [this, run, i](bool) { return artifacts_of(*run, i); };
+    }
     if (link_.job) {
       std::erase_if(jobs, [&](const HostedJob& job) {
         return !job.header.url.ends_with(fmt::format("/{}", *link_.job));
@@ -227,30 +240,43 @@ class GithubWalker {
     jobs_.fetch(std::move(jobs), [this, run] { conclude(*run); });
   }
 
-  Names artifacts_of(WorkflowRun& run, std::size_t job, std::string_view log) const {
-    ++run.logs_read;
-    auto own = artifacts_named_in(log, run.artifacts);
-    if (own.empty()) {
-      std::ranges::copy_if(
-          run.artifacts, std::back_inserter(own),
-          [&](const GithubArtifact& artifact) { return likely_maker(artifact, run.spans) == job; });
+  /// Remembered, since a later sync of a run that goes on does not read this log again.
+  Fetch claim_of(const GithubArtifact& artifact) const {
+    return jobs_.fetch_of(fmt::format("uploader of artifact {}", artifact.id));
+  }
+
+  void note_uploads(WorkflowRun& run, std::size_t job, std::string_view log) const {
+    for (const auto& artifact : artifacts_named_in(log, run.artifacts)) {
+      run.uploaders[artifact.id].insert(job);
+      record_fetch(api_.pull().cache, claim_of(artifact), true);
     }
-    Names paths;
-    for (const auto& artifact : own) {
+  }
+
+  std::vector<HostedArtifact> artifacts_of(WorkflowRun& run, std::size_t job) const {
+    ++run.jobs_asked;
+    const bool names_its_own = std::ranges::any_of(
+        run.uploaders, [&](const auto& entry) { return entry.second.contains(job); });
+    std::vector<HostedArtifact> own;
+    for (const auto& artifact : run.artifacts) {
+      const auto& uploaders = run.uploaders[artifact.id];
+      const bool may_guess = !names_its_own && !is_settled(api_.pull().cache, claim_of(artifact));
+      if (!uploaders.contains(job) && !(may_guess && likely_maker(artifact, run.spans) == job))
+        continue;
       run.placed_artifacts.insert(artifact.id);
       if (is_worth_downloading(artifact.bytes, artifact.is_likely_to_hold_results())) {
-        paths.push_back(fmt::format("/actions/artifacts/{}/zip", artifact.id));
+        own.push_back(
+            {fmt::format("/actions/artifacts/{}/zip", artifact.id), uploaders.size() > 1});
       } else if (artifact.is_likely_to_hold_results()) {
         api_.pull().report.note(
             fmt::format("The artifact {} is too large to download.", one_line(artifact.name)));
       }
     }
-    return paths;
+    return own;
   }
 
   void conclude(const WorkflowRun& run) const {
     if (run.fetch) record_fetch(api_.pull().cache, *run.fetch, true);
-    if (run.logs_read < run.spans.size()) return;
+    if (run.jobs_asked < run.spans.size()) return;
     for (const auto& artifact : run.artifacts) {
       if (artifact.is_likely_to_hold_results() && !run.placed_artifacts.contains(artifact.id))
         api_.pull().report.note(
@@ -264,6 +290,7 @@ class GithubWalker {
   DayRange days_;
   HostedJobs jobs_;
   std::string main_branch_;
+  std::optional<std::int64_t> repository_id_;
   std::set<std::int64_t> seen_;
 };
 

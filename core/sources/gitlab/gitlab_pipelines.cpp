@@ -28,7 +28,7 @@ BuildState state_of_job(const Json& job) {
 Trigger trigger_of(const Json& pipeline) {
   static const Pattern merge_request(R"(^refs/merge-requests/(\d+)/)");
   Trigger trigger{.branch = pipeline["ref"].text(),
-                  .is_scheduled = pipeline["source"].text() == "schedule"};
+                  .has_own_history = pipeline["source"].text() == "schedule"};
   merge_request.find(trigger.branch, &trigger.pull_request);
   return trigger;
 }
@@ -57,6 +57,7 @@ std::string find_api_root(Pull& pull, const GitlabLink& link) {
 struct Pipeline {
   std::int64_t id = 0;
   Trigger trigger;
+  bool is_wanted = true;    // and not just on the way to a child that is
   std::string name_prefix;  // for a child pipeline, the jobs that started it
   std::optional<Fetch> fetch;
   std::vector<HostedJob> jobs;
@@ -69,13 +70,13 @@ class GitlabWalker {
       : link_(link),
         days_(choice.resolve(day_of(now()), default_hosted_days)),
         api_(pull, find_api_root(pull, link)),
-        jobs_(api_, pull.source.project.empty() ? link.project : pull.source.project, days_),
-        main_branch_(link.branch) {}
+        jobs_(api_, pull.source.project.empty() ? link.project : pull.source.project, days_,
+              !link.pipeline && !link.job) {}
 
   void walk() {
     const auto project = api_.get("");
     project_id_ = project->root()["id"].integer();
-    if (main_branch_.empty()) main_branch_ = project->root()["default_branch"].text();
+    main_branch_ = project->root()["default_branch"].text();
     auto pipeline = link_.pipeline;
     if (link_.job)
       pipeline = api_.get(fmt::format("/jobs/{}", *link_.job))
@@ -83,7 +84,7 @@ class GitlabWalker {
                      .integer()
                      .value_or(0);
     if (pipeline) {
-      read_pipeline(api_.get(fmt::format("/pipelines/{}", *pipeline))->root());
+      read_linked_pipeline(api_.get(fmt::format("/pipelines/{}", *pipeline))->root());
     } else {
       list_pipelines();
     }
@@ -99,6 +100,15 @@ class GitlabWalker {
   }
 
  private:
+  /// A child does not say what started it, which is part of its jobs' names. So it is found from
+  /// above.
+  void read_linked_pipeline(const Json& entry) {
+    if (entry["source"].text() != "parent_pipeline") return read_pipeline(entry);
+    only_child_ = entry["id"].integer();
+    api_.list({.path = "/pipelines?sha=" + percent_encode(entry["sha"].text()),
+               .read_item = [this](const Json& parent) { read_pipeline(parent); }});
+  }
+
   void list_pipelines() {
     // By the last change, so that an older pipeline in which a job was retried is among them.
     auto path = fmt::format("/pipelines?updated_after={}&created_before={}",
@@ -119,12 +129,15 @@ class GitlabWalker {
     const auto id = entry["id"].integer();
     if (!id || !seen_.insert(*id).second) return;
     const auto pipeline = std::make_shared<Pipeline>(Pipeline{*id, trigger_of(entry)});
+    pipeline->trigger.has_own_history |= !link_.branch.empty();
+    pipeline->is_wanted =
+        !only_child_ || only_child_ == id || (parent != nullptr && parent->is_wanted);
     if (parent != nullptr) {
       pipeline->trigger = parent->trigger;
       pipeline->name_prefix = parent->name_prefix + bridge + "/";
     }
-    const auto fetch =
-        jobs_.fetch_of(fmt::format("pipeline {} as of {}", *id, entry["updated_at"].text()));
+    const auto fetch = jobs_.fetch_of(
+        fmt::format("pipeline {} as of {} {}", *id, entry["updated_at"].text(), link_.branch));
     if (is_settled(api_.pull().cache, fetch)) return;
     if (has_ended(entry) && !link_.job) pipeline->fetch = fetch;
     list_children(pipeline);
@@ -145,6 +158,7 @@ class GitlabWalker {
   }
 
   void list_jobs(const PipelinePtr& pipeline) {
+    if (!pipeline->is_wanted) return;
     const auto fetch_jobs = [this, pipeline] {
       jobs_.fetch(std::exchange(pipeline->jobs, {}), [this, pipeline] {
         if (pipeline->fetch) record_fetch(api_.pull().cache, *pipeline->fetch, true);
@@ -177,9 +191,9 @@ class GitlabWalker {
 
     const auto archive = artifact_size(entry, "archive");
     const bool has_junit = artifact_size(entry, "junit").has_value();
-    job.artifacts = [id, archive, has_junit](std::string_view, bool log_has_results) {
-      if (!archive || !is_worth_downloading(*archive, has_junit || log_has_results)) return Names();
-      return Names{fmt::format("/jobs/{}/artifacts", *id)};
+    job.artifacts = [id, archive, has_junit](bool log_has_results) -> std::vector<HostedArtifact> {
+      if (!archive || !is_worth_downloading(*archive, has_junit || log_has_results)) return {};
+      return {{fmt::format("/jobs/{}/artifacts", *id)}};
     };
     // The report is that of the jobs' last attempts, which are listed first.
     const bool is_last_attempt = std::ranges::none_of(
@@ -210,6 +224,7 @@ class GitlabWalker {
   HostedJobs jobs_;
   std::string main_branch_;
   std::optional<std::int64_t> project_id_;
+  std::optional<std::int64_t> only_child_;
   std::set<std::int64_t> seen_;
   std::map<std::int64_t, std::vector<std::pair<std::string, ResultsTaker>>> waiting_for_report_;
 };

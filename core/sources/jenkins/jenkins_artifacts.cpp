@@ -11,8 +11,6 @@ namespace {
 
 /// A nightly tag holds the start of the testing day, which may be yesterday.
 constexpr Days oldest_own_tag{2};
-/// How far behind a time without a zone, or an agent's wrong clock, may be.
-constexpr std::chrono::hours furthest_behind{13};
 
 std::string file_name(const std::string& path) {
   return lower(path.substr(path.rfind('/') + 1));
@@ -73,31 +71,6 @@ Names other_result_artifacts(const jenkins::Build& build) {
   Names paths;
   std::ranges::copy_if(build.artifacts, std::back_inserter(paths), may_be_report);
   return without_old_tags(std::move(paths), build.started);
-}
-
-std::optional<FileTime> time_of_last_test_log(std::string_view file, const jenkins::Build& build) {
-  static const Pattern start(R"(^\s*Start testing: (\w{3} +\d+ \d\d:\d\d) ?(\S*))");
-  std::string time;
-  std::string zone;
-  if (!start.find(file, &time, &zone)) return std::nullopt;
-  // The log has no year.
-  const int year =
-      static_cast<int>(std::chrono::year_month_day(day_of(build.ended + Days(1))).year());
-  for (const int candidate : {year, year - 1}) {
-    const auto local = parse_time(fmt::format("{} {}", candidate, time), "%Y %b %d %H:%M");
-    if (!local || *local > build.ended + Days(1)) continue;
-    const auto end_of_minute = *local + Seconds(59);
-    const auto exact = parse_instant(replace_all(instant_text(end_of_minute), "Z", " " + zone));
-    return FileTime{exact.value_or(end_of_minute), exact && !zone.empty()};
-  }
-  return std::nullopt;
-}
-
-std::optional<FileTime> time_of_report(const ParsedResults& results) {
-  if (results.submissions.empty() || results.submissions.front().started == Instant{})
-    return std::nullopt;
-  const auto& report = results.submissions.front();
-  return FileTime{std::max(report.started, report.ended), report.origin == Origin::ctest_file};
 }
 
 void drop_leftovers(std::vector<ArtifactResults>& files, const jenkins::Build& build) {

@@ -16,11 +16,12 @@ namespace {
 
 constexpr std::size_t most_artifacts = 5000;
 
-/// Once a job's stages turn out to be builds, what was stored under its own name is fetched again.
+/// Once a job turns out to report under other names, what was stored under its own name is fetched
+/// again.
 Fetch fetch_of_build(Cache& cache, const Submission& job) {
   return {"jenkins in " + job.project,
           fmt::format("{} as {}{}", job.aliases.front(), job.build,
-                      reports_by_stage(cache, job) ? " by stage" : "")};
+                      reports_under_other_names(cache, job) ? " and others" : "")};
 }
 
 /// Tries the places where a build may have its results, the best first, until one gives runs.
@@ -115,7 +116,7 @@ class BuildPuller : public std::enable_shared_from_this<BuildPuller> {
   void add_artifacts() {
     std::vector<ArtifactResults> files;
     for (auto& body : std::exchange(bodies_, {})) {
-      auto time = time_of_last_test_log(body, build_);
+      auto time = time_of_last_test_log(body, build_.ended);
       auto results = results_.read(std::move(body));
       if (!results) continue;
       if (!time) time = time_of_report(*results);

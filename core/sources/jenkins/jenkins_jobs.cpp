@@ -52,7 +52,7 @@ class JobWalker {
     read_item(link_.item, root);
     pull_.http.run("Fetching Jenkins builds", pull_.observer);
     for (const auto& [job, build] : pulled_as_one_build_) {
-      if (!build.running && reports_by_stage(pull_.cache, job))
+      if (!build.running && reports_under_other_names(pull_.cache, job))
         pull_jenkins_build(pull_, job, build);
     }
     pull_.http.run("Fetching Jenkins builds", pull_.observer);
@@ -74,7 +74,7 @@ class JobWalker {
     if (pull_.source.project.empty() && named_jobs_.insert(job.url).second)
       store_setting(pull_.cache, "project of " + job.url, submission.project);
     pull_jenkins_build(pull_, submission, build);
-    if (!reports_by_stage(pull_.cache, submission))
+    if (!reports_under_other_names(pull_.cache, submission))
       pulled_as_one_build_.emplace_back(std::move(submission), build);
   }
 
@@ -168,7 +168,7 @@ class JobWalker {
   std::string project_;
   std::set<std::pair<std::string, std::int64_t>> seen_;
   std::set<std::string> named_jobs_;
-  /// A later build of their job may show that its stages are builds.
+  /// A later build of their job may show that it reports under other names.
   std::vector<std::pair<Submission, jenkins::Build>> pulled_as_one_build_;
   std::optional<Day> newest_;
 };
