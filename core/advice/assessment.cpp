@@ -47,8 +47,9 @@ void read_newest_output(const Risk& risk, Advice& advice) {
   invocation.only_case = only_case_of(log, *invocation.read_filter());
 }
 
-/// A timeout may leave no output, as doctest holds its own back. Other builds then show whose it
-/// is. Their filter is not this build's, so only a framework that must be asked for times is taken.
+/// A timeout may leave no output, as doctest holds its own back. Other builds then show the
+/// framework. Their filter is not this build's, so only a framework that must be asked for times is
+/// taken.
 void read_output_of_other_builds(const Risk& own, const std::vector<Risk>& builds,
                                  Invocation& invocation) {
   for (const auto& other : builds) {

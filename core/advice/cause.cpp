@@ -23,7 +23,7 @@ std::optional<Step> own_rise(const SiteRisk& site) {
 
 /// The odd passes that were far quicker than even the cases which the timeouts finished. A pass
 /// beside a hang is quick too, but it has done that work.
-RunList hollow_passes(RunSpan runs) {
+RunList passes_without_work(RunSpan runs) {
   stats::Values finished;
   for (const auto* run : runs) {
     if (run->timed_out() && run->log() != nullptr)
@@ -93,14 +93,14 @@ class CauseClassifier {
     if (std::ranges::none_of(runs_, &StoredRun::timed_out)) return std::nullopt;
     auto all = without(site_.earlier, site_.cut_short);
     all.insert(all.end(), current_.begin(), current_.end());
-    const auto hollow = hollow_passes(all);
-    all = without(all, hollow);
+    const auto without_work = passes_without_work(all);
+    all = without(all, without_work);
     const auto sign = sign_of_hang(all, input_);
     if (!sign) return std::nullopt;
     if (sign->is_doubtful)
       return Diagnosis{.cause = Cause::unknown, .sign = *sign, .unsettled = true};
     const auto passes = filter_runs(all, [](const StoredRun& run) { return !run.timed_out(); });
-    const auto recent = filter_runs(without(current_, hollow),
+    const auto recent = filter_runs(without(current_, without_work),
                                     [](const StoredRun& run) { return !run.timed_out(); });
     return Diagnosis{Cause::hang, *sign, recent.empty() ? passes : recent};
   }
@@ -226,11 +226,12 @@ class CauseClassifier {
     if (last_bad == runs_.rbegin()) return std::nullopt;
     const auto bad_in_a_row = std::find_if_not(last_bad, runs_.rend(), is_near) - last_bad;
     const RunSpan since(last_bad.base(), runs_.end());
-    const bool has_left_a_spell =
+    const bool recovered_after_bad_runs =
         bad_in_a_row >= causes::bad_runs_before_fix &&
         median_seconds(bad_) > causes::clearly_slower * median_seconds(since);
     const auto& jump = site_.trend.jump;
-    if (!has_left_a_spell && !(jump && jump->ratio < causes::fixed_fraction)) return std::nullopt;
+    if (!recovered_after_bad_runs && !(jump && jump->ratio < causes::fixed_fraction))
+      return std::nullopt;
     return wait_for_more_nights(MaybeFixed{since.front()->day(), median_seconds(since)});
   }
 

@@ -19,7 +19,7 @@ struct SiteCover {
     for (auto position = site.current.rbegin(); position != site.current.rend(); ++position) {
       const auto& run = **position;
       if (run.log() != nullptr)
-        read(run, site.still_runs() && broken < parameters::case_changes::sound_nights);
+        read(run, site.still_runs() && broken < parameters::case_changes::confirming_nights);
       if (has_whole_log(run)) break;
       is_last &= is_bad(run);
       broken += static_cast<int>(is_last);

@@ -9,7 +9,7 @@ std::vector<bool> preferred_cases(const ForecastModel& model, const Policy& poli
 /// The families that would have no running case left.
 Names lost_families(const ForecastModel& model, const Names& disable);
 
-/// Likewise the types.
+/// The types that would have no running case left.
 std::vector<CaseType> lost_types(const ForecastModel& model, const Names& disable);
 
 /// How many cases of each family run in each build, before and after some changes.

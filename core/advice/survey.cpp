@@ -207,7 +207,7 @@ Survey survey(History history, const Policy& policy, const SurveyOptions& option
   const SideSubmissions sides(result.history.submissions, result.history.gap_ends,
                               policy.baseline_nights);
   for (auto& test : result.history.tests) sides.set_aside(test);
-  pool_passing_agents(result.history, sides);
+  pool_changing_agents(result.history, sides);
   measure_machines(result.history);
   count_parts(result.history.tests);
   continue_histories(result.history.tests);

@@ -60,6 +60,18 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string unescape_entities(std::string text) {
+  for (const auto& [entity, character] : {std::pair{"&lt;", "<"},
+                                          {"&gt;", ">"},
+                                          {"&quot;", "\""},
+                                          {"&apos;", "'"},
+                                          {"&#039;", "'"},
+                                          {"&amp;", "&"}}) {
+    text = replace_all(text, entity, character);
+  }
+  return text;
+}
+
 Names split(std::string_view text, std::string_view separators) {
   Names parts;
   while (!text.empty()) {

@@ -43,6 +43,8 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+/// Those of XML, such as `&lt;`.
+std::string unescape_entities(std::string text);
 
 /// Splits at any of `separators` and drops empty parts.
 Names split(std::string_view text, std::string_view separators);

@@ -146,7 +146,7 @@ std::vector<Activity> longest_first(std::vector<Activity> all) {
 
 }  // namespace
 
-LimitedBy find_limit(const Breakdown& breakdown) {
+LimitedBy find_bottleneck(const Breakdown& breakdown) {
   const double host =
       breakdown.seconds_in(Activity::Kind::host) + breakdown.seconds_in(Activity::Kind::allocation);
   const double copies = breakdown.seconds_in(Activity::Kind::copy);
@@ -175,7 +175,7 @@ std::optional<Breakdown> break_down(const std::vector<Recording>& recordings, do
       busiest = std::move(own);
   }
   if (!busiest) return std::nullopt;
-  busiest->limited_by = find_limit(*busiest);
+  busiest->limited_by = find_bottleneck(*busiest);
   busiest->activities = longest_first(std::move(busiest->activities));
   return busiest;
 }

@@ -11,6 +11,6 @@ std::optional<Breakdown> break_down(const std::vector<Recording>& recordings, do
 
 /// The largest of: host code with allocation, copies, and kernels. Kernels are `launches` if most
 /// of their time goes to many short ones.
-LimitedBy find_limit(const Breakdown& breakdown);
+LimitedBy find_bottleneck(const Breakdown& breakdown);
 
 }  // namespace overrun

@@ -5,7 +5,7 @@
 
 namespace overrun {
 
-bool Recording::is_sound() const {
+bool Recording::is_whole() const {
   if (file_->magic != trace_file::magic || file_->entry_count > trace_file::most_entries ||
       file_->event_count > trace_file::most_events)
     return false;
@@ -32,7 +32,7 @@ std::vector<Recording> Recording::read_all(const Path& folder,
     recording.end_ = file->finished;
     if (!recording.is_finished())
       recording.end_ = std::chrono::nanoseconds(ended.time_since_epoch()).count() - file->started;
-    if (recording.is_sound()) all.push_back(std::move(recording));
+    if (recording.is_whole()) all.push_back(std::move(recording));
   }
   std::ranges::sort(all, {}, [](const Recording& recording) { return recording.file().started; });
   return all;

@@ -33,7 +33,7 @@ class Recording {
   std::int64_t end() const { return end_; }
 
  private:
-  bool is_sound() const;
+  bool is_whole() const;
 
   std::shared_ptr<const trace_file::Layout> file_;
   std::int64_t end_ = 0;

@@ -48,7 +48,7 @@ struct Trace {
 };
 
 /// Runs the command with the tracer loaded, which writes into a temporary folder in `data_folder`.
-/// A cluster's nodes share that, and not /tmp.
+/// A cluster's nodes share that folder, but not /tmp.
 /// Cancelling ends the program, and still gives its trace.
 Trace trace(const TraceRequest& request, const Path& data_folder, const Observer& observer,
             const std::function<void(std::string_view)>& output);

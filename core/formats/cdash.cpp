@@ -1,7 +1,6 @@
 #include "formats/cdash.hpp"
 #include "formats/cdash_fields.hpp"
 
-#include "base/error.hpp"
 #include "base/input_limits.hpp"
 #include "model/facets.hpp"
 
@@ -21,18 +20,6 @@ BuildState state_of(const Json& build) {
 std::string name_in(const Json& row, const Json& reply, std::string_view field) {
   if (row[field]) return row[field].text();
   return reply[field].text();
-}
-
-std::string unescape_html(std::string text) {
-  for (const auto& [entity, character] : {std::pair{"&lt;", "<"},
-                                          {"&gt;", ">"},
-                                          {"&quot;", "\""},
-                                          {"&apos;", "'"},
-                                          {"&#039;", "'"},
-                                          {"&amp;", "&"}}) {
-    text = replace_all(text, entity, character);
-  }
-  return text;
 }
 
 /// CDash lists files, so a commit appears once for each.
@@ -146,7 +133,7 @@ std::vector<Commit> read_commits(const Json& reply) {
   for (const auto& directory : groups.front()["directories"].items()) {
     for (const auto& file : directory["files"].items()) {
       add_commit({file["revision"].text(), file["author"].text(),
-                  one_line(unescape_html(unescape_html(file["log"].text())))},
+                  one_line(unescape_entities(unescape_entities(file["log"].text())))},
                  commits);
     }
   }

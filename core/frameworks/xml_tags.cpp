@@ -5,24 +5,13 @@
 #include <fmt/core.h>
 
 namespace overrun {
-namespace {
-
-std::string unescaped(std::string_view text) {
-  std::string plain(text);
-  for (const auto& [entity, character] :
-       {std::pair{"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}, {"&apos;", "'"}, {"&amp;", "&"}})
-    plain = replace_all(plain, entity, character);
-  return plain;
-}
-
-}  // namespace
 
 std::string XmlTag::attribute(std::string_view key) const {
   const auto start = fmt::format(" {}=\"", key);
   const auto at = attributes.find(start);
   if (at == std::string_view::npos) return "";
   const auto value = attributes.substr(at + start.size());
-  return unescaped(value.substr(0, value.find('"')));
+  return unescape_entities(std::string(value.substr(0, value.find('"'))));
 }
 
 std::optional<XmlTag> take_tag(std::string_view& text) {
@@ -43,7 +32,8 @@ std::optional<XmlTag> take_tag(std::string_view& text) {
 
 std::string leading_xml_text(std::string_view text) {
   constexpr std::string_view raw_start = "<![CDATA[";
-  if (!text.starts_with(raw_start)) return unescaped(trim(text.substr(0, text.find('<'))));
+  if (!text.starts_with(raw_start))
+    return unescape_entities(std::string(trim(text.substr(0, text.find('<')))));
   text.remove_prefix(raw_start.size());
   return std::string(trim(text.substr(0, text.find("]]>"))));
 }

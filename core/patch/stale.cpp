@@ -59,8 +59,7 @@ class StaleEntryFinder {
     open(std::string(rules_path));
     for (const auto& rule : RulesFile(checkout_).all()) {
       if (rule.kind == RuleKind::option || rule.kind == RuleKind::framework) continue;
-      const bool lists_cases = rule.kind == RuleKind::skip || rule.kind == RuleKind::part;
-      check(rule.test, lists_cases ? rule.values : Names(), false, rule.position);
+      check(rule.test, rule.lists_cases() ? rule.values : Names(), false, rule.position);
     }
   }
 

@@ -23,11 +23,11 @@ std::string forecast_text(const Forecast& forecast);
 std::string worst_text(const Risk& risk);
 /// Continues "The limit is ...".
 std::string_view limit_source_text(LimitSource source);
-/// Where a series ran, for a sentence.
 /// What was left out of a risk's runs. Empty if nothing was.
 std::string set_aside_text(const Risk& risk);
 std::string gap_text(Day gap_ends);
 std::string future_submissions_text(const std::vector<SubmissionPtr>& submissions);
+/// Where a series ran, for a sentence.
 std::string place_text(const Series& series);
 /// Whole sentences; none for a test that is just steadily slow.
 std::string sign_text(const Sign& sign, const Risk& risk);

@@ -1,6 +1,6 @@
 #include "report/trial_text.hpp"
 
-#include "base/error.hpp"
+#include <fmt/core.h>
 #include "report/records.hpp"
 #include "report/timing_text.hpp"
 

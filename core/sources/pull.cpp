@@ -47,7 +47,9 @@ std::unique_ptr<JsonDocument> json_reply(const HttpReply& reply, const Pull& pul
   const auto host = parse_url(pull.source.url).origin;
   if (reply.status == 0) throw Error("no reply from {}: {}", host, reply.error);
   const bool is_json = trim(reply.body).starts_with('{') || reply.body.starts_with("\xEF\xBB\xBF{");
-  const bool is_client_error = reply.status / 100 == 4 && reply.status != 429;
+  constexpr long too_many_requests = 429;
+  const bool is_client_error =
+      reply.status >= 400 && reply.status < 500 && reply.status != too_many_requests;
   if (reply.status == 200 || (error_bodies && is_json && is_client_error)) {
     if (is_login_page(reply)) {
       throw Error("{} answered with an HTML login page; {}", host, access_advice(pull));

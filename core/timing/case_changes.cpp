@@ -91,8 +91,9 @@ int nights_of(LoggedRuns logged) {
   return count_nights(runs);
 }
 
-bool is_restless(std::size_t count, LoggedRuns logged) {
-  return count >= changes::restless_changes && count * changes::restless_one_in >= logged.size();
+bool case_list_keeps_changing(std::size_t count, LoggedRuns logged) {
+  return count >= changes::unstable_list_changes &&
+         count * changes::unstable_list_one_in >= logged.size();
 }
 
 bool are_shuffled(LoggedRuns logged) {
@@ -102,7 +103,7 @@ bool are_shuffled(LoggedRuns logged) {
   for (std::size_t i = 1; i < logged.size(); ++i)
     other_starts +=
         static_cast<std::size_t>(logged[i].cases()[0].name != logged[i - 1].cases()[0].name);
-  return is_restless(other_starts, logged);
+  return case_list_keeps_changing(other_starts, logged);
 }
 
 std::optional<CaseChange> last_list_change(LoggedRuns logged) {
@@ -122,13 +123,13 @@ std::optional<CaseChange> last_list_change(LoggedRuns logged) {
       const bool did_little = logged[i].run().seconds <
                               parameters::next_runs::odd_pass_fraction * *former->run().seconds;
       last = {logged[i].index(),
-              !did_little || nights_of(logged.subspan(i)) >= changes::sound_nights};
+              !did_little || nights_of(logged.subspan(i)) >= changes::confirming_nights};
       ++count;
     }
     former = &logged[i];
   }
   // A test that picks other cases every night has not changed.
-  if (is_restless(count, logged)) return std::nullopt;
+  if (case_list_keeps_changing(count, logged)) return std::nullopt;
   return last;
 }
 
@@ -164,7 +165,7 @@ std::optional<CaseChange> last_quickening(LoggedRuns logged) {
     if (seconds_saved_since(logged, first) >=
         changes::least_fraction * *logged[first - 1].run().seconds)
       return CaseChange{logged[first].index(),
-                        nights_of(logged.subspan(first)) >= changes::sound_nights};
+                        nights_of(logged.subspan(first)) >= changes::confirming_nights};
   }
   return std::nullopt;
 }

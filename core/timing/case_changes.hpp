@@ -8,7 +8,7 @@ namespace overrun {
 struct CaseChange {
   std::size_t index = 0;  // of the first run after it
   /// One night's quick cases, or a run that did next to nothing, may be an odd run.
-  bool is_sound = true;
+  bool is_confirmed = true;
 };
 
 /// The last such change that the runs' outputs show.

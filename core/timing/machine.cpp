@@ -39,7 +39,7 @@ std::set<std::string_view> jobs_that_move(const History& history) {
 
 }  // namespace
 
-void pool_passing_agents(History& history, const SideSubmissions& sides) {
+void pool_changing_agents(History& history, const SideSubmissions& sides) {
   std::map<std::string_view, std::map<std::string_view, double>> nights;
   for (const auto& submission : history.submissions) {
     if (sides.is_regular(*submission) || submission->extent == Extent::by_outcome)

@@ -6,12 +6,12 @@
 
 namespace overrun {
 
-/// Whether a build has so many sites, with so few runs on each, that they are passing agents.
+/// Whether a build has so many sites, with so few runs on each, that it runs on changing agents.
 bool agents_change(const stats::Values& runs_by_site);
 
 /// Joins the series of a build that runs on another agent nearly every night. Kept apart, none of
 /// them would have a history.
-void pool_passing_agents(History& history, const SideSubmissions& sides);
+void pool_changing_agents(History& history, const SideSubmissions& sides);
 
 /// Sets `StoredRun::machine`: the median, over a submission's tests, of time against the usual
 /// time.

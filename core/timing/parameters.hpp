@@ -105,11 +105,11 @@ inline constexpr double least_fraction = 0.05;
 /// A case is far quicker in less than this fraction of its least time in so many runs or more.
 inline constexpr double quicker_fraction = 0.5;
 inline constexpr std::size_t least_runs_before = 2;
-/// Quick runs on so many nights are no odd run.
-inline constexpr int sound_nights = 2;
+/// A test must be quick on this many nights before that counts as a change.
+inline constexpr int confirming_nights = 2;
 /// A list of cases that changes so often, and in one of so many runs, is drawn anew each time.
-inline constexpr std::size_t restless_changes = 3;
-inline constexpr std::size_t restless_one_in = 3;
+inline constexpr std::size_t unstable_list_changes = 3;
+inline constexpr std::size_t unstable_list_one_in = 3;
 }  // namespace case_changes
 
 namespace risks {

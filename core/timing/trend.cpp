@@ -262,7 +262,7 @@ Trend find_trend(RunSpan runs, int baseline_nights, RunSpan past,
   };
   if (const auto change = last_known_change(runs, limit_raised_at))
     start_anew(change->index, change->kind);
-  if (const auto change = last_case_change(runs); change && change->is_sound) {
+  if (const auto change = last_case_change(runs); change && change->is_confirmed) {
     start_anew(change->index, StepKind::cases);
   } else if (change) {
     trend.cases_may_have_changed = runs[change->index];

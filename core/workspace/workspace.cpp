@@ -22,7 +22,7 @@ Path user_folder(const char* variable, const char* below_home) {
 }
 
 Path cache_path_for(const WorkspaceOptions& options) {
-  if (options.sample) return default_sample_path();
+  if (options.sample) return default_cache_path().replace_filename("sample.sqlite");
   if (options.cache.empty()) return default_cache_path();
   return options.cache;
 }
@@ -43,10 +43,6 @@ Path policy_path_with(const WorkspaceOptions& options, Cache& cache) {
 Path default_cache_path() {
   return user_folder("XDG_DATA_HOME", ".local/share") / "cache.sqlite";
 }
-Path default_sample_path() {
-  return default_cache_path().replace_filename("sample.sqlite");
-}
-
 Path policy_path_for(const WorkspaceOptions& options) {
   Cache cache(cache_path_for(options));
   return policy_path_with(options, cache);

@@ -15,7 +15,6 @@ struct WorkspaceOptions {
 };
 
 Path default_cache_path();
-Path default_sample_path();
 
 // The policy file by itself, as a Workspace does not open while that file has an error.
 Path policy_path_for(const WorkspaceOptions& options);

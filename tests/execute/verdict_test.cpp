@@ -22,9 +22,9 @@ TEST(Verdicts, AreThoseOfTheRealCtest) {
           "FAIL_REGULAR_EXPRESSION two WILL_FAIL ON",
           "PASS_REGULAR_EXPRESSION one FAIL_REGULAR_EXPRESSION two", "SKIP_REGULAR_EXPRESSION two",
           "SKIP_REGULAR_EXPRESSION two WILL_FAIL ON",
-          "ENVIRONMENT [[A=1;B=]] ENVIRONMENT_MODIFICATION "
-          "[[A=path_list_prepend:0;A=cmake_list_append:2;HOME=unset:]] "
-          "PASS_REGULAR_EXPRESSION [[<0:1.2,,none>]]"}) {
+          ("ENVIRONMENT [[A=1;B=]] ENVIRONMENT_MODIFICATION "
+           "[[A=path_list_prepend:0;A=cmake_list_append:2;HOME=unset:]] "
+           "PASS_REGULAR_EXPRESSION [[<0:1.2,,none>]]")}) {
       tests += fmt::format(
           "add_test(t{0} sh -c [[echo one; echo 'two a{{2}} d ] x'; echo "
           "\"<$A,${{B-none}},${{HOME-none}}>\"; {1}]])\n",

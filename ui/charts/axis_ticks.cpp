@@ -61,9 +61,9 @@ std::vector<Tick> ticks_of(const Drawing::Axis& axis, int most) {
     return ticks;
   }
   const double least = (axis.high - axis.low) / most;
-  const double step = axis.unit == Unit::nights
-                          ? std::ceil(least)
-                          : round_step(axis.unit == Unit::count ? std::max(least, 1.0) : least);
+  double step = round_step(least);
+  if (axis.unit == Unit::nights) step = std::ceil(least);
+  if (axis.unit == Unit::count) step = round_step(std::max(least, 1.0));
   for (int i = 0; i <= most; ++i) add((std::ceil(axis.low / step) + i) * step);
   return ticks;
 }

@@ -1,6 +1,5 @@
 #include "frameworks/teuchos/teuchos_log.hpp"
 
-#include "base/bytes.hpp"
 #include "base/pattern.hpp"
 #include "frameworks/frameworks.hpp"
 

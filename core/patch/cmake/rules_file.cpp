@@ -33,11 +33,10 @@ std::string rule_text(const TestOverride& rule) {
   const auto command = std::ranges::find(rule_commands, rule.kind, [](const auto& entry) {
                          return entry.first;
                        })->second;
-  const bool lists_cases = rule.kind == RuleKind::skip || rule.kind == RuleKind::part;
   auto text =
       fmt::format("{}({} {}", command, cmake_argument(rule.build), cmake_argument(rule.test));
   for (const auto& value : rule.values)
-    text += (lists_cases ? "\n  " : " ") + cmake_argument(value);
+    text += (rule.lists_cases() ? "\n  " : " ") + cmake_argument(value);
   return text + ")";
 }
 

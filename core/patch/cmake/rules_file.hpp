@@ -30,6 +30,8 @@ struct TestOverride {
   std::string test;  // or the option
   Names values;
   std::size_t position = 0;  // in the file that it was read from
+
+  bool lists_cases() const { return kind == RuleKind::skip || kind == RuleKind::part; }
 };
 
 /// An `override_build` command.

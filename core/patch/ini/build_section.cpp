@@ -33,8 +33,9 @@ const IniSection* section_in_name(const std::string& build, const IniFile& file)
     return contains(fitting.front()->name, section->name);
   };
   // A short name, such as [debug], is a fragment of a configuration and not one itself.
+  constexpr std::size_t most_times_shorter = 3;
   if (fitting.empty() || !std::ranges::all_of(fitting, is_part) ||
-      fitting.front()->name.size() * 3 < build.size())
+      fitting.front()->name.size() * most_times_shorter < build.size())
     return nullptr;
   return fitting.front();
 }

@@ -30,8 +30,8 @@ bool has_start(const Submission& submission) {
 /// A time without a zone can be some hours off that of a Test.xml, but not off another such.
 Seconds leeway_around(const Submission& known) {
   constexpr std::chrono::hours furthest_zone{14};
-  if (known.origin == Origin::ctest_file) return furthest_zone;
-  return std::chrono::hours(1);
+  constexpr std::chrono::hours clock_leeway{1};
+  return known.origin == Origin::ctest_file ? furthest_zone : clock_leeway;
 }
 
 }  // namespace

@@ -10,14 +10,15 @@ double chance_to_exceed(const Forecast& forecast, double limit) {
   if (forecast.seconds <= 0) return 0;
   // The floors keep the logarithms finite where the interval reaches 0 or has no width.
   constexpr double lowest_fraction = 1e-3;
-  constexpr double least_reach = 1e-6;
+  constexpr double least_log_width = 1e-6;
   const bool is_over = limit < forecast.seconds;
   const double end =
       is_over ? std::max(forecast.low, lowest_fraction * forecast.seconds) : forecast.high;
-  const double reach = std::max(std::abs(std::log(end / forecast.seconds)), least_reach);
+  const double reach = std::max(std::abs(std::log(end / forecast.seconds)), least_log_width);
   const double distance = std::log(limit / forecast.seconds) / reach;
   // A half at the median and 5% at the interval's end. Real tails then fall only with the square.
-  const double beyond = 0.5 / (1 + 9 * distance * distance);
+  constexpr double tail_steepness = 9;
+  const double beyond = 0.5 / (1 + tail_steepness * distance * distance);
   return is_over ? 1 - beyond : beyond;
 }
 

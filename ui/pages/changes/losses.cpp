@@ -1,8 +1,6 @@
 #include "pages/changes/losses.hpp"
 
 #include "advice/coverage.hpp"
-#include "pages/timeouts/advice_words.hpp"
-#include "report/advice_text.hpp"
 #include "widgets/words.hpp"
 
 #include <QObject>

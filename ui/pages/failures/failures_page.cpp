@@ -3,7 +3,6 @@
 #include "pages/failures/failure_cells.hpp"
 #include "pages/failures/failure_pane.hpp"
 #include "pages/parts/failing_text.hpp"
-#include "report/failure_text.hpp"
 #include "report/news.hpp"
 #include "widgets/words.hpp"
 

@@ -1,8 +1,6 @@
 #include "pages/timeouts/advice_words.hpp"
 
-#include "advice/coverage.hpp"
 #include "report/advice_text.hpp"
-#include "report/timing_text.hpp"
 #include "widgets/run_cells.hpp"
 #include "widgets/words.hpp"
 
