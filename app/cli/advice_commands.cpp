@@ -1,14 +1,17 @@
 #include "cli/command.hpp"
 #include "report/advice_text.hpp"
 #include "report/records.hpp"
+#include "report/summary_rows.hpp"
 #include "workspace/findings.hpp"
 #include "workspace/patching.hpp"
 #include "workspace/sample.hpp"
-
-#include <ostream>
+#include "workspace/setup_check.hpp"
 #include "workspace/trying.hpp"
 
-// `advise`, `patch` and `try`, which share the user's own choice of cases and the checkout.
+#include <ostream>
+
+// `check`, `advise`, `patch` and `try`, which share the user's own choice of cases and the
+// checkout.
 namespace overrun::cli {
 namespace {
 
@@ -37,22 +40,91 @@ std::string why_no_advice(const Findings& findings, const Arguments& arguments) 
                      arguments.remedy.value_or(""));
 }
 
+/// The options that select the same findings and make the same choices in another command.
+std::string same_choices(const Arguments& arguments) {
+  const auto& filter = arguments.filter;
+  std::string options;
+  const auto add = [&](std::string_view flag, const std::string& value) {
+    if (!value.empty()) options += fmt::format(" --{} {}", flag, shell_word(value));
+  };
+  add("project", filter.project);
+  add("build", filter.build);
+  add("site", filter.site);
+  add("test", filter.test);
+  add("status", filter.status);
+  add("facet", arguments.facets);
+  add("from", filter.from ? day_text(*filter.from) : "");
+  add("to", filter.to ? day_text(*filter.to) : "");
+  add("limit", arguments.limit ? fmt::format("{}", *arguments.limit) : "");
+  add("source", arguments.source.value_or(""));
+  add("style", arguments.style.value_or(""));
+  add("remedy", arguments.remedy.value_or(""));
+  add("option", arguments.option.value_or(""));
+  for (const auto& glob : arguments.disable) add("disable", glob);
+  for (const auto& glob : arguments.enable) add("enable", glob);
+  return options;
+}
+
+void print_advice(const Context& context, const std::vector<Advice>& advice, bool is_sample) {
+  if (advice.empty()) return;
+  const auto& arguments = context.arguments;
+  Listing listing{.headline = advice_headline(advice),
+                  .columns = advice_summary_columns,
+                  .detail_of_row = [&](std::size_t row) { return advice_text(advice[row]); },
+                  .is_picked = !arguments.filter.test.empty()};
+  for (const auto& one : advice) listing.rows.push_back(advice_summary(one));
+  const auto& worst = advice.front().risk;
+  if (!print_listing(context, listing) && !listing.is_picked) {
+    auto narrowed = arguments;
+    narrowed.filter.test = worst.test;
+    narrowed.filter.build = worst.build;
+    context.next_step = "advise" + same_choices(narrowed);
+  } else if (std::ranges::none_of(advice, [](const Advice& one) { return one.change.is_edit(); })) {
+    context.next_step = "measure --build-dir DIR --test " + shell_word(worst.test);
+  } else if (is_sample) {
+    context.next_step = "patch" + same_choices(arguments);
+  } else if (arguments.option) {
+    context.next_step =
+        "patch" + same_choices(arguments) + (arguments.source ? "" : " --source DIR");
+  } else {
+    context.next_step = "try --build-dir DIR" + same_choices(arguments);
+  }
+}
+
 }  // namespace
+
+int check(const Context& context) {
+  const auto& arguments = context.arguments;
+  if (arguments.source) Checkout::require_folder(*arguments.source);
+  const auto workspace = context.open();
+  const auto points = check_setup(*workspace, arguments.filter, arguments.limit, arguments.source,
+                                  context.observer);
+  if (arguments.format == Format::table) {
+    context.terminal.out << setup_text(points);
+  } else {
+    std::vector<Record> records;
+    for (const auto& point : points) records.push_back(setup_record(point));
+    context.print(records, "project topic ok finding cure");
+  }
+  context.next_step += same_choices(arguments);
+  if (!points.empty()) return exit_success;
+  return context.conclude(
+      {std::string(workspace->projects({}).empty() ? empty_cache_hint : no_match)}, {});
+}
 
 int advise(const Context& context) {
   const auto& arguments = context.arguments;
   const auto workspace = context.open();
   const auto findings = findings_for(context, *workspace);
   const auto plan = plan_patch(findings, choices_of(arguments));
-  RowWriter writer(context.terminal.out, arguments.format,
-                   split("build test limit cause action disable enable forecast reason", " "));
   const auto planned = planned_advice(plan);
   if (arguments.format == Format::table) {
-    for (const auto& advice : planned) context.terminal.out << advice_text(advice) << '\n';
+    print_advice(context, planned, workspace->is_sample());
   } else {
+    auto writer = context.writer("build test limit cause action disable enable forecast reason");
     writer.add_all(planned.size(), [&](std::size_t i) { return advice_record(planned[i]); });
+    writer.finish();
   }
-  writer.finish();
   auto notes = findings.notes;
   if (plan.items.empty()) notes.push_back(why_no_advice(findings, arguments));
   if (workspace->is_sample()) notes.emplace_back(sample_notice);
@@ -104,6 +176,12 @@ int patch(const Context& context) {
   }
   if (arguments.apply && !made.edits.empty())
     notes.push_back(fmt::format("Edited {}.", counted(made.edits.size(), "file")));
+  if (arguments.apply || arguments.output) {
+    if (!made.text.empty()) context.next_step = "followup  # once a night has run with the patch";
+  } else if (!made.edits.empty()) {
+    context.next_step =
+        "patch --apply" + same_choices(arguments) + (arguments.keep_output ? " --keep-output" : "");
+  }
   return context.conclude(notes, made.questions);
 }
 
@@ -122,13 +200,18 @@ int try_patch(const Context& context) {
     for (const auto& test : tried.trial.tests) rows.push_back(tried_record(tried, test));
     (tried.has_worked() ? report.notes : report.failures).push_back(trial_text(tried));
   }
-  context.print(rows, "test status seconds forecast_seconds limit cases_run cases_lost");
+  context.print(rows, "test status! seconds forecast_seconds? limit cases_run cases_lost");
   if (report.tried.empty() && report.failures.empty() && !report.cancelled) {
     if (!arguments.filter.test.empty())
       folder.tests_matching(arguments.filter.test);  // a typo throws
     report.notes.push_back(plan.items.empty()
                                ? why_no_advice(findings, arguments)
                                : "No change is advised, so there is nothing to try.");
+  }
+  if (!report.tried.empty() && findings.target.source) {
+    auto with_checkout = arguments;
+    with_checkout.source = findings.target.source->string();
+    context.next_step = "patch --apply" + same_choices(with_checkout);
   }
   const int code = context.conclude(report.notes, report.failures);
   if (report.cancelled) throw Cancelled();

@@ -1,4 +1,4 @@
-#include "cli/options.hpp"
+#include "cli/help.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -13,39 +13,31 @@ const Command* command_named(std::string_view name) {
   return found == commands().end() ? nullptr : &*found;
 }
 
-/// The options that the help leaves out. CLI11's own hidden options lose their names in errors.
-constexpr auto unlisted_group = "Unlisted";
-
-class HelpFormatter : public CLI::Formatter {
+class HelpFormatter : public CLI::FormatterBase {
  public:
-  HelpFormatter() { column_width(26); }
+  explicit HelpFormatter(const std::vector<Option>& options) : options_(options) {}
 
-  std::string make_group(std::string group, bool is_positional,
-                         std::vector<const CLI::Option*> options) const override {
-    if (group == unlisted_group) return "";
-    return CLI::Formatter::make_group(group, is_positional, options);
-  }
-
-  /// Adds a command's plain words. They are not declared as positionals, because CLI11 would split
-  /// a word such as `[a,b]`.
-  std::string make_usage(const CLI::App* app, std::string name) const override {
+  std::string make_help(const CLI::App* app, std::string /*name*/,
+                        CLI::AppFormatMode /*mode*/) const override {
     const auto* command = command_named(app->get_name());
-    if (command == nullptr) return "\nUsage: overrun COMMAND [OPTIONS]\n";
-    return fmt::format("\nUsage: {} [OPTIONS] {}\n", name, command->words);
+    return command == nullptr ? overview_help() : command_help(*command, options_);
   }
+
+ private:
+  const std::vector<Option>& options_;
 };
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
   const auto name = "--" + option.flag;
-  if (option.value_name.empty())
-    return app.add_flag(name)->description(option.help)->each(option.value.store);
+  if (option.value_name.empty()) return app.add_flag(name)->each(option.value.store);
   const auto validate = [problem_with = option.value.problem](const std::string& value) {
     auto problem = problem_with(value);
     if (!problem.empty()) problem += ", not '" + value + "'";
     return problem;
   };
-  return app.add_option(name)
-      ->description(option.help)
+  return app
+      .add_option(name)
+
       ->type_name(option.value_name)
       ->expected(1)
       ->allow_extra_args(false)
@@ -66,21 +58,17 @@ void refuse_unknown_options(const Names& words) {
 }
 
 void declare_commands(CLI::App& parser, const std::vector<Option>& options) {
-  parser.formatter(std::make_shared<HelpFormatter>());
+  parser.formatter(std::make_shared<HelpFormatter>(options));
 
   parser.set_help_flag("-h,--help", "Print this help");
   parser.set_version_flag("--version", "overrun " OVERRUN_VERSION, "Print the version");
   parser.require_subcommand(0, 1)->fallthrough()->allow_extras();
 
-  // Any option may stand before the command, so the top level takes them all. Its help lists
-  // only the global ones.
-  for (const auto& option : options) {
-    auto* declared = declare(parser, option);
-    if (!has(global_flags(), option.flag)) declared->group(unlisted_group);
-  }
+  // Any option may stand before the command, so the top level takes them all. Plain words are not
+  // declared as positionals, because CLI11 would split one such as `[a,b]`.
+  for (const auto& option : options) declare(parser, option);
   for (const auto& command : commands()) {
-    auto* app = parser.add_subcommand(std::string(command.name), std::string(command.summary));
-    app->group("Commands");
+    auto* app = parser.add_subcommand(std::string(command.name));
     for (const auto& flags : {own_flags(command), global_flags()}) {
       for (const auto& flag : flags)
         declare(*app, *std::ranges::find(options, flag, &Option::flag));
@@ -92,8 +80,6 @@ void declare_commands(CLI::App& parser, const std::vector<Option>& options) {
       if (!earlier_words.empty()) refuse_command(earlier_words.front());
     });
   }
-  parser.footer(
-      "Options may stand before or after the command. `overrun COMMAND --help` lists its own.");
 }
 
 /// False after printing the help or the version.
@@ -127,8 +113,7 @@ void refuse_options_of_other_commands(const CLI::App& parser, const std::vector<
 
 const Command* parse(const Names& line, Arguments& arguments, std::ostream& out) {
   const auto options = options_of(arguments);
-  CLI::App parser("Overrun finds the CTest tests that time out, and what to do about them.",
-                  "overrun");
+  CLI::App parser("", "overrun");
   declare_commands(parser, options);
 
   // What follows `--` is passed on untouched, so CLI11 never sees it.
@@ -141,7 +126,9 @@ const Command* parse(const Names& line, Arguments& arguments, std::ostream& out)
   // The command itself may follow `--`.
   if (const auto chosen = parser.get_subcommands(); !chosen.empty())
     words.insert(words.begin(), chosen.front()->get_name());
-  if (words.empty()) throw UsageError("a command is needed; see overrun --help");
+  if (words.empty())
+    throw UsageError(
+        "a command is needed; see overrun --help, or begin with overrun --sample advise");
   const auto* command = command_named(words.front());
   if (command == nullptr) refuse_command(words.front());
 

@@ -1,12 +1,10 @@
 #include "cli/command.hpp"
-#include "formats/policy_file.hpp"
+#include "report/progress_text.hpp"
 #include "workspace/sample.hpp"
 
-#include <unistd.h>
-
-#include <array>
+#include <algorithm>
 #include <ostream>
-#include "report/progress_text.hpp"
+#include <utility>
 
 namespace overrun::cli {
 namespace {
@@ -20,97 +18,27 @@ std::string progress_line(Progress progress) {
   return progress_text(progress);
 }
 
-int print_policy(const Context& context) {
-  context.terminal.out << default_policy_text();
-  return exit_success;
-}
-
-int start_window(const Context& context) {
+/// With the options that chose the cache and the policy, so that it can be pasted.
+std::string command_line_for(const Context& context) {
   const auto& options = context.arguments.workspace;
-  Names line{std::filesystem::read_symlink("/proc/self/exe").replace_filename("overrun-gui")};
-  if (!options.cache.empty()) line.push_back("--cache=" + options.cache.string());
-  if (!options.policy.empty()) line.push_back("--policy=" + options.policy.string());
-  if (options.sample) line.emplace_back("--sample");
-  std::vector<char*> argv;
-  for (auto& word : line) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  execv(argv.front(), argv.data());
-  throw Error("cannot start {}: the window is not installed", line.front());
+  std::string line = "overrun";
+  if (options.sample) line += " --sample";
+  if (!options.cache.empty()) line += " --cache " + shell_word(options.cache);
+  if (!options.policy.empty()) line += " --policy " + shell_word(options.policy);
+  return line + " " + context.next_step;
 }
 
 }  // namespace
 
-std::span<const Command> commands() {
-  static constexpr std::array all{
-      Command{"import", "Read result files and folders", "project build site date", "PATH",
-              import_files},
-      Command{"sync", "Pull from CDash, Jenkins, GitHub or GitLab, or from every saved source",
-              "days from to project outputs connections stall build-name ca-file", "URL", sync},
-      Command{"sources", "List sources, or: add NAME URL, edit NAME, remove NAME",
-              "name url project build-name ca-file", "ACTION", sources},
-      Command{"sample", "Load the sample project, a reconstruction of Trilinos in June 2018", "",
-              "", sample},
-      Command{"runs", "List test results", "FILTER facet limit", "", runs},
-      Command{"cases", "List gtest and Teuchos cases", "FILTER facet limit", "", cases},
-      Command{"builds", "List submissions, with their commits, and missing builds", "FILTER facet",
-              "", builds},
-      Command{"risks", "Rank tests by how near they are to their limit", "FILTER facet limit", "",
-              risks},
-      Command{"advise", "Say why a test is at risk, and what to do",
-              "FILTER facet limit source style remedy option disable enable", "", advise},
-      Command{"types", "Show what each type costs a night, and the option that removes it",
-              "FILTER facet limit", "", types},
-      Command{"coverage", "Count each family's cases in each build, before and after the advice",
-              "FILTER facet limit", "", coverage},
-      Command{
-          "patch", "Write the advice as a patch",
-          "FILTER facet limit source style remedy disable enable keep-output apply output message "
-          "remember option ini-section",
-          "", patch},
-      Command{"measure", "Time a test's cases in your build folder, and find where the time goes",
-              "build-dir test case build project budget limit trace launcher against config "
-              "timeline report",
-              "", measure},
-      Command{"measurements", "List what measure has stored, or: forget",
-              "project build test report", "ACTION", measurements},
-      Command{"try", "Run the patched tests in your build folder, without changing it",
-              "build-dir FILTER facet limit source style remedy disable enable launcher config", "",
-              try_patch},
-      Command{"compare",
-              "Compare two sets of builds: each a glob, facet=value, site=GLOB, before=DATE or "
-              "since=DATE",
-              "FILTER facet cases", "A B", compare},
-      Command{"failures", "Group failures by signature, and say since when and whether fixed",
-              "FILTER facet limit", "", failures},
-      Command{"nights", "Show which builds reported on which nights",
-              "project build site facet from to", "", nights},
-      Command{"report", "Write risks, advice, failures and missing builds as HTML or Markdown",
-              "FILTER facet limit output fail-on", "", report},
-      Command{"issues", "List links to issues, or: link URL, unlink URL, import FILE, export",
-              "FILTER signature note output", "ACTION", issues},
-      Command{"expected", "The builds expected every night: import FILE..., export, clear",
-              "project build site from to output", "ACTION", expected},
-      Command{"replay", "Time a kernel that stands in for a slow case",
-              "offset budget runner launcher size matrix cold stall case project build test",
-              "KERNEL|CASE", replay},
-      Command{"replays", "List the stored results of replay", "", "", replays},
-      Command{"trace", "Time each Kokkos kernel of a real test program",
-              "case blocking sanitize budget launcher timeline", "-- PROGRAM [ARG]...", trace},
-      Command{"runner", "List runners, or: build PREFIX, add NAME PATH, remove NAME",
-              "name debug launcher", "ACTION", runner},
-      Command{"followup", "Say whether saved patches took effect, and whether their forecasts held",
-              "FILTER", "", follow_up},
-      Command{"stale", "List a checkout's entries that match no test or case", "FILTER source", "",
-              stale},
-      Command{"backtest", "Score past forecasts and warnings against what came next",
-              "FILTER limit", "", backtest},
-      Command{"pulls", "Compare pull-request builds with their base", "FILTER", "", pull_requests},
-      Command{"cache", "Look after the cache: info, check, backup FILE, prune --before DATE",
-              "before", "ACTION", cache},
-      Command{"policy", "Print the default policy, to start your own from", "", "", print_policy},
-      Command{"gui", "Open the window", "", "", start_window},
-  };
-  return all;
+Screen Context::screen() const {
+  return arguments.verbose ? Screen{.has_colour = terminal.screen.has_colour} : terminal.screen;
+}
+
+RowWriter Context::writer(std::string_view columns) const {
+  const bool is_table = arguments.format == Format::table && terminal.tables != nullptr;
+  terminal.out.flush();
+  return {is_table ? *terminal.tables : terminal.out, arguments.format, split(columns, " "),
+          screen()};
 }
 
 std::unique_ptr<Workspace> Context::open() const {
@@ -125,9 +53,9 @@ void Context::say(std::string_view text) const {
 }
 
 void Context::print(const std::vector<Record>& records, std::string_view columns) const {
-  RowWriter writer(terminal.out, arguments.format, split(columns, " "));
-  for (const auto& record : records) writer.add(record);
-  writer.finish();
+  auto rows = writer(columns);
+  for (const auto& record : records) rows.add(record);
+  rows.finish();
 }
 
 void Context::summarise(const Record& record, std::string_view sentence) const {
@@ -136,9 +64,30 @@ void Context::summarise(const Record& record, std::string_view sentence) const {
 }
 
 int Context::conclude(const Names& notes, const Names& failures) const {
+  if (has(notes, empty_cache_hint) || has(notes, no_match)) next_step.clear();
   for (const auto& note : notes) say(note);
   for (const auto& failure : failures) say("overrun: " + failure);
   return failures.empty() ? exit_success : exit_failure;
+}
+
+bool print_listing(const Context& context, const Listing& listing) {
+  auto& out = context.terminal.out;
+  const auto height = context.screen().height;
+  if (listing.is_picked || context.arguments.verbose || listing.rows.size() <= 1) {
+    Names details;
+    for (std::size_t i = 0; i < listing.rows.size(); ++i)
+      details.push_back(listing.detail_of_row(i));
+    const auto text = join(details, "\n");
+    if (height == 0 || details.size() <= 1 ||
+        std::cmp_less(std::ranges::count(text, '\n'), height)) {
+      out << text;
+      return true;
+    }
+  }
+  out << listing.headline << '\n';
+  context.print(listing.rows, listing.columns);
+  if (listing.is_picked) out << '\n' << listing.detail_of_row(0);
+  return false;
 }
 
 int print_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
@@ -155,7 +104,7 @@ int print_rows(const Context& context, std::string_view columns, std::string_vie
 int write_rows(const Context& context, std::string_view columns, std::string_view if_no_rows,
                const std::function<void(Workspace&, Names& notes, RowWriter&)>& write) {
   const auto workspace = context.open();
-  RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
+  auto writer = context.writer(columns);
   Names notes;
   write(*workspace, notes, writer);
   writer.finish();
@@ -176,8 +125,13 @@ int run(const std::vector<std::string>& arguments, const Terminal& terminal) {
   try {
     const auto* command = parse(arguments, parsed, terminal.out);
     int code = exit_success;
-    if (command != nullptr) code = command->run(context);
+    if (command != nullptr) {
+      context.next_step = command->next_step;
+      code = command->run(context);
+    }
     if (!terminal.out.flush()) throw Error("cannot write the output");
+    if (code == exit_success && parsed.format == Format::table && !context.next_step.empty())
+      context.say("Next: " + command_line_for(context));
     return code;
   } catch (const UsageError& error) {
     context.say(fmt::format("overrun: {}", error.what()));

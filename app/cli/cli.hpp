@@ -4,6 +4,7 @@
 #include <iosfwd>
 #include <string>
 #include <vector>
+#include "report/text_table.hpp"
 
 namespace overrun::cli {
 
@@ -17,6 +18,9 @@ struct Terminal {
   std::ostream& err;  // progress and errors
   bool shows_progress = false;
   std::function<bool()> interrupted = [] { return false; };
+  Screen screen;
+  /// For tables, where `out` would take their colours out. Their cells hold no control characters.
+  std::ostream* tables = nullptr;
 };
 
 /// Runs a command line, without the program's name, and returns the exit code.

@@ -19,7 +19,9 @@ inline constexpr std::string_view empty_cache_hint =
 struct Arguments {
   WorkspaceOptions workspace;
   Format format = Format::table;
+  bool verbose = false;
   Filter filter;
+  std::string facets;  // as they were typed; they are in `filter` too
   std::optional<double> limit;
   Names words;  // what follows the command without a flag
   std::optional<Day> date;
@@ -77,12 +79,17 @@ struct Context {
   const Arguments& arguments;
   const Terminal& terminal;
   Observer observer;
+  /// What to run next, without `overrun`. The command's own suggestion stands until it is replaced.
+  mutable std::string next_step;
 
+  /// The screen to fit; none under --verbose.
+  Screen screen() const;
+  /// For rows on stdout, in the chosen format. A table has these columns.
+  RowWriter writer(std::string_view columns) const;
   /// Opens the cache; with --sample, after loading the sample into it.
   std::unique_ptr<Workspace> open() const;
   /// One line on stderr.
   void say(std::string_view text) const;
-  /// Rows on stdout, in the chosen format. A table has these columns.
   void print(const std::vector<Record>& records, std::string_view columns = "") const;
   /// A summary is data when a script asks for a format, and otherwise a message.
   void summarise(const Record& record, std::string_view sentence) const;
@@ -92,16 +99,34 @@ struct Context {
 
 struct Command {
   std::string_view name;
+  std::string_view task;  // the heading under which the help lists it
   std::string_view summary;
-  std::string_view flags;  // those it takes, besides the global ones
-  std::string_view words;  // the name of its plain arguments, if it takes any
+  std::string_view words;           // the name of its plain arguments, if it takes any
+  std::string_view flags;           // those it takes, besides the global ones
+  std::string_view unlisted_flags;  // those among all that are accepted, but have no effect here
+  std::string_view examples;        // one a line, without `overrun`
+  std::string_view next_step;
   int (*run)(const Context&);
 };
 
+/// In the order of the help.
 std::span<const Command> commands();
 
 /// Throws UsageError. Returns null after printing the help or the version.
 const Command* parse(const Names& line, Arguments& arguments, std::ostream& out);
+
+/// Findings as a table with a row each, or in full. They are in full under --verbose, if there is
+/// just one, or if the user has picked them and they fit the screen; if those do not, the first
+/// follows the table.
+struct Listing {
+  std::string headline;
+  std::string_view columns;
+  std::vector<Record> rows;
+  std::function<std::string(std::size_t)> detail_of_row;
+  bool is_picked = false;
+};
+/// Returns whether all were printed in full.
+bool print_listing(const Context& context, const Listing& listing);
 
 using RowProducer = std::function<void(Workspace&, const Filter&, Names& notes, const RecordSink&)>;
 /// `if_no_rows` is what to say when a cache that has data gives no rows.
@@ -121,6 +146,7 @@ int cases(const Context& context);
 int builds(const Context& context);
 int risks(const Context& context);
 int advise(const Context& context);
+int check(const Context& context);
 int coverage(const Context& context);
 int types(const Context& context);
 int patch(const Context& context);
@@ -142,5 +168,7 @@ int replays(const Context& context);
 int trace(const Context& context);
 int runner(const Context& context);
 int cache(const Context& context);
+int print_policy(const Context& context);
+int start_window(const Context& context);
 
 }  // namespace overrun::cli

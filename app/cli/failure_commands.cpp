@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "report/failure_records.hpp"
 #include "report/failure_text.hpp"
+#include "report/summary_rows.hpp"
 #include "workspace/comparisons.hpp"
 #include "workspace/nightly_report.hpp"
 #include "workspace/tracking.hpp"
@@ -17,15 +18,32 @@ void print_or_save(const Context& context, const std::string& text) {
 }
 
 std::string_view comparison_columns(Compare subject) {
-  if (subject == Compare::cases) return "verdict test case ratio low high stands_out note";
-  return "verdict test ratio low high stands_out note";
+  if (subject == Compare::cases) return "verdict test case ratio low? high? stands_out? note?";
+  return "verdict test ratio low high stands_out? note?";
 }
 
 std::string_view why_no_failures(Workspace& workspace, const Filter& filter,
                                  const Failures& found) {
   if (workspace.projects({}).empty()) return empty_cache_hint;
   if (found.nights.empty() || !has_test(workspace, filter)) return no_match;
-  return "No selected test has failed. `overrun nights` shows which builds ran.";
+  return "No selected test has failed, in the builds that ran.";
+}
+
+void print_groups(const Context& context, const std::vector<FailureGroup>& groups) {
+  const auto& filter = context.arguments.filter;
+  const auto fresh = std::ranges::count(groups, FailureState::fresh, &FailureGroup::state);
+  Listing listing{
+      .headline = fmt::format("{} of failures, {} new.", counted(groups.size(), "group"), fresh),
+      .columns = group_summary_columns,
+      .detail_of_row = [&](std::size_t row) { return group_text(groups[row]); },
+      .is_picked = !filter.test.empty()};
+  for (const auto& group : groups) listing.rows.push_back(group_summary(group));
+  if (print_listing(context, listing) || listing.is_picked) return;
+  const auto& tests = groups.front().tests;
+  auto& next = context.next_step;
+  next = tests.empty() ? "failures --verbose" : "failures --test " + shell_word(tests.front());
+  if (filter.from) next += " --from " + day_text(*filter.from);
+  if (filter.to) next += " --to " + day_text(*filter.to);
 }
 
 int link_group(const Context& context, Workspace& workspace, const std::string& url) {
@@ -60,17 +78,17 @@ int failures(const Context& context) {
   const auto workspace = context.open();
   const auto found = find_failures(*workspace, arguments.filter, context.observer);
   if (arguments.format == Format::table) {
-    for (const auto& group : found.groups) context.terminal.out << group_text(group) << '\n';
+    print_groups(context, found.groups);
   } else {
     context.print(failure_records(found.groups), "build test signature last_good first_bad state");
   }
-  if (found.groups.empty()) context.say(why_no_failures(*workspace, arguments.filter, found));
-  return exit_success;
+  if (!found.groups.empty()) return exit_success;
+  return context.conclude({std::string(why_no_failures(*workspace, arguments.filter, found))}, {});
 }
 
 int nights(const Context& context) {
   return print_rows(
-      context, "build from strip delivered last", no_match,
+      context, "build from? strip delivered? last!", no_match,
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
         for (const auto& row : find_nights(workspace, filter)) sink(nights_record(row));
         if (context.arguments.format == Format::table) notes.emplace_back(nights_legend);
@@ -103,7 +121,7 @@ int issues(const Context& context) {
   const auto& filter = context.arguments.filter;
   if (words.empty()) {
     return print_rows(
-        context, "label signature test build site note", "No failure is linked to an issue.",
+        context, "label signature test build? site? note?", "No failure is linked to an issue.",
         [](Workspace& workspace, const Filter& selected, Names&, const RecordSink& sink) {
           for (const auto& listed : issue_links(workspace, selected)) sink(issue_record(listed));
         });

@@ -88,7 +88,7 @@ int sources(const Context& context) {
   const auto workspace = context.open();
   const auto saved = saved_sources(*workspace);
   if (action == "list" && words.size() <= 1) {
-    RowWriter writer(context.terminal.out, arguments.format, {"name", "project", "url"});
+    auto writer = context.writer("name project url");
     for (const auto& source : saved) writer.add(source_record(source));
     writer.finish();
   } else if (action == "add" && words.size() == 3) {

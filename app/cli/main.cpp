@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cli/cli.hpp"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -26,9 +27,29 @@ class ScreenBuffer : public std::stringbuf {
   }
 };
 
+std::size_t size_in_variable(const char* name) {
+  const char* text = std::getenv(name);
+  return static_cast<std::size_t>(
+      std::max<std::int64_t>(overrun::parse_integer(text == nullptr ? "" : text).value_or(0), 0));
+}
+
+/// In a pipe there is no limit, unless COLUMNS and LINES are both exported.
+overrun::Screen screen_of_stdout() {
+  overrun::Screen screen{size_in_variable("COLUMNS"), size_in_variable("LINES")};
+  const bool has_size = screen.width > 0 && screen.height > 0;
+  if (isatty(STDOUT_FILENO) == 0) return has_size ? screen : overrun::Screen();
+  if (winsize size{}; !has_size && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
+    screen = {size.ws_col, size.ws_row};
+  const char* terminal = std::getenv("TERM");
+  screen.has_colour = std::getenv("NO_COLOR") == nullptr && terminal != nullptr &&
+                      std::string_view(terminal) != "dumb";
+  return screen;
+}
+
 int run_with_output(const overrun::Names& arguments, std::ostream& out) {
   return overrun::cli::run(
-      arguments, {out, std::cerr, isatty(STDERR_FILENO) != 0, [] { return interrupted != 0; }});
+      arguments, {out, std::cerr, isatty(STDERR_FILENO) != 0, [] { return interrupted != 0; },
+                  screen_of_stdout(), &std::cout});
 }
 
 int run_on_screen(const overrun::Names& arguments) {

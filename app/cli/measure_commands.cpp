@@ -50,7 +50,7 @@ std::vector<MeasuredView> views_of(const MeasureReport& report, const MeasureRep
 
 void print_cases(const Context& context, const std::vector<MeasuredView>& views,
                  std::string_view columns) {
-  RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
+  auto writer = context.writer(columns);
   for (const auto& view : views) {
     for (const auto* measured : view.cases) {
       writer.add(measured_case_record(*view.test, *measured, view.dashboard,
@@ -125,9 +125,10 @@ int measure(const Context& context) {
 
   const auto views = views_of(report, against);
   print_cases(context, views,
-              request.options.trace ? "test status seconds host_seconds copy_seconds "
-                                      "allocation_seconds kernel_seconds launches limited_by case"
-                                    : "test status seconds dashboard_seconds case");
+              request.options.trace
+                  ? "test? status seconds! host_seconds? copy_seconds? allocation_seconds? "
+                    "kernel_seconds? launches? limited_by case"
+                  : "test status seconds! dashboard_seconds? case");
   for (const auto& view : views) {
     if (arguments.format == Format::table) summarise_cases(context, view);
   }
@@ -139,6 +140,7 @@ int measure(const Context& context) {
     write_file(*arguments.timeline, timeline_json(timelines));
   }
   if (report.cancelled || against.cancelled) throw Cancelled();
+  context.next_step += " --test " + shell_word(request.test_glob);
   std::ranges::move(effects_on_forecasts(*workspace, request, report, context.observer),
                     std::back_inserter(report.notes));
   return context.conclude(report.notes, report.failures);
@@ -161,7 +163,7 @@ int measurements(const Context& context) {
   for (const auto& test : stored)
     views.push_back(
         view_of(test, dashboard_times(*workspace, findings, test.test, test.build), stored));
-  print_cases(context, views, "build_dir build test status seconds limited_by case");
+  print_cases(context, views, "build_dir? build? test status seconds! limited_by? case");
   if (arguments.report) save_owner_report(*arguments.report, views);
   if (stored.empty()) context.say("Nothing has been measured. `overrun measure` does that.");
   return exit_success;

@@ -29,10 +29,23 @@ ValueReader repeated(Names& target) {
   return {[&target](const std::string& value) { target.push_back(value); }};
 }
 
+/// Counts back from today in UTC.
+std::optional<Day> parse_typed_day(const std::string& text) {
+  constexpr std::size_t most_digits = 4;
+  const auto today = day_of(now());
+  if (text == "today") return today;
+  if (text == "yesterday") return today - Days(1);
+  const auto number = std::string_view(text).substr(0, text.size() - 1);
+  if (number.empty() || number.size() > most_digits || !all_digits(number)) return parse_day(text);
+  if (text.ends_with('d')) return today - Days(*parse_integer(number));
+  if (text.ends_with('w')) return today - std::chrono::weeks(*parse_integer(number));
+  return std::nullopt;
+}
+
 ValueReader day(std::optional<Day>& target) {
-  return {[&target](const std::string& value) { target = parse_day(value); },
-          needs("a date of the form YYYY-MM-DD",
-                [](const std::string& value) { return parse_day(value).has_value(); })};
+  return {[&target](const std::string& value) { target = parse_typed_day(value); },
+          needs("a date of the form YYYY-MM-DD, today, yesterday, 7d or 2w",
+                [](const std::string& value) { return parse_typed_day(value).has_value(); })};
 }
 
 ValueReader whole_number(std::optional<int>& target, int least, int most) {
@@ -94,8 +107,12 @@ std::string problem_with_facets(const std::string& value) {
   return "needs facets such as cuda=8.0,mode=debug";
 }
 
-ValueReader facets(Selector& target) {
-  return {[&target](const std::string& value) { target = Selector(value); }, problem_with_facets};
+ValueReader facets(Arguments& arguments) {
+  const auto store = [&arguments](const std::string& value) {
+    arguments.filter.facets = Selector(value);
+    arguments.facets = value;
+  };
+  return {store, problem_with_facets};
 }
 
 }  // namespace
@@ -108,12 +125,11 @@ std::vector<Option> options_of(Arguments& arguments) {
        text(arguments.workspace.policy)},
       {"sample", "", "Work on the sample project", switch_on(arguments.workspace.sample)},
       {"format", "FORMAT", "table, json or csv", output_format(arguments.format)},
+      {"verbose", "", "Print everything, however long", switch_on(arguments.verbose)},
       {"project", "NAME", "The project", project_name(arguments)},
-      {"build", "GLOB",
-       "Builds; for import, the build's name; for measure, the one that the folder resembles",
-       text(arguments.filter.build)},
-      {"site", "GLOB", "Sites; for import, the site's name", text(arguments.filter.site)},
-      {"test", "GLOB", "Tests", text(arguments.filter.test)},
+      {"build", "GLOB", "Only these builds", text(arguments.filter.build)},
+      {"site", "GLOB", "Only these sites", text(arguments.filter.site)},
+      {"test", "GLOB", "Only these tests", text(arguments.filter.test)},
       {"status", "STATUS", "Print only rows with this status, level or state",
        one_of(split("passed failed timeout skipped interrupted act watch ok missing "
                     "configure_failed build_failed job_failed job_timeout aborted new persistent "
@@ -122,9 +138,9 @@ std::vector<Option> options_of(Arguments& arguments) {
                     "new_failure fails_in_base no_base_result",
                     " "),
               text(arguments.filter.status))},
-      {"facet", "FACET=VALUE", "Builds with these facets, joined by commas",
-       facets(arguments.filter.facets)},
-      {"from", "DATE", "The first testing day", day(arguments.filter.from)},
+      {"facet", "FACET=VALUE", "Builds with these facets, joined by commas", facets(arguments)},
+      {"from", "DATE", "The first testing day: YYYY-MM-DD, yesterday or 7d",
+       day(arguments.filter.from)},
       {"to", "DATE", "The last testing day", day(arguments.filter.to)},
       {"limit", "SECONDS", "The time limit of every test", seconds(arguments.limit)},
       {"date", "DATE", "The testing day of files that do not say", day(arguments.date)},
@@ -134,13 +150,13 @@ std::vector<Option> options_of(Arguments& arguments) {
       {"outputs", "N", "How many outputs to keep to (500)",
        whole_number(arguments.outputs, 0, 10'000'000)},
       {"connections", "N", "Connections to a host (6)", whole_number(arguments.connections, 1, 64)},
-      {"stall", "SECONDS", "Give up on a silent connection (120) or runner (600) after this long",
+      {"stall", "SECONDS", "Give up on a silent connection after this long (120)",
        whole_number(arguments.stall, 1, 86'400)},
       {"build-name", "TEMPLATE", "Jenkins: the build's name, with {job} and {PARAMETER} filled in",
        text(arguments.build_name)},
       {"ca-file", "FILE", "Certificates to verify the server with", text(arguments.ca_file)},
       {"url", "URL", "A source's new address", text(arguments.url)},
-      {"name", "NAME", "A source's new name, or a runner's", text(arguments.name)},
+      {"name", "NAME", "The source's name", text(arguments.name)},
       {"source", "DIR", "The project's checkout", text(arguments.source)},
       {"style", "STYLE", join(patch_styles(), ", ") + "; by default, what fits the checkout",
        one_of(patch_styles(), text(arguments.style))},
@@ -159,8 +175,7 @@ std::vector<Option> options_of(Arguments& arguments) {
       {"keep-output", "", "Also make CTest keep the whole output of passing tests",
        switch_on(arguments.keep_output)},
       {"apply", "", "Edit the checkout, and remember the patch", switch_on(arguments.apply)},
-      {"output", "FILE", "Save the result there; a patch is also remembered",
-       text(arguments.output)},
+      {"output", "FILE", "Save the result there", text(arguments.output)},
       {"message", "FILE", "Save a commit message there", text(arguments.message)},
       {"cases", "", "Compare each case instead of each test", switch_on(arguments.cases)},
       {"fail-on", "KINDS", "Exit with 3 on any of: timeout,act,new,missing",
@@ -169,10 +184,7 @@ std::vector<Option> options_of(Arguments& arguments) {
       {"note", "TEXT", "A note to keep with the link", text(arguments.note)},
       {"offset", "TYPES", "The offset types to time (int,size_t)",
        list_of({"int", "size_t"}, arguments.offsets)},
-      {"budget", "SECONDS",
-       "measure, trace: when to stop a case or the program; replay: the time for each runner and "
-       "size (15)",
-       seconds(arguments.budget)},
+      {"budget", "SECONDS", "Stop a case after this long", seconds(arguments.budget)},
       {"runner", "PATH", "A runner's path or name; may be repeated (all)",
        repeated(arguments.runners)},
       {"launcher", "CMD", "Put this in front, such as 'srun --gpus=1' or 'ssh HOST'",
@@ -181,7 +193,7 @@ std::vector<Option> options_of(Arguments& arguments) {
        repeated(arguments.sizes)},
       {"matrix", "FILE", "Take the matrix from a Matrix Market file", text(arguments.matrix)},
       {"cold", "", "Flush the processor's cache before each sample", switch_on(arguments.cold)},
-      {"case", "NAME", "The case; for measure, a glob", text(arguments.case_name)},
+      {"case", "NAME", "The case", text(arguments.case_name)},
       {"build-dir", "DIR", "Your build folder", text(arguments.build_dir)},
       {"against", "DIR", "Also measure this build folder, and compare the two",
        text(arguments.against)},
@@ -204,7 +216,7 @@ Names own_flags(const Command& command) {
 }
 
 Names global_flags() {
-  return {"cache", "policy", "sample", "format"};
+  return {"cache", "policy", "sample", "format", "verbose"};
 }
 
 }  // namespace overrun::cli

@@ -11,7 +11,7 @@
 namespace overrun::cli {
 
 int runs(const Context& context) {
-  return print_rows(context, "started site build test status seconds", no_match,
+  return print_rows(context, "started< site? build test status! seconds", no_match,
                     [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
                       each_run(workspace, filter, sink);
                     });
@@ -19,7 +19,7 @@ int runs(const Context& context) {
 
 int cases(const Context& context) {
   return print_rows(
-      context, "started build test case status seconds",
+      context, "started?< build test case status! seconds",
       "No stored output that matches the filter holds cases.",
       [](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
         if (const auto count = each_case(workspace, filter, sink))
@@ -29,7 +29,7 @@ int cases(const Context& context) {
 
 int builds(const Context& context) {
   return print_rows(
-      context, "day site build state complete revision facets", no_match,
+      context, "day< site? build state! complete? revision? facets?", no_match,
       [](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
         constexpr std::size_t most_named = 3;
         if (const auto unknown = each_build(workspace, filter, sink); !unknown.empty())
@@ -38,23 +38,23 @@ int builds(const Context& context) {
 }
 
 int risks(const Context& context) {
-  return write_rows(
-      context,
-      "level timeout_chance test build limit worst_seconds runs timeouts limit_source "
-      "reaches_limit",
-      no_match, [&](Workspace& workspace, Names& notes, RowWriter& writer) {
-        const auto findings =
-            assess_timeouts(workspace, context.arguments.filter, context.arguments.limit,
-                            context.observer, Tests::all_without_advice);
-        writer.add_all(findings.risks.size(),
-                       [&](std::size_t i) { return risk_record(*findings.risks[i]); });
-        notes = findings.notes;
-      });
+  return write_rows(context,
+                    "level timeout_chance test build limit? worst_seconds? runs? timeouts? "
+                    "limit_source? reaches_limit?",
+                    no_match, [&](Workspace& workspace, Names& notes, RowWriter& writer) {
+                      const auto findings = assess_timeouts(
+                          workspace, context.arguments.filter, context.arguments.limit,
+                          context.observer, Tests::all_without_advice);
+                      writer.add_all(findings.risks.size(), [&](std::size_t i) {
+                        return risk_record(*findings.risks[i]);
+                      });
+                      notes = findings.notes;
+                    });
 }
 
 int coverage(const Context& context) {
   return print_rows(
-      context, "test family build before after inferred", "No test at risk has case times.",
+      context, "test family build before after inferred?", "No test at risk has case times.",
       [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
         const auto findings =
             assess_timeouts(workspace, filter, context.arguments.limit, context.observer);
@@ -71,7 +71,7 @@ int coverage(const Context& context) {
 
 int types(const Context& context) {
   return print_rows(
-      context, "build kind type tests cases seconds share option removable",
+      context, "build kind? type tests? cases? seconds! share? option removable?",
       "No stored output that matches the filter has times of cases with types.",
       [&](Workspace& workspace, const Filter& filter, Names& notes, const RecordSink& sink) {
         std::size_t without_times = 0;
@@ -94,7 +94,7 @@ int types(const Context& context) {
 }
 
 int follow_up(const Context& context) {
-  return print_rows(context, "test build action effect note",
+  return print_rows(context, "test build action? effect! note",
                     "No patch has been saved; patch does so with --apply, --output or --remember.",
                     [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
                       for (const auto& result : follow_ups(workspace, filter))
@@ -117,9 +117,9 @@ int stale(const Context& context) {
 int backtest(const Context& context) {
   return print_rows(
       context,
-      "project nights forecasts interval_held median_error timeouts timeouts_warned warnings "
-      "warnings_borne_out first_timeouts first_timeouts_warned baseline_warnings "
-      "baseline_timed_out",
+      "project nights forecasts! interval_held median_error timeouts? timeouts_warned? warnings? "
+      "warnings_borne_out? first_timeouts? first_timeouts_warned? baseline_warnings? "
+      "baseline_timed_out?",
       no_match, [&](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
         for (const auto& score :
              overrun::backtest(workspace, filter, context.arguments.limit, context.observer))
@@ -128,7 +128,7 @@ int backtest(const Context& context) {
 }
 
 int pull_requests(const Context& context) {
-  return print_rows(context, "pull_request build test verdict seconds base_seconds",
+  return print_rows(context, "pull_request build test verdict! seconds? base_seconds?",
                     "No pull-request build differs from its base.",
                     [](Workspace& workspace, const Filter& filter, Names&, const RecordSink& sink) {
                       for (const auto& finding : pull_request_findings(workspace, filter))

@@ -12,19 +12,19 @@ namespace overrun::cli {
 namespace {
 
 constexpr std::string_view measurement_columns =
-    "runner backend variant offset time gigabytes_per_second samples verified sizes note";
+    "runner backend? variant offset time gigabytes_per_second? samples? verified sizes? note?";
 
 template <typename Rows, typename Describe>
 void print_each(const Context& context, std::string_view columns, const Rows& rows,
                 Describe describe) {
-  RowWriter writer(context.terminal.out, context.arguments.format, split(columns, " "));
+  auto writer = context.writer(columns);
   for (const auto& row : rows) writer.add(describe(row));
   writer.finish();
 }
 
 int print_runners(const Context& context, const std::vector<Runner>& runners) {
   const auto probed = probe_runners(runners, launcher_of(context.arguments), context.observer);
-  print_each(context, "name backend device mode toolchain gpus problem", probed.entries,
+  print_each(context, "name backend device mode toolchain? gpus? problem", probed.entries,
              runner_record);
   if (!probed.unused_gpus.empty()) context.say(unused_gpu_note(probed.unused_gpus));
   return exit_success;
@@ -69,7 +69,8 @@ int replay(const Context& context) {
 
 int replays(const Context& context) {
   const auto stored = stored_replays(*context.open());
-  print_each(context, "started kernel runner backend device variant offset time verified sizes",
+  print_each(context,
+             "started?< kernel runner backend? device? variant offset time verified? sizes?",
              stored, measurement_record);
   if (stored.empty()) context.say("Nothing has been replayed yet.");
   return exit_success;

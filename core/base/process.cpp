@@ -220,13 +220,19 @@ Names split_command(std::string_view line) {
   return words;
 }
 
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](char c) { return is_word_char(c) || contains("-./+,:=@", {&c, 1}); };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  return "'" + replace_all(text, "'", R"('\'')") + "'";
+}
+
 Names launched(const Names& launcher, const Names& words) {
   const bool through_shell = std::ranges::any_of(launcher, [](const std::string& word) {
     return has({"ssh", "rsh"}, std::filesystem::path(word).filename().string());
   });
   auto all = launcher;
   for (auto word : words) {
-    if (through_shell) word = "'" + replace_all(word, "'", "'\\''") + "'";
+    if (through_shell) word = shell_word(word);
     all.push_back(word);
   }
   return all;

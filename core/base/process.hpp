@@ -41,6 +41,8 @@ ProcessEnd run_process(const ProcessRequest& request);
 
 /// Splits at spaces outside quotes. Nothing is expanded. Throws UsageError on an open quote.
 Names split_command(std::string_view line);
+/// Quoted if a shell would not take it as it is.
+std::string shell_word(const std::string& text);
 /// `words` behind a launcher. ssh hands its arguments to a shell, so for it they are quoted.
 Names launched(const Names& launcher, const Names& words);
 /// `words` behind an `env` that makes these changes, as a launcher need not pass variables on.

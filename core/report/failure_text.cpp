@@ -229,7 +229,7 @@ std::string group_text(const FailureGroup& group) {
   auto text = one_line(state + ": " + lead.signature.text) + "\n";
   text += "  " + one_line(lead.project + ": " + group_extent(group)) + "\n";
   for (const auto& fact : group_facts(group))
-    text += fmt::format("  {}: {}\n", fact.label, one_line(fact.text));
+    text += "  " + wrapped(fact.label + ": " + one_line(fact.text), "    ").substr(4);
   if (!lead.url.empty()) text += "  " + one_line(lead.url) + "\n";
   return text;
 }

@@ -76,14 +76,21 @@ std::string table_cell(const Value& value) {
   if (const auto* number = std::get_if<double>(&value.data))
     return fmt::format("{:.{}f}", *number, table_decimals(*number));
   auto text = one_line(plain_text(value));
+  if (const auto* record = std::get_if<Record>(&value.data)) {
+    Names pairs;
+    for (const auto& [name, field] : *record) pairs.push_back(name + "=" + table_cell(field));
+    text = join(pairs, ",");
+  }
   if (text.empty()) return "-";
   return text;
 }
 
 }  // namespace
 
-RowWriter::RowWriter(std::ostream& out, Format format, Names table_columns)
-    : out_(out), format_(format), columns_(std::move(table_columns)) {}
+RowWriter::RowWriter(std::ostream& out, Format format, Names table_columns, const Screen& screen)
+    : out_(out), format_(format), columns_(std::move(table_columns)), screen_(screen) {
+  for (const auto& column : columns_) fields_.push_back(column_name(column));
+}
 
 Names RowWriter::cells_of(const Record& record) const {
   Names cells;
@@ -92,7 +99,7 @@ Names RowWriter::cells_of(const Record& record) const {
   } else if (format_ == Format::csv) {
     for (const auto& [name, value] : record) cells.push_back(csv_cell(value));
   } else {
-    for (const auto& column : columns_)
+    for (const auto& column : fields_)
       cells.push_back(
           table_cell(std::ranges::find(record, column, &Record::value_type::first)->second));
   }
@@ -132,18 +139,8 @@ void RowWriter::add_all(std::size_t count, const std::function<Record(std::size_
 
 void RowWriter::finish() {
   if (format_ == Format::json) out_ << (rows_ == 0 ? "[]\n" : "\n]\n");
-  if (format_ == Format::csv && rows_ == 0) out_ << join(columns_, ",") << '\n';
-  if (table_.empty()) return;
-  table_.insert(table_.begin(), columns_);
-  std::vector<std::size_t> widths(columns_.size());
-  for (const auto& row : table_) {
-    for (std::size_t i = 0; i + 1 < row.size(); ++i)
-      widths[i] = std::max(widths[i], row[i].size() + 2);
-  }
-  for (const auto& row : table_) {
-    for (std::size_t i = 0; i < row.size(); ++i) out_ << fmt::format("{:<{}}", row[i], widths[i]);
-    out_ << '\n';
-  }
+  if (format_ == Format::csv && rows_ == 0) out_ << join(fields_, ",") << '\n';
+  if (!table_.empty()) out_ << text_table(columns_, std::move(table_), screen_) << std::flush;
 }
 
 }  // namespace overrun

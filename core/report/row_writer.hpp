@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/change.hpp"
+#include "report/text_table.hpp"
 
 #include <functional>
 #include <iosfwd>
@@ -46,7 +47,7 @@ inline Value known(const std::string& text) {
 class RowWriter {
  public:
   /// A table shows only `table_columns`. They are also the CSV header if there are no rows.
-  RowWriter(std::ostream& out, Format format, Names table_columns);
+  RowWriter(std::ostream& out, Format format, Names table_columns, const Screen& screen = {});
 
   void add(const Record& record);
   /// Adds so many records. `record_at` is called from several threads.
@@ -61,7 +62,9 @@ class RowWriter {
 
   std::ostream& out_;
   Format format_;
-  Names columns_;
+  Names columns_;  // with their marks for `text_table`
+  Names fields_;
+  Screen screen_;
   std::vector<Names> table_;
   std::size_t rows_ = 0;
 };
