@@ -84,6 +84,14 @@ std::string markdown(const Document::Table& table) {
   return lines;
 }
 
+std::string markdown(const Document::Figures& row) {
+  return markdown(Document::Text{row.sentence});
+}
+
+std::string markdown(const Document::Bars&) {
+  return "";
+}
+
 std::string markdown(const Document::Chart&) {
   return "";
 }

@@ -42,11 +42,27 @@ std::vector<Text> risk_row(const Advice& advice) {
           worst,
           limit,
           {fmt::format("{} of {}", risk.worst().timeouts, risk.worst().runs)},
-          {std::string(name_of(advice.change.action()))}};
+          {change_title(advice.change) + (advice.is_unverified() ? " (unverified)" : "")}};
+}
+
+Document::Bars slowest_cases(const Advice& advice) {
+  constexpr std::size_t most_bars = 6;
+  Document::Bars slowest;
+  if (!advice.model) return slowest;
+  auto& bars = slowest.bars;
+  for (const auto& estimate : advice.model->cases) {
+    if (estimate.hidden) continue;
+    bars.push_back({case_text(advice, estimate.name), estimate.time.seconds,
+                    estimate.basis != TimeBasis::measured,
+                    has(advice.change.cases().disable, estimate.name)});
+  }
+  std::ranges::stable_sort(bars, std::greater(), &Document::Bars::Bar::seconds);
+  bars.resize(std::min(bars.size(), most_bars));
+  return slowest;
 }
 
 void add_risks(Document& report, const ReportContent& content, const History& history) {
-  Document::Table table{{"Level", "Test", "Build", "Worst", "Limit", "Timeouts", "Action"}};
+  Document::Table table{{"Level", "Test", "Build", "Worst", "Limit", "Timeouts", "Advice"}};
   std::vector<const Advice*> urgent;
   for (const auto* advice : content.advice) {
     const auto& risk = advice->risk;
@@ -59,8 +75,8 @@ void add_risks(Document& report, const ReportContent& content, const History& hi
   add_table(report, std::move(table), "No test is near its limit.");
   for (const auto* advice : urgent) {
     const auto& change = advice->change;
-    Document::List list{{{"Cause", {std::string(name_of(advice->cause))}},
-                         {"Action", {std::string(name_of(change.action()))}},
+    Document::List list{{{"Advice", {change_title(change)}},
+                         {"Cause", {replace_all(name_of(advice->cause), "_", " ")}},
                          {"Why", {reason_text(*advice)}}}};
     for (const auto& name : change.cases().disable) list.items.emplace_back("Disable", Text{name});
     for (const auto& name : change.cases().enable) list.items.emplace_back("Put back", Text{name});
@@ -69,6 +85,8 @@ void add_risks(Document& report, const ReportContent& content, const History& hi
     const auto* series = advice->risk.worst().series;
     const DayRange days{std::min(history.days.first, series->runs[0].day()), history.days.last};
     report.blocks.emplace_back(Document::Chart{series, days, advice->risk.limit.seconds});
+    if (auto cases = slowest_cases(*advice); !cases.bars.empty())
+      report.blocks.emplace_back(std::move(cases));
     report.blocks.emplace_back(std::move(list));
   }
 }
@@ -102,7 +120,7 @@ void add_failures(Document& report, const ReportContent& content, const std::str
 
 void add_nights(Document& report, const ReportContent& content, const std::string& project) {
   Document::Grid grid;
-  Document::Table table{{"Build", "Last night", "Sound nights"}};
+  Document::Table table{{"Build", "Last night", "Nights with results"}};
   for (const auto& row : content.nights) {
     if (row.project != project) continue;
     grid.rows.push_back(row);
@@ -150,12 +168,22 @@ std::string report_text(const ReportContent& content, ReportFormat format) {
   auto counts = count_findings(content);
   Document report{"Overrun report"};
   if (!content.notice.empty()) report.blocks.emplace_back(Text{std::string(content.notice)});
-  report.blocks.emplace_back(Text{
+  report.blocks.emplace_back(Document::Figures{
+      {{counts["timeout"], "timing out", "timeout"},
+       {counts["act"] - counts["timeout"], "more to act on", "act"},
+       {counts["new"], "new failures", "new"},
+       {counts["missing"], "builds missing or broken", "missing"}},
       fmt::format("{} timing out, {} more to act on, {}, {} missing or broken.", counts["timeout"],
                   counts["act"] - counts["timeout"], counted(counts["new"], "new failure"),
                   counted(counts["missing"], "build"))});
   for (const auto& note : content.notes) report.blocks.emplace_back(Text{note});
-  for (const auto* project : content.projects) {
+  auto projects = content.projects;
+  std::ranges::stable_partition(projects, [&](const History* history) {
+    return std::ranges::any_of(content.advice, [&](const Advice* advice) {
+      return advice->risk.project == history->project;
+    });
+  });
+  for (const auto* project : projects) {
     const auto& history = *project;
     report.blocks.emplace_back(Document::Heading{
         2, fmt::format("{}, {} to {}", history.project, day_text(history.days.first),
