@@ -25,6 +25,11 @@ target_compile_options(gtest-program PRIVATE -O0)
 target_link_libraries(gtest-program PRIVATE GTest::gtest)
 add_subdirectory(support/framework_programs)
 
+# The manual's project builds on its own. It is a target here too, so that lint sees it.
+add_library(manual-solver OBJECT ../docs/solver/solver_test.cpp)
+target_compile_options(manual-solver PRIVATE -O0)
+target_link_libraries(manual-solver PRIVATE GTest::gtest)
+
 if(TARGET overrun_kokkos)
   add_executable(traced-program execute/traced_program.cpp)
   target_link_libraries(traced-program PRIVATE overrun_kokkos)

@@ -84,9 +84,14 @@ bool print_listing(const Context& context, const Listing& listing) {
       return true;
     }
   }
-  out << listing.headline << '\n';
-  context.print(listing.rows, listing.columns);
-  if (listing.is_picked) out << '\n' << listing.detail_of_row(0);
+  if (listing.is_picked) {
+    out << listing.detail_of_row(0);
+    out << fmt::format("And {} more; --build picks one, and --verbose shows all.\n",
+                       listing.rows.size() - 1);
+  } else {
+    out << listing.headline << '\n';
+    context.print(listing.rows, listing.columns);
+  }
   return false;
 }
 

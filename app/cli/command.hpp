@@ -115,9 +115,9 @@ std::span<const Command> commands();
 /// Throws UsageError. Returns null after printing the help or the version.
 const Command* parse(const Names& line, Arguments& arguments, std::ostream& out);
 
-/// Findings as a table with a row each, or in full. They are in full under --verbose, if there is
-/// just one, or if the user has picked them and they fit the screen; if those do not, the first
-/// follows the table.
+/// Findings are printed as a table with a row each. They are printed in full under --verbose, if
+/// there is just one, or if the user has picked them; then only the first, unless all fit the
+/// screen.
 struct Listing {
   std::string headline;
   std::string_view columns;

@@ -8,7 +8,7 @@
 #include "record.hpp"
 
 // overrun-runner [KERNEL [offsets=int,size_t] [milliseconds=N] [cache=warm|cold] [SIZE=VALUE]...]
-// With no kernel it only says what it is. docs/replay.md describes the records.
+// With no kernel it only says what it is. docs/reference/replay.md describes the records.
 
 namespace overrun::runner {
 namespace {

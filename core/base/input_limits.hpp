@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-/// Sizes past which input is refused. docs/limits.md lists them.
+/// Sizes past which input is refused. docs/reference/limits.md lists them.
 namespace overrun::input_limits {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;

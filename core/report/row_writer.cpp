@@ -75,7 +75,10 @@ int table_decimals(double number) {
 std::string table_cell(const Value& value) {
   if (const auto* number = std::get_if<double>(&value.data))
     return fmt::format("{:.{}f}", *number, table_decimals(*number));
-  auto text = one_line(plain_text(value));
+  // A strip of nights may start with blanks.
+  const auto plain = plain_text(value);
+  auto text = one_line(plain);
+  if (!text.empty()) text.insert(0, plain.find_first_not_of(' '), ' ');
   if (const auto* record = std::get_if<Record>(&value.data)) {
     Names pairs;
     for (const auto& [name, field] : *record) pairs.push_back(name + "=" + table_cell(field));

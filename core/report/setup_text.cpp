@@ -53,12 +53,12 @@ std::vector<SetupPoint> setup_points(const SetupGaps& gaps) {
 
   const auto points_before_limits = points.size();
   const std::string give_limit =
-      "Give it with --limit or in the policy, or import a log of ctest -V.";
+      "A test near an unknown limit goes unnoticed. Give it with --limit or in the policy, or "
+      "import a log of ctest -V.";
   if (!gaps.builds_without_limit.empty()) {
     points.push_back(
         {"", "limit",
-         fmt::format("Nothing shows the time limit in {}, so a test near it may go unnoticed.",
-                     listed_names(gaps.builds_without_limit)),
+         fmt::format("Nothing shows it in {}.", listed_names(gaps.builds_without_limit)),
          give_limit});
   }
   if (!gaps.tests_with_doubtful_limit.empty()) {
@@ -73,9 +73,9 @@ std::vector<SetupPoint> setup_points(const SetupGaps& gaps) {
   auto& mode =
       points.emplace_back(SetupPoint{"", "mode", "Every build is known as debug or optimised."});
   if (!gaps.builds_without_mode.empty()) {
-    mode.finding = fmt::format("It is unknown for {}. An optimised build would keep all its cases.",
-                               listed_names(gaps.builds_without_mode));
-    mode.cure = R"(Give it in the policy, as facets = { mode = "opt" } under [[build]].)";
+    mode.finding = fmt::format("It is unknown for {}.", listed_names(gaps.builds_without_mode));
+    mode.cure =
+        R"(An optimised build keeps all its cases. Say which are, with facets = { mode = "opt" } under [[build]] in the policy.)";
   }
 
   auto& history = points.emplace_back(SetupPoint{
@@ -111,20 +111,28 @@ Record setup_record(const SetupPoint& point) {
 
 std::string setup_text(const std::vector<SetupPoint>& points) {
   std::set<std::string> projects;
-  std::set<std::string_view> to_improve;
+  Names topics;
   for (const auto& point : points) {
     if (!point.project.empty()) projects.insert(point.project);
-    if (!point.cure.empty()) to_improve.insert(point.topic);
+    if (!has(topics, point.topic)) topics.emplace_back(point.topic);
   }
   std::string text;
   Names in_order;
-  for (const auto& point : points) {
-    if (!to_improve.contains(point.topic) && !has(in_order, point.topic))
-      in_order.emplace_back(point.topic);
-    if (point.cure.empty()) continue;
-    const auto place = projects.size() > 1 && !point.project.empty() ? " in " + point.project : "";
-    text += one_line(fmt::format("To improve{}: {}", place, point.topic)) + "\n";
-    text += wrapped(one_line(point.finding + " " + point.cure), "  ");
+  for (const auto& topic : topics) {
+    std::string findings;
+    Names cures;
+    for (const auto& point : points) {
+      if (point.topic != topic || point.cure.empty()) continue;
+      const auto place = projects.size() > 1 && !point.project.empty() ? point.project + ": " : "";
+      findings += wrapped(one_line(place + point.finding), "  ");
+      if (!has(cures, point.cure)) cures.push_back(point.cure);
+    }
+    if (cures.empty()) {
+      in_order.push_back(topic);
+    } else {
+      text +=
+          fmt::format("To improve: {}\n{}{}", topic, findings, wrapped(join(cures, " "), "  > "));
+    }
   }
   if (!in_order.empty()) text += "In order: " + join(in_order, ", ") + "\n";
   return text;

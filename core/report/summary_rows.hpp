@@ -8,7 +8,7 @@
 namespace overrun {
 
 inline constexpr std::string_view advice_summary_columns =
-    "level test build advice next_run? limit? cause?";
+    "level! test build advice next_run? limit? cause?";
 Record advice_summary(const Advice& advice);
 /// Counts them by level, and explains the mark for unverified advice if any has it.
 std::string advice_headline(const std::vector<Advice>& advice);

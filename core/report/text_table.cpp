@@ -93,9 +93,10 @@ struct TableColumn {
       for (const auto& cell : cells) names.insert(elided(cell, width, head));
       return names.size();
     };
-    auto best = width - 1;  // a sentence keeps its start
-    if (!has({"note", "signature", "problem"}, name)) best = name == "build" ? 0 : width / 3;
-    auto most_distinct = distinct_with(best);
+    const bool is_a_sentence = has({"note", "signature", "problem"}, name);
+    auto best = name == "build" ? 0 : width / 3;
+    if (is_a_sentence) best = width - 1;
+    auto most_distinct = is_a_sentence ? cells.size() : distinct_with(best);
     for (std::size_t head = 0; head < width && most_distinct < cells.size(); ++head) {
       if (const auto distinct = distinct_with(head); distinct > most_distinct)
         std::tie(best, most_distinct) = std::pair(head, distinct);

@@ -7,7 +7,7 @@
 //
 // A "share" is a fraction of the test's time limit unless its comment says otherwise. A "deviation"
 // or "noise" is the standard deviation of the logarithm of a time, so 0.05 is about 5%.
-// docs/measurements.md says how to check a change to any of them.
+// docs/reference/measurements.md says how to check a change to any of them.
 namespace overrun::parameters {
 
 namespace limits {

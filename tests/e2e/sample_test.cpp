@@ -81,8 +81,8 @@ TEST_F(SampleProject, PatchesOnceAndListsItsDeadEntry) {
   const auto stale = box.json({"stale"});
   EXPECT_EQ(stale.count("certain", "true"), 1);
   EXPECT_EQ(stale.where({{"certain", "true"}})["test"].text(), "KokkosKernels_blas_MPI_1");
-  EXPECT_THAT(box.ok({"advise"}), HasSubstr("Or: Disable the whole test"));
-  EXPECT_THAT(box.ok({"advise"}), Not(HasSubstr("Or: Raise")));
+  EXPECT_THAT(box.ok({"advise", "--verbose"}), HasSubstr("Or: Disable the whole test"));
+  EXPECT_THAT(box.ok({"advise", "--verbose"}), Not(HasSubstr("Or: Raise")));
 }
 
 TEST_F(SampleProject, NeverMixesWithTheUsersData) {

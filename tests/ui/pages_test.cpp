@@ -87,7 +87,7 @@ TEST_F(Pages, ALinkedFailureBecomesKnown) {
   EXPECT_EQ(find<QAbstractButton>("open_issue")->text(), "#2827");
 }
 
-TEST_F(Pages, RealTrilinosFailuresKeepTheirNamesAndColumnsCanBeWidened) {
+TEST_F(Pages, RealTrilinosFailuresKeepTheirNames) {
   SKIP_WITHOUT_SHARED_DATA();
   box.ok({"import", shared_data("trilinos-cdash/history")});
   open(false);
@@ -97,6 +97,15 @@ TEST_F(Pages, RealTrilinosFailuresKeepTheirNamesAndColumnsCanBeWidened) {
   const int width = table->columnWidth(0);
   EXPECT_GT(width, table->width() / 2);
   EXPECT_THAT(cell("groups", 0, 0).text.toStdString(), HasSubstr("_MPI_"));
+}
+
+TEST_F(Pages, AFailuresNameGetsMostOfTheListAndItsColumnCanBeWidened) {
+  open(true);
+  window->resize(1280, 720);
+  press("Ctrl+3");
+  auto* table = find<QTableView>("groups");
+  const int width = table->columnWidth(0);
+  EXPECT_GT(width, table->width() / 2);
   auto* header = table->horizontalHeader()->viewport();
   QTest::mousePress(header, Qt::LeftButton, {}, {width - 1, 5});
   QTest::mouseMove(header, {width + 39, 5});
