@@ -16,7 +16,7 @@ constexpr const char* clock_expression =
     R"((?:\d{4}[-/.]\d\d[-/.]\d\d[T_]?|\d\d?/\d\d?/\d{4}|)"
     R"(\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?:Z| ?[AP]M|[+-]\d\d:?\d\d)?|)"
     R"((?:\w{3},? +)?(?:\d\d? +)?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +\d+\b|)"
-    R"((?:\d+h)?(?:\d+m)?\d+(?:\.\d+)?m?s\b|\d{9,}(?:\.\d+)?|\d+\.\d{4,}))";
+    R"((?:\d+h)?(?:\d+m)?\d+(?:\.\d+)?m?s\b|\d{8}T\d{6}Z?|\d{9,}(?:\.\d+)?|\d+\.\d{4,}))";
 
 struct PrefixPiece {
   enum class Kind { clock, word, mark };
@@ -87,6 +87,10 @@ bool is_output_of_a_test(const std::string& shape,
   return false;
 }
 
+bool is_mostly_digits(std::string_view word) {
+  return 2 * std::ranges::count_if(word, is_digit) > std::ssize(word);
+}
+
 /// For each piece, an expression if it changes from line to line, and otherwise nothing. A word
 /// that varies is a label if each of its values opens or ends a run, or if they recur and are no
 /// numbers.
@@ -106,7 +110,8 @@ Names changing_pieces(const SamplesOfShape& samples) {
     if (values.size() == 1 || values == values_of_runs) continue;
     if (std::ranges::all_of(values, all_digits)) {
       expressions[i] = R"(\d+)";
-    } else if (2 * values.size() > samples.size() + 1) {
+    } else if (2 * values.size() > samples.size() + 1 ||
+               std::ranges::all_of(values, is_mostly_digits)) {
       expressions[i] = R"([\w\x80-\xff]+)";
     }
   }

@@ -53,6 +53,7 @@ TEST(Manual, ItsCommandsWithoutOutputWork) {
   // Stand-ins for what the reader is to supply: servers and test programs.
   FakeCdash cdash{.project = "MyProject", .builds = small_project()};
   cdash.end_on(day_of(now()) - Days(2));
+  for (auto& night : cdash.builds) night.runs.push_back({.test = "unit", .seconds = 1});
   FakeForge forge;
   const Server dashboard(cdash.handler());
   const Server github(forge.github());

@@ -40,12 +40,26 @@ std::string interleaved(const Names& a, const Names& b) {
 }
 
 TEST(LogPrefixes, AreLearntFromTheLog) {
-  for (const std::string prefix :
-       {"[STAGE-1] ", "3>", "[{0:5}s] ", "{0} ", "#12 {0}.{0}1 ", "tests-1  | ", "> ", "<{0}>",
-        "0: ", "Jan  5 02:10:{0:02} node ctest[991]: ", "[02:10:{0:02}] :\t [Step 1/3] ",
-        "{{job}} ", "build (gcc, 12)\tRun tests\t2026-01-05T02:10:{0:02}.1234567Z ", "[a{0:x}f] ",
-        "ℹ️ ", "2026-01-05 02:10:{0:02},123 - ci.run - INFO - ", "\x1b[36mnode |\x1b[0m ",
-        "17675790{0:02}.5 "}) {
+  for (const std::string prefix : {"[STAGE-1] ",
+                                   "3>",
+                                   "20260304T1059{0:02} ",
+                                   "I0304_1059{0:02} ",
+                                   "[{0:5}s] ",
+                                   "{0} ",
+                                   "#12 {0}.{0}1 ",
+                                   "tests-1  | ",
+                                   "> ",
+                                   "<{0}>",
+                                   "0: ",
+                                   "Jan  5 02:10:{0:02} node ctest[991]: ",
+                                   "[02:10:{0:02}] :\t [Step 1/3] ",
+                                   "{{job}} ",
+                                   "build (gcc, 12)\tRun tests\t2026-01-05T02:10:{0:02}.1234567Z ",
+                                   "[a{0:x}f] ",
+                                   "ℹ️ ",
+                                   "2026-01-05 02:10:{0:02},123 - ci.run - INFO - ",
+                                   "\x1b[36mnode |\x1b[0m ",
+                                   "17675790{0:02}.5 "}) {
     const auto log = "Started by timer\n" + prefixed(two_tests, prefix);
     for (const auto& text : {log, log.substr(log.find('\n') + 1)}) {
       EXPECT_EQ(runs_in(text), two_outlined) << prefix;

@@ -189,8 +189,8 @@ class GithubWalker {
     if (!run.commit.id.empty()) header.commits = {run.commit};
     header.url = fmt::format("{}/actions/runs/{}/job/{}", link_.web_root, run.id, *id);
     // A rerun lists the jobs that it did not repeat once more, under new ids.
-    const auto execution =
-        fmt::format("{} {} {}", name, epoch_seconds(header.started), epoch_seconds(header.ended));
+    const auto execution = fmt::format("{} {} {} {}", name, header.node,
+                                       epoch_seconds(header.started), epoch_seconds(header.ended));
     const int namesakes =
         entry["run_attempt"] ? run.executions[{entry["run_attempt"].text(), execution}]++ : 0;
     header.aliases = {
