@@ -58,6 +58,7 @@ photograph_window() {
     import -window "$window" -strip +dither -colors 255 "PNG8:$docs/pictures/${page#*:}.png"
   done
   kill "$program"
+  wait "$program" || true
 }
 
 photograph_report() {

@@ -70,7 +70,11 @@ void print_advice(const Context& context, const std::vector<Advice>& advice, boo
   const auto& arguments = context.arguments;
   Listing listing{.headline = advice_headline(advice),
                   .columns = advice_summary_columns,
-                  .detail_of_row = [&](std::size_t row) { return advice_text(advice[row]); },
+                  .detail_of_row =
+                      [&](std::size_t row) {
+                        return advice_text(advice[row], arguments.verbose ? Alternatives::in_full
+                                                                          : Alternatives::in_short);
+                      },
                   .is_picked = !arguments.filter.test.empty()};
   for (const auto& one : advice) listing.rows.push_back(advice_summary(one));
   const auto& worst = advice.front().risk;
@@ -79,7 +83,9 @@ void print_advice(const Context& context, const std::vector<Advice>& advice, boo
     narrowed.filter.test = worst.test;
     narrowed.filter.build = worst.build;
     context.next_step = "advise" + same_choices(narrowed);
-  } else if (std::ranges::none_of(advice, [](const Advice& one) { return one.change.is_edit(); })) {
+  } else if (std::ranges::none_of(advice, [](const Advice& one) { return one.change.is_edit(); }) ||
+             (!is_sample && advice.front().doubts().contains(Doubt::forecast) &&
+              advice.front().cases_from_folder == 0)) {
     context.next_step = "measure --build-dir DIR --test " + shell_word(worst.test);
   } else if (is_sample) {
     context.next_step = "patch" + same_choices(arguments);

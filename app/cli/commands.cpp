@@ -55,7 +55,7 @@ std::span<const Command> commands() {
               .task = fixing,
               .summary = "Say which tests time out or soon will, and what to do",
               .flags = "FILTER facet limit source style remedy option disable enable",
-              .examples = "advise\nadvise --test sparse_serial",
+              .examples = "advise\nadvise --test '*sparse*'",
               .next_step = "check",
               .run = advise},
       Command{.name = "try",
@@ -91,7 +91,7 @@ std::span<const Command> commands() {
               .task = fixing,
               .summary = "Count the cases that each build keeps",
               .flags = "FILTER facet limit",
-              .examples = "coverage --test sparse_serial",
+              .examples = "coverage --test '*sparse*'",
               .next_step = "patch --source DIR",
               .run = coverage},
       Command{.name = "types",
@@ -166,7 +166,8 @@ std::span<const Command> commands() {
               .summary = "Time a test's cases in your build folder",
               .flags = "build-dir test case build project budget limit trace launcher against "
                        "config timeline report",
-              .examples = "measure --build-dir ~/build --test solver --trace",
+              .examples = "measure --build-dir ~/build --test solver --trace\nmeasure --build-dir "
+                          "b --test solver",
               .next_step = "advise",
               .run = measure},
       Command{.name = "measurements",

@@ -518,17 +518,26 @@ std::string outlook_text(const Advice& advice, const Change& change) {
   return paragraph(sentences);
 }
 
-std::string advice_text(const Advice& advice) {
-  auto text =
-      fmt::format("{} in {}\n  {}; cause: {}; action: {}\n{}", one_line(advice.risk.test),
-                  one_line(advice.risk.build), name_of(advice.risk.level()), name_of(advice.cause),
-                  name_of(advice.change.action()), wrapped(reason_text(advice), "  "));
+std::string advice_text(const Advice& advice, Alternatives alternatives) {
+  const auto in_short = [&](const Change& change) {
+    return change_title(change) + ". " + outlook_text(advice, change);
+  };
+  auto text = fmt::format("{} in {}\n  {}; cause: {}; action: {}\n", one_line(advice.risk.test),
+                          one_line(advice.risk.build), name_of(advice.risk.level()),
+                          name_of(advice.cause), name_of(advice.change.action()));
+  if (advice.change.is_edit()) text += wrapped(in_short(advice.change), "  ");
   for (const auto& name : advice.change.cases().disable)
     text += "    disable " + one_line(name) + "\n";
   for (const auto& name : advice.change.cases().enable)
     text += "    enable  " + one_line(name) + "\n";
-  for (const auto* other : advice.alternatives())
-    text += wrapped("Or: " + offer_text(*other, advice), "  ");
+  text += wrapped("Why: " + reason_text(advice), "  ");
+  for (const auto* other : advice.alternatives()) {
+    // An option also costs other tests their cases.
+    const bool is_in_full =
+        alternatives == Alternatives::in_full || other->change.as<DisableType>() != nullptr;
+    text +=
+        wrapped("Or: " + (is_in_full ? offer_text(*other, advice) : in_short(other->change)), "  ");
+  }
   for (const auto& link : advice.links) text += "  " + one_line(link) + "\n";
   return text;
 }

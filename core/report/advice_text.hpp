@@ -26,8 +26,9 @@ std::string offer_text(const Offer& offer, const Advice& advice, const CaseLabel
 std::string change_title(const Change& change);
 /// What the next run will be like after a change, and which families it loses.
 std::string outlook_text(const Advice& advice, const Change& change);
-/// The whole advice as paragraphs for a terminal.
-std::string advice_text(const Advice& advice);
+enum class Alternatives { in_short, in_full };
+/// The whole advice for a terminal: what to do, why, and what else would do.
+std::string advice_text(const Advice& advice, Alternatives alternatives);
 
 std::string quiet_builds_text(const QuietBuilds& quiet);
 

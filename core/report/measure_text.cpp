@@ -251,8 +251,10 @@ Names measurement_notes(const TestMeasurement& measurement, bool was_traced) {
   }
   if (!stopped.empty()) {
     notes.push_back(fmt::format(
-        "Stopped after {}, the budget for one {}: {}.", seconds_text(measurement.budget_seconds),
-        measurement.ran_whole ? "run" : "case", some_of(stopped, cases_named_in_a_note)));
+        "Stopped after {}, the budget for one {}: {}. A larger budget shows whether that is a "
+        "hang.",
+        seconds_text(measurement.budget_seconds), measurement.ran_whole ? "run" : "case",
+        some_of(stopped, cases_named_in_a_note)));
   }
   if (was_traced && !has_trace && !measurement.order.empty()) {
     notes.push_back(

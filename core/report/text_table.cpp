@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t column_gap = 2;
 constexpr std::size_t lines_for_notes =
-    10;  // the headings, the notes, the next step and the prompt
+    12;  // the headings, the notes, the next step and the prompt
 constexpr std::size_t least_rows = 5;
 /// Columns go before names become shorter than the first; after that names give way, to the second.
 constexpr std::size_t comfortable_name_width = 26;

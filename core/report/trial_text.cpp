@@ -64,7 +64,12 @@ std::string cases_of_trial_text(const TriedChange& tried) {
         named(trial.cases_unmoved));
   if (trial.cases_before.empty())
     return " Its program lists no cases, so a lost one would not show.";
-  if (trial.cases_lost.empty()) return " No case is lost that the patch does not name.";
+  if (trial.cases_lost.empty()) {
+    const auto meant = tried.change.lost_cases();
+    return meant.empty()
+               ? " No case is lost."
+               : fmt::format(" It leaves out {}, as meant, and no other case.", named(meant));
+  }
   return fmt::format(" It loses {} that the patch does not name: {}.",
                      counted(trial.cases_lost.size(), "case"), named(trial.cases_lost));
 }

@@ -18,10 +18,10 @@ TEST(TextTable, OnAScreenHasTheWorstAndNewestRowsAndCountsTheRest) {
   for (int i = 0; i < 100; ++i)
     rows.push_back({"n" + std::to_string(i), i == 3 ? "timeout" : "passed"});
   const auto lines = split(text_table({"day<", "status!"}, rows, {80, 24}), "\n");
-  ASSERT_THAT(lines, SizeIs(16));
+  ASSERT_THAT(lines, SizeIs(14));
   EXPECT_EQ(lines[1], "n3   timeout");
   EXPECT_EQ(lines[2], "n99  passed");
-  EXPECT_THAT(lines.back(), StartsWith("And 86 more"));
+  EXPECT_THAT(lines.back(), StartsWith("And 88 more"));
 }
 
 TEST(TextTable, ShortensNamesWhereTheyAgreeAndDropsColumnsFirst) {
