@@ -1,5 +1,7 @@
 #include "frameworks/filter_text.hpp"
 
+#include "base/input_limits.hpp"
+
 #include <algorithm>
 #include <map>
 
@@ -22,6 +24,10 @@ std::string with_wildcards(std::string_view name, std::string_view kept) {
       pattern, [&](char c) { return !is_word_char(c) && kept.find(c) == std::string_view::npos; },
       '?');
   return pattern;
+}
+
+bool is_case_name(std::string_view name) {
+  return !name.empty() && name.size() <= input_limits::name_bytes;
 }
 
 bool is_safe_in_lists(std::string_view name) {

@@ -8,6 +8,9 @@ namespace overrun {
 /// The name with `?` for each character that is neither part of a word nor one of `kept`.
 std::string with_wildcards(std::string_view name, std::string_view kept);
 
+/// Whether a log's reader keeps a case of this name: it is not empty, and within the limit.
+bool is_case_name(std::string_view name);
+
 /// Whether a name can pass through a CMake list and a command line as it is.
 bool is_safe_in_lists(std::string_view name);
 

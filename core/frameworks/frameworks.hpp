@@ -21,7 +21,7 @@ bool is_truncated(std::string_view output);
 /// The whole lines before that cut.
 std::string_view before_truncation(std::string_view output);
 /// Raise it whenever `read_case_log` changes what it finds: caches then read their outputs again.
-inline constexpr int case_parser_version = 2;
+inline constexpr int case_parser_version = 3;
 /// The cases in a test's raw output.
 CaseLog read_case_log(std::string_view raw_output);
 /// What the first case that failed or never ended printed; else the whole output. A case that

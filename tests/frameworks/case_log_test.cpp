@@ -99,6 +99,19 @@ TEST(TeuchosLog, GivesCasesButNoGtest) {
                                      CaseResult{"G_int_C_UnitTest", interrupted}));
 }
 
+TEST(CaseLogs, ACaseWithoutANameIsLeftOut) {
+  for (const auto* output : {
+           R"(<Catch2TestRun name="p"><TestCase><OverallResult success="false"/></TestCase>
+              <TestCase name="kept"><OverallResult success="true"/></TestCase>)",
+           R"(<doctest binary="p"><TestCase name=""><OverallResultsAsserts failures="1"/></TestCase>
+              <TestCase name="kept"><OverallResultsAsserts failures="0"/></TestCase>)",
+           R"(<TestLog><TestSuite name="p"><TestCase></TestCase>
+              <TestCase name="kept"></TestCase>)",
+       }) {
+    EXPECT_THAT(read_case_log(output).cases, ElementsAre(CaseResult{"kept", passed})) << output;
+  }
+}
+
 TEST(Numbers, AreReadAsToolsWriteThem) {
   for (const auto& [text, seconds] : {std::pair{"1e-05", 1e-5},
                                       {"0.", 0.0},

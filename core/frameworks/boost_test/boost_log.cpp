@@ -2,6 +2,7 @@
 
 #include "base/input_limits.hpp"
 #include "base/pattern.hpp"
+#include "frameworks/filter_text.hpp"
 #include "frameworks/xml_tags.hpp"
 
 #include <map>
@@ -23,7 +24,7 @@ class BoostCases {
   }
 
   void enter_case(const std::string& name) {
-    is_open_ = path_.size() + name.size() <= input_limits::name_bytes;
+    is_open_ = !name.empty() && is_case_name(path_ + name);
     has_failed_ = false;
     if (is_open_) log.cases.push_back({path_ + name, CaseStatus::interrupted});
   }

@@ -1,6 +1,5 @@
 #include "frameworks/catch2/catch2_log.hpp"
 
-#include "base/input_limits.hpp"
 #include "base/pattern.hpp"
 #include "frameworks/catch2/catch2_filter.hpp"
 #include "frameworks/filter_text.hpp"
@@ -25,7 +24,7 @@ CaseLog read_catch2_xml(std::string_view output, Framework version) {
       log.filter = Catch2Filter(tag->attribute("filters")).text();
     } else if (tag->name == "TestCase") {
       auto name = tag->attribute("name");
-      is_open = name.size() <= input_limits::name_bytes;
+      is_open = is_case_name(name);
       if (is_open) log.cases.push_back({std::move(name), CaseStatus::interrupted});
     } else if (tag->name == "OverallResult" && is_open) {
       log.cases.back().status = status_of_result(*tag);
@@ -134,7 +133,7 @@ std::optional<CaseLog> read_catch2_console(std::string_view output) {
     std::string seconds;
     if (std::string name; duration.find(line, &seconds, &name)) {
       const auto time = parse_seconds(seconds);
-      if (time && name.size() <= input_limits::name_bytes) lines.push_back({name, status, time});
+      if (time && is_case_name(name)) lines.push_back({name, status, time});
       status = CaseStatus::passed;
     } else if (int cases = 0; summary.find(line, &cases)) {
       count = cases;

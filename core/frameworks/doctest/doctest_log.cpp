@@ -1,7 +1,7 @@
 #include "frameworks/doctest/doctest_log.hpp"
 
-#include "base/input_limits.hpp"
 #include "base/pattern.hpp"
+#include "frameworks/filter_text.hpp"
 #include "frameworks/xml_tags.hpp"
 
 namespace overrun {
@@ -13,7 +13,7 @@ CaseLog read_doctest_xml(std::string_view output) {
   while (const auto tag = take_tag(output)) {
     if (tag->name == "TestCase") {
       auto name = tag->attribute("name");
-      is_open = !tag->is_empty && name.size() <= input_limits::name_bytes;
+      is_open = !tag->is_empty && is_case_name(name);
       if (is_open) log.cases.push_back({std::move(name), CaseStatus::interrupted});
     } else if (tag->name == "OverallResultsAsserts" && is_open) {
       const bool failed =
@@ -39,7 +39,7 @@ CaseLog read_doctest_console(std::string_view output) {
     const auto line = take_line(output);
     std::string seconds;
     if (std::string name; duration.find(line, &seconds, &name)) {
-      if (name.size() > input_limits::name_bytes) continue;
+      if (!is_case_name(name)) continue;
       log.cases.push_back(
           {name, has_failed ? CaseStatus::failed : CaseStatus::passed, parse_seconds(seconds)});
       has_failed = false;
