@@ -10,12 +10,13 @@ namespace {
 using namespace testing;
 
 TEST(CsvLists, ReadAsSpreadsheetsSaveThem) {
+  const char* with_title_and_spare_cells =
+      "sep=;\nExpected \"builds;;\n;;\n"
+      "site;owner;group;build_name;\na;me;Nightly;b – “x”, y;\n;;;;\n";
   for (const auto* text :
        {"group,\"Owner\n(mail)\",site,buildname\nNightly,me,a,\"b – “x”, y\"\n",
         "group,site,buildname\nNightly,a,\"b – “x”, y\"\n",
-        "GROUP;Site;Build Name\r\nNightly;a;b – “x”, y\r\n",
-        "sep=;\nExpected \"builds;;\n;;\nsite;owner;group;build_name;\na;me;Nightly;b – “x”, "
-        "y;\n;;;;\n",
+        "GROUP;Site;Build Name\r\nNightly;a;b – “x”, y\r\n", with_title_and_spare_cells,
         "\"group\"\t\"site\"\t\"buildname\"\tnote\nNightly\ta\tb \x96 \x93x\x94, y\n"}) {
     EXPECT_EQ(write_expected_builds(read_expected_builds(text)),
               "group,site,buildname\nNightly,a,\"b – “x”, y\"\n")

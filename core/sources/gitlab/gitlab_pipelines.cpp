@@ -199,17 +199,17 @@ class GitlabWalker {
     const bool is_last_attempt = std::ranges::none_of(
         pipeline->jobs, [&](const HostedJob& other) { return other.header.build == header.build; });
     if (has_junit && is_last_attempt) {
-      job.last_resort = [this, pipeline_id = pipeline->id, name](ResultsTaker take) {
-        ask_for_report(pipeline_id, name, std::move(take));
+      job.last_resort = [this, pipeline_id = pipeline->id, name](const ResultsTaker& take) {
+        ask_for_report(pipeline_id, name, take);
       };
     }
     pipeline->jobs.push_back(std::move(job));
   }
 
   /// Jobs that ask while the report is on its way share it.
-  void ask_for_report(std::int64_t pipeline, const std::string& job, ResultsTaker take) {
+  void ask_for_report(std::int64_t pipeline, const std::string& job, const ResultsTaker& take) {
     auto& waiting = waiting_for_report_[pipeline];
-    waiting.emplace_back(job, std::move(take));
+    waiting.emplace_back(job, take);
     if (waiting.size() > 1) return;
     api_.ask(
         fmt::format("/pipelines/{}/test_report", pipeline), [this, pipeline](const Json& report) {
