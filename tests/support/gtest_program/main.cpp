@@ -64,7 +64,10 @@ class ExtraCase : public testing::Test {
     if (says("needs") && warm_ups == 0) GTEST_SKIP();
     if (says("detach")) leave_a_process_behind();
     if (says("hang")) pause();
-    if (says("crash")) std::raise(SIGSEGV);
+    if (says("crash")) {
+      std::signal(SIGSEGV, SIG_DFL);  // a sanitizer's handler would turn it into exit code 1
+      std::raise(SIGSEGV);
+    }
     if (says("skip")) GTEST_SKIP();
     EXPECT_FALSE(says("fail"));
   }
